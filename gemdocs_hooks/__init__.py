@@ -1,0 +1,1 @@
+"""gemdocs: the docs that answer a prompt, in front of Gemini CLI's model. See `api`."""

@@ -1,0 +1,1 @@
+"""From sources to stored pages, passages and the index."""

@@ -1,0 +1,1 @@
+"""One module for each kind of place that docs come from."""

@@ -1,0 +1,1 @@
+"""What a Gemini CLI configuration file gets wrong."""

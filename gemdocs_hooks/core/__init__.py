@@ -1,0 +1,1 @@
+"""What every layer shares: paths, errors, settings and the index format."""

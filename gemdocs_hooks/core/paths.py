@@ -1,0 +1,63 @@
+"""Where things are. Nothing here creates a file."""
+
+import os
+
+from gemdocs_hooks.core.files import read_text
+
+PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+PROJECT_FILE = os.path.join(".gemini", "gemdocs.yaml")
+
+
+def shipped(*parts: str) -> str:
+    """A file of the extension. It is beside the package, except in a wheel, which has it inside."""
+    inside = os.path.join(PACKAGE, "extension")
+    return os.path.join(inside if os.path.isdir(inside) else os.path.dirname(PACKAGE), *parts)
+
+
+def gemini_home(*parts: str) -> str:
+    """A path in the host's `~/.gemini`."""
+    home = os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~")
+    return os.path.join(os.path.abspath(home), ".gemini", *parts)
+
+
+def fixed(*parts: str) -> str:
+    """A path in the one folder that every copy of gemdocs can find with no help."""
+    return gemini_home("gemdocs", *parts)
+
+
+def state(*parts: str) -> str:
+    """A path in the state folder, which holds the user's settings and stored pages.
+
+    Until the first sync has chosen that folder, the fixed folder stands in for it.
+    """
+    return os.path.join(chosen_state() or fixed(), *parts)
+
+
+def chosen_state() -> str:
+    if folder := os.environ.get("GEMDOCS_HOME"):
+        return os.path.abspath(os.path.expanduser(folder))
+    try:
+        return read_text(fixed("state-folder")).strip()
+    except OSError:
+        return ""
+
+
+def derived(*parts: str) -> str:
+    """A path in the part of the state folder that can be rebuilt."""
+    return state("derived", *parts)
+
+
+def is_within(path: str, folder: str) -> bool:
+    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def command(arguments: str) -> str:
+    """A gemdocs command for a message, spelt so that it runs with no `gemdocs` on PATH."""
+    launcher = fixed("gemdocs")
+    if not os.path.exists(launcher):
+        return f"`gemdocs {arguments}`"
+    if is_within(launcher, home := os.path.expanduser("~")):
+        launcher = os.path.join("~", os.path.relpath(launcher, home))
+    if not all(c.isalnum() or c in "~/\\.-_:" for c in launcher):
+        launcher = "'" + fixed("gemdocs").replace("'", "'\\''") + "'"
+    return f"`{launcher} {arguments}`"

@@ -1,0 +1,1 @@
+"""Event in, reply out. Runs on every prompt, so it imports as little as it can."""

@@ -1,0 +1,1 @@
+"""From a prompt to terms, ranked passages, a verdict and extracts."""

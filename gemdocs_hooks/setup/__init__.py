@@ -1,0 +1,1 @@
+"""Puts gemdocs in place: the extension, the launcher and the private environment."""
