@@ -16,7 +16,7 @@ def read_text(path: "str | os.PathLike[str]") -> str:
     return decode(read_bytes(path))
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes | bytearray) -> str:
     """UTF-8 as people save it. The `utf-8-sig` codec would cost a hook one more import."""
     return data.decode("utf-8", "replace").removeprefix("\ufeff")
 

@@ -1,6 +1,7 @@
 """Where things are. Nothing here creates a file."""
 
 import os
+import sys
 
 from gemdocs_hooks.core.files import read_text
 
@@ -18,6 +19,17 @@ def gemini_home(*parts: str) -> str:
     """A path in the host's `~/.gemini`."""
     home = os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~")
     return os.path.join(os.path.abspath(home), ".gemini", *parts)
+
+
+def system_settings() -> tuple[str, str]:
+    """The host's system-wide settings file, and its file of system-wide defaults."""
+    usual = {
+        "darwin": "/Library/Application Support/GeminiCli/settings.json",
+        "win32": "C:\\ProgramData\\gemini-cli\\settings.json",
+    }.get(sys.platform, "/etc/gemini-cli/settings.json")
+    settings = os.environ.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or usual
+    defaults = os.path.join(os.path.dirname(settings), "system-defaults.json")
+    return settings, os.environ.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or defaults
 
 
 def fixed(*parts: str) -> str:
@@ -45,6 +57,20 @@ def chosen_state() -> str:
 def derived(*parts: str) -> str:
     """A path in the part of the state folder that can be rebuilt."""
     return state("derived", *parts)
+
+
+def settings_file() -> str:
+    return state("settings.yaml")
+
+
+def project_root(folder: str) -> str:
+    """The nearest folder with a project file, at or above this one and within its repository."""
+    folder = os.path.realpath(folder)
+    while not os.path.isfile(os.path.join(folder, PROJECT_FILE)):
+        if os.path.exists(os.path.join(folder, ".git")) or folder == os.path.dirname(folder):
+            return ""
+        folder = os.path.dirname(folder)
+    return folder
 
 
 def is_within(path: str, folder: str) -> bool:

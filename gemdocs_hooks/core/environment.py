@@ -1,0 +1,53 @@
+"""The record of a Python environment that has gemdocs' libraries. Hooks run outside it."""
+
+import os
+from zlib import crc32
+
+from gemdocs_hooks.core import fastjson, paths
+from gemdocs_hooks.core.files import read_bytes, read_text, stamp
+
+RECORD = "environment.json"
+PRIVATE_PREFIX = "env-"
+SETUP_STATUS = "setup.json"
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, TypedDict
+
+    class Environment(TypedDict):
+        python: str
+        interpreter: str
+        interpreter_stamp: str
+        libraries: list[str]
+        package: str
+        private: str
+
+
+def read_record(name: str) -> "Any":
+    try:
+        return fastjson.loads(read_text(paths.fixed(name)))
+    except (OSError, ValueError):
+        return None
+
+
+def private_name(interpreter: str) -> str:
+    """The private environment's folder name, which changes with the interpreter and the pins."""
+    pins = read_bytes(paths.shipped("requirements.txt"))
+    return f"{PRIVATE_PREFIX}{crc32(pins + os.fsencode(interpreter + stamp(interpreter))):08x}"
+
+
+def known_environment() -> "Environment | None":
+    """The recorded environment, while it can still run this copy of gemdocs."""
+    known: Environment | None = read_record(RECORD)
+    if not known or not all(map(os.path.exists, [known["python"], *known["libraries"]])):
+        return None
+    if known["private"] and known["private"] != private_name(known["interpreter"]):
+        return None
+    return known
+
+
+def is_in_place(known: "Environment") -> bool:
+    """Whether the launcher and the link still lead to what was recorded."""
+    files = [known["package"], paths.fixed("gemdocs")]
+    link = known["interpreter"] if os.name == "nt" else paths.fixed("python")
+    return all(map(os.path.exists, files)) and stamp(link) == known["interpreter_stamp"]

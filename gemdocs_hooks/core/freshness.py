@@ -1,0 +1,85 @@
+"""Says why the index needs a refresh, from file times and sizes alone."""
+
+import os
+import time
+from zlib import crc32
+
+from gemdocs_hooks.core import manifest as manifests
+from gemdocs_hooks.core import paths
+from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.files import read_bytes, stamp
+from gemdocs_hooks.core.host import SOURCE_NAME, Cli
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gemdocs_hooks.core.manifest import Manifest
+
+MOST_FILES_WATCHED = 200_000
+
+
+def why_stale(cwd: str, cli: Cli | None, *, walk_folders: bool) -> str:
+    """The first reason found, or nothing. Unless it may walk them, folders count as changed."""
+    try:
+        manifest = manifests.load()
+    except GemdocsError as error:
+        return error.cause
+    entries = manifests.active_entries(manifest, cwd, cli.identity if cli else "")
+    if reason := why_unusable(manifest) or why_reconfigured(manifest, cwd):
+        return reason
+    has_cli_docs = any(entry["name"] == SOURCE_NAME for entry in entries)
+    if cli and not has_cli_docs:
+        return "Gemini CLI has changed."
+    now = time.time()
+    for entry in entries:
+        if entry["due"] is not None and not manifest["written"] <= now < entry["due"]:
+            return f"The pages of {entry['name']} are due for a refresh."
+        if any(stamp(path) != known for path, known in entry["watched"].items()) or (
+            entry["folder"]
+            and not (walk_folders and folder_stamp(entry["folder"]) == entry["folder_stamp"])
+        ):
+            return f"The files of {entry['name']} have changed."
+    return ""
+
+
+def why_unusable(manifest: "Manifest") -> str:
+    if manifest["gemdocs"] != gemdocs_stamp():
+        return "gemdocs has changed."
+    folder, stamps = manifest["folder"], manifest["stamps"]
+    altered = any(stamp(os.path.join(folder, name)) != known for name, known in stamps.items())
+    return "The index is damaged." if altered or os.path.exists(manifests.damage_marker()) else ""
+
+
+def why_reconfigured(manifest: "Manifest", cwd: str) -> str:
+    if manifest["settings_stamp"] != stamp(paths.settings_file()):
+        return "The settings have changed."
+    root = manifests.trusted_project(cwd)
+    if root and manifest["projects"].get(root) != stamp(os.path.join(root, paths.PROJECT_FILE)):
+        return "The project's sources have changed."
+    return ""
+
+
+def gemdocs_stamp() -> str:
+    """Equal for equal copies of gemdocs, wherever and whenever they were installed."""
+    sizes = sorted((file.name, file.stat().st_size) for file in _files(paths.shipped("index")))
+    return f"{crc32(read_bytes(paths.shipped('gemini-extension.json')) + repr(sizes).encode()):08x}"
+
+
+def folder_stamp(folder: str) -> str:
+    stamps = sorted(f"{file.path}:{stamp(file)}" for file in _files(folder))
+    return f"{crc32(os.fsencode(''.join(stamps))):08x}"
+
+
+def _files(root: str) -> "list[os.DirEntry[str]]":
+    files: list[os.DirEntry[str]] = []
+    folders = [root]
+    while folders and len(files) < MOST_FILES_WATCHED:
+        try:
+            with os.scandir(folders.pop()) as entries:
+                for entry in entries:
+                    if not entry.is_dir(follow_symlinks=False):
+                        files.append(entry)
+                    elif entry.name not in (".git", "node_modules"):
+                        folders.append(entry.path)
+        except OSError:
+            continue  # the refresh names a folder that cannot be read
+    return files

@@ -1,0 +1,69 @@
+"""Finds the installed Gemini CLI, without running anything."""
+
+import os
+
+from gemdocs_hooks.core import fastjson
+from gemdocs_hooks.core.files import read_bytes, read_text, stamp
+
+PACKAGE_NAME = "@google/gemini-cli"
+SOURCE_NAME = "gemini-cli"
+
+
+class Cli:
+    """An npm package's folder with its version, or a lone executable, whose version is unknown."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.version = _package_version(path)
+        self.identity = self.version or stamp(path)
+
+
+def find_cli(chosen: str = "") -> Cli | None:
+    """The CLI that the user chose, else the one that started this hook, else the one on PATH."""
+    for script in [] if chosen else _parent_scripts():
+        if package := _package_of(script):
+            return Cli(package)
+    for executable in [os.path.expanduser(chosen)] if chosen else _on_path():
+        if os.path.exists(executable):
+            return Cli(_package_of(executable) or os.path.realpath(executable))
+    return None
+
+
+def path_folders() -> list[str]:
+    # A relative entry would find the programs of whatever project we are in.
+    return [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+
+
+def _on_path() -> list[str]:
+    name = "gemini.cmd" if os.name == "nt" else "gemini"
+    paths = [os.path.join(folder, name) for folder in path_folders()]
+    return [path for path in paths if os.path.isfile(path)]
+
+
+def _parent_scripts() -> list[str]:
+    """The script that our parent runs, if that is Node and the system lets us see it."""
+    try:
+        program, *arguments = read_bytes(f"/proc/{os.getppid()}/cmdline").split(b"\0")
+    except OSError:
+        return []
+    if not os.path.basename(program).startswith((b"node", b"bun")):
+        return []
+    return [os.fsdecode(word) for word in arguments if word and not word.startswith(b"-")][:1]
+
+
+def _package_of(executable: str) -> str:
+    folder = os.path.realpath(executable)
+    # On Windows npm puts a command file beside `node_modules`, in place of a link.
+    candidates = [os.path.join(os.path.dirname(folder), "node_modules", *PACKAGE_NAME.split("/"))]
+    for _ in range(3):
+        candidates.insert(-1, folder)
+        folder = os.path.dirname(folder)
+    return next(filter(_package_version, candidates), "")
+
+
+def _package_version(folder: str) -> str:
+    try:
+        package = fastjson.loads(read_text(os.path.join(folder, "package.json")))
+        return str(package["version"]) if package["name"] == PACKAGE_NAME else ""
+    except (OSError, ValueError, KeyError, TypeError):
+        return ""

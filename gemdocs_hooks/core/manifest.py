@@ -1,0 +1,142 @@
+"""The manifest: which segments make up the index, and a snapshot of the settings.
+
+A sync writes the segments first and replaces this one small file last.
+"""
+
+import os
+from zlib import crc32
+
+from gemdocs_hooks.core import fastjson, paths
+from gemdocs_hooks.core.errors import DamagedIndexError, GemdocsError, NoIndexError
+from gemdocs_hooks.core.files import read_bytes
+
+FORMAT = 1
+INDEX_FOLDER = f"index-{FORMAT}"
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class Snapshot(TypedDict):
+        threshold: float
+        budget: int
+        notices: bool
+        muted: list[str]
+        cli_path: str
+
+    class Part(TypedDict):
+        """A segment, and the pages and ranges of passages in it that a later one replaces."""
+
+        file: str
+        replaced_pages: list[str]
+        replaced_passages: list[list[int]]
+
+    class Entry(TypedDict):
+        """One source, at one version."""
+
+        name: str
+        version: str
+        location: str
+        shelf: str
+        project: str
+        cli: str
+        is_dependency: bool
+        parts: list[Part]
+        recipe: str
+        schema: str
+        pages: int
+        error: str
+        due: float | None
+        watched: dict[str, str]
+        folder: str
+        folder_stamp: str
+
+    class Manifest(TypedDict):
+        gemdocs: str
+        written: float
+        folder: str
+        settings: Snapshot
+        settings_stamp: str
+        projects: dict[str, str]
+        lexicon: str
+        stamps: dict[str, str]
+        entries: list[Entry]
+
+
+def index_file(name: str = "") -> str:
+    return paths.derived(INDEX_FOLDER, name)
+
+
+def damage_marker() -> str:
+    """A file by which a reader that met damage asks the next start for a repair."""
+    return index_file("damaged")
+
+
+def encode(manifest: "Manifest") -> bytes:
+    body = fastjson.dumps(manifest).encode()
+    return b"%08x\n%b" % (crc32(body), body)
+
+
+def load() -> "Manifest":
+    path = index_file("manifest")
+    try:
+        checksum, _, body = read_bytes(path).partition(b"\n")
+    except (FileNotFoundError, NotADirectoryError):
+        raise NoIndexError("There is no index yet.", f"Run {paths.command('sync')}.") from None
+    if checksum != b"%08x" % crc32(body):
+        raise DamagedIndexError(f"{path} is damaged.", f"Run {paths.command('reindex')}.")
+    manifest: Manifest = fastjson.loads(body.decode())
+    manifest["folder"] = os.path.dirname(path)
+    return manifest
+
+
+def current_settings(manifest: "Manifest") -> "Snapshot":
+    """The snapshot, with the `GEMDOCS_*` overrides of this process."""
+    settings = manifest["settings"].copy()
+    for name, value in manifest["settings"].items():
+        if text := os.environ.get(f"GEMDOCS_{name.upper()}"):
+            settings[name] = parse_override(name, text, value)  # type: ignore[literal-required]
+    return settings
+
+
+def parse_override(name: str, text: str, default: object) -> object:
+    """An environment variable's text as a value of the setting's type."""
+    text = text.strip()
+    switches = dict.fromkeys(("1", "true", "yes", "on"), True)
+    switches |= dict.fromkeys(("0", "false", "no", "off"), False)
+    try:
+        if isinstance(default, list):
+            return text.replace(",", " ").split()
+        if isinstance(default, bool):
+            return switches[text.lower()]
+        if not isinstance(default, int | float):
+            return text
+        if 0 <= (number := type(default)(text)) < float("inf"):
+            return number
+    except (KeyError, ValueError):
+        pass
+    wanted = "true or false" if isinstance(default, bool) else "a number, 0 or more"
+    raise GemdocsError(f"GEMDOCS_{name.upper()} is {text[:40]!r}.", f"Set it to {wanted}.")
+
+
+def trusted_project(cwd: str) -> str:
+    """The root of the project that we are in, if it has sources and the host trusts it."""
+    if not (root := paths.project_root(cwd)):
+        return ""
+    from gemdocs_hooks.core.trust import is_trusted
+
+    return root if is_trusted(cwd) and is_trusted(root) else ""
+
+
+def active_entries(manifest: "Manifest", cwd: str, cli: str = "") -> "list[Entry]":
+    """The sources that count in this folder, for this install of the CLI or else the last seen."""
+    project = trusted_project(cwd) if manifest["projects"] else ""
+    by_name: dict[str, Entry] = {}
+    for entry in manifest["entries"]:
+        if entry["project"] not in ("", project):
+            continue
+        if entry["cli"] and cli and cli not in (entry["cli"], entry["version"]):
+            continue
+        if entry["project"] or entry["name"] not in by_name:
+            by_name[entry["name"]] = entry
+    return list(by_name.values())
