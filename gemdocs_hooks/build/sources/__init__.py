@@ -1,1 +1,1 @@
-"""One module for each kind of place that docs come from."""
+"""The kinds of source. Each is one module with the `survey` function of `base.SourceKind`."""

@@ -1,0 +1,160 @@
+"""The stored pages of one source: a catalogue, and Markdown files named by their content."""
+
+import hashlib
+import math
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import orjson
+
+from gemdocs_hooks.core import files
+from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.paths import command
+
+FORMAT = 1
+CATALOGUE = "catalogue.json"
+FIRST_BACK_OFF = 300
+MAX_WAIT = 24 * 3600
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:20]
+
+
+@dataclass(frozen=True)
+class Page:
+    """A stored page and where it came from."""
+
+    path: str
+    url: str = ""  # the address to cite
+    title: str = ""
+    summary: str = ""
+    digest: str = ""
+    origin: str = ""  # the address that was read, which may be a Markdown twin of `url`
+    etag: str = ""  # for a file, whatever changes when the file does
+    last_modified: str = ""
+    converted: bool = False  # from HTML
+    fetched: float = 0.0
+    published: str = ""
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Status:
+    """What the last refreshes left for the next one. Times are epoch seconds."""
+
+    location: str = ""  # a digest, since a URL may hold a password
+    filters: str = ""
+    version: str = ""
+    pinned: bool = False
+    validator: str = ""  # stands for the whole source: while it holds, no page has changed
+    learnt: dict[str, str] = field(default_factory=dict)
+    doubted: str = ""  # a digest of the shrunken listing that awaits confirmation
+    tried: float = 0.0
+    error: str = ""
+    failures: int = 0
+    retry_after: float = 0.0  # seconds from `tried`, as the host asked
+
+
+class Shelf:
+    """One source's folder. Reading needs no lock; whoever writes must hold one."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.pages: dict[str, Page] = {}
+        self.status = Status()
+        try:
+            self._load(files.read_bytes(folder / CATALOGUE))
+        except FileNotFoundError:
+            pass
+        except (OSError, ValueError, TypeError, KeyError):
+            self.status = Status(
+                error=f"{folder / CATALOGUE} cannot be read. Run {command('sync')} to replace it."
+            )
+
+    def _load(self, data: bytes) -> None:
+        stored = orjson.loads(data)
+        if stored["format"] > FORMAT:
+            raise GemdocsError(
+                f"A later gemdocs stored the pages in {self.folder}, in format {stored['format']}.",
+                "Upgrade gemdocs, or give this copy a GEMDOCS_HOME of its own.",
+            )
+        pages = [Page(**row | {"aliases": tuple(row["aliases"])}) for row in stored["pages"]]
+        if not all(str.isalnum(page.digest) for page in pages):
+            raise ValueError("a digest is no file name")
+        self.status = Status(**stored["status"])
+        self.pages = {page.path: page for page in pages}
+
+    @property
+    def version(self) -> str:
+        return self.status.version
+
+    @property
+    def error(self) -> str:
+        return self.status.error
+
+    def stale_at(self, ttl_hours: float) -> float:
+        """When a refresh is next due. After a failure, that is when the back-off ends."""
+        status = self.status
+        if status.pinned and not status.error:
+            return math.inf
+        if not 0 < status.tried <= time.time():
+            return 0.0
+        if not status.error:
+            return status.tried + ttl_hours * 3600
+        back_off = FIRST_BACK_OFF << min(max(status.failures - 1, 0), 10)
+        return status.tried + min(max(back_off, status.retry_after), MAX_WAIT)
+
+    def file(self, page: Page) -> Path:
+        return self.folder / f"{page.digest}.md"
+
+    def text(self, page: Page) -> str:
+        if (data := self._read(page)) is None:
+            raise GemdocsError(
+                f"The stored copy of {page.path} is missing or altered.",
+                f"Run {command('drift --clean')} to fetch it again.",
+            )
+        return data.decode()
+
+    def is_intact(self, page: Page) -> bool:
+        return self._read(page) is not None
+
+    def _read(self, page: Page) -> bytes | None:
+        try:
+            data = files.read_bytes(self.file(page))
+        except OSError:
+            return None
+        return data if digest_of(data) == page.digest else None
+
+    def file_names(self) -> set[str]:
+        return set(os.listdir(self.folder)) if self.folder.is_dir() else set()
+
+    def orphans(self) -> list[str]:
+        """Names of drafts, and of Markdown files that no page refers to."""
+        unused = self.file_names() - {f"{page.digest}.md" for page in self.pages.values()}
+        return sorted(name for name in unused if name.endswith((".md", files.DRAFT_SUFFIX)))
+
+    def store(self, pages: Mapping[str, Page], texts: Mapping[str, bytes], status: Status) -> None:
+        """Replace the catalogue. `texts` holds, by digest, the pages that may not be stored yet."""
+        pages = dict(sorted(pages.items()))
+        for page in pages.values():
+            if page.digest in texts and not self.is_intact(page):
+                files.publish(self.file(page), texts[page.digest], durable=False)
+        # Written last, so that an interruption leaves the old catalogue with all its files.
+        catalogue = {"format": FORMAT, "status": status, "pages": list(pages.values())}
+        files.publish(self.folder / CATALOGUE, orjson.dumps(catalogue))
+        self.pages, self.status = pages, status
+
+    def record_failure(self, error: str, retry_after: float = 0.0) -> None:
+        failures = self.status.failures + 1
+        status = replace(self.status, error=error, failures=failures, retry_after=retry_after)
+        self.store(self.pages, {}, replace(status, tried=time.time()))
+
+    def sweep(self) -> None:
+        for name in self.orphans():
+            # With its catalogue lost, these files are all that is left of a source.
+            if self.pages or name.endswith(files.DRAFT_SUFFIX):
+                files.remove(self.folder / name)
