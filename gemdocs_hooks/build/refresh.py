@@ -23,6 +23,9 @@ from gemdocs_hooks.build.sources.location import kind_of
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.paths import command
 
+# Imported when needed: a folder must not pay for the libraries that a site needs.
+_MODULES = {"folder": "folder", "npm": "npm", "git": "git", "web": "web.site"}
+
 
 @dataclass(frozen=True)
 class Changes:
@@ -77,9 +80,9 @@ def survey(
 ) -> Survey:
     """Find what the source holds now, and write nothing."""
     kind, status = kind_of(source.location), shelf.status
-    if 0 <= (waited := time.time() - status.tried) < status.retry_after:
-        return _failed(HostBusyError(label(source.location), status.retry_after - waited))
     location, filters = _identity(source)
+    if status.location in (location, "") and (pause := shelf.pause()):
+        return _failed(HostBusyError("The source's host", pause))
     stored = shelf.pages if location == status.location else {}
     if kind != "folder":
         known = {path: page for path, page in stored.items() if shelf.is_intact(page)}
@@ -97,7 +100,7 @@ def survey(
         cwd,
         progress or (lambda done, total: None),
     )
-    module: SourceKind = import_module(f"gemdocs_hooks.build.sources.{kind}")
+    module: SourceKind = import_module(f"gemdocs_hooks.build.sources.{_MODULES[kind]}")
     try:
         found = module.survey(visit)
     except GemdocsError as error:

@@ -108,6 +108,11 @@ class Shelf:
         back_off = FIRST_BACK_OFF << min(max(status.failures - 1, 0), 10)
         return status.tried + min(max(back_off, status.retry_after), MAX_WAIT)
 
+    def pause(self) -> float:
+        """The seconds left of a pause that the host asked for."""
+        waited = time.time() - self.status.tried
+        return max(min(self.status.retry_after, MAX_WAIT) - waited, 0) if waited >= 0 else 0
+
     def file(self, page: Page) -> Path:
         return self.folder / f"{page.digest}.md"
 

@@ -147,9 +147,7 @@ def _needs_line_break(tag: Tag) -> bool:
     if tag.name != "div" and not _classes(tag) & _LINE_CLASSES:
         return tag.name == "br"
     after = tag.next_sibling
-    followed = after is not None and (
-        after.startswith("\n") if isinstance(after, str) else after.name == "br"
-    )
+    followed = after.name == "br" if isinstance(after, Tag) else str(after).startswith("\n")
     return not followed and not tag.get_text().endswith("\n")
 
 

@@ -1,0 +1,102 @@
+"""A package from the registry that the user's npm configuration names."""
+
+import gzip
+import os
+import re
+import tarfile
+import tempfile
+import zlib
+from functools import partial
+from pathlib import Path
+
+import orjson
+
+from gemdocs_hooks.build.sources import base, programs, tree
+from gemdocs_hooks.build.sources.base import Survey, Visit
+from gemdocs_hooks.build.sources.location import parse_npm
+from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.files import decode, read_text
+from gemdocs_hooks.core.safety import child_environment
+
+MAX_UNPACKED_BYTES = 2048 * base.MB
+MANIFEST = "package.json"
+
+
+def survey(visit: Visit) -> Survey:
+    package = parse_npm(visit.source.location)
+    found = Survey(pinned=package.pinned)
+    if package.pinned and visit.validator:
+        found.pages, found.version = dict(visit.known), visit.validator
+    else:
+        spec = f"{package.name}@{package.version or 'latest'}"
+        with tempfile.TemporaryDirectory(prefix="gemdocs-") as scratch:
+            try:
+                files = _read_tarball(_pack(spec, Path(scratch), visit.cwd), found)
+            except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error) as error:
+                raise GemdocsError(
+                    f"The tarball of {spec} is damaged: {error}.", "Try another version."
+                ) from None
+        if manifest := files.pop(MANIFEST, None):
+            found.version = base.label(str(read_manifest(manifest.read()).get("version", "")))
+        root = package.subfolder or tree.find_docs(tree.below(files, "."))
+        tree.collect(visit, tree.below(files, root), found, visit.source.location)
+    found.validator = found.version
+    return found
+
+
+def read_manifest(data: bytes) -> dict[str, object]:
+    """The fields of a package.json, or none if it is not one."""
+    try:
+        fields = orjson.loads(decode(data))
+    except ValueError:
+        return {}
+    return fields if isinstance(fields, dict) else {}
+
+
+def _pack(spec: str, scratch: Path, project: Path | None) -> Path:
+    options = ["--ignore-scripts", "--dry-run=false", "--loglevel=error", "--no-update-notifier"]
+    options += ["--prefer-online", "--fetch-retries=2", "--fetch-retry-mintimeout=500"]
+    options += ["--fetch-retry-factor=2", f"--pack-destination={scratch}"]
+    if project is None:
+        # Without both, npm climbs to the temporary folder's parents in search of an .npmrc.
+        (scratch / MANIFEST).write_text("{}")
+        options.append("--workspaces=false")
+    env = child_environment("NPM_", "NODE_AUTH_TOKEN") | _variables_in_npmrc(project)
+    programs.run(["npm", "pack", *options, "--", spec], project or scratch, env)
+    for tarball in scratch.glob("*.tgz"):
+        return tarball
+    raise GemdocsError(f"npm wrote no tarball for {spec}.", "Check your npm configuration.")
+
+
+def _variables_in_npmrc(project: Path | None) -> dict[str, str]:
+    """The variables that the user's and the project's configuration take tokens from."""
+    env = os.environ
+    chosen = env.get("npm_config_userconfig") or env.get("NPM_CONFIG_USERCONFIG")
+    paths = [os.path.expanduser(chosen or "~/.npmrc")]
+    if project:
+        paths += [str(folder / ".npmrc") for folder in (project, *project.parents)]
+    texts = (read_text(path) for path in paths if os.path.isfile(path))
+    names = re.findall(r"\$\{(\w+)\??\}", "\n".join(texts))
+    return {name: env[name] for name in names if name in env}
+
+
+def _read_tarball(path: Path, found: Survey) -> dict[str, tree.File]:
+    """The pages and the manifest, in memory, by their names below the tarball's one folder."""
+    files, held = {}, 0
+    with tarfile.open(path, "r:gz") as archive:
+        for member in archive:
+            if member.offset_data + member.size > MAX_UNPACKED_BYTES:
+                cause = f"Unpacked, the package is {base.too_large(MAX_UNPACKED_BYTES)}."
+                raise GemdocsError(cause, "Add its docs from git or from its site.")
+            parts = member.name.removeprefix("./").split("/")
+            name = "/".join(parts[1:])
+            if not (tree.is_page(name) or name == MANIFEST) or "node_modules" in parts:
+                continue
+            if {"", ".", ".."} & set(parts) or "\\" in name or not member.isreg():
+                found.skip(member.name, "not a regular file inside the package")
+                continue
+            content = archive.extractfile(member) if member.size <= base.MAX_PAGE_BYTES else None
+            data = content.read() if content else b""
+            base.check_size(held := held + len(data))
+            files[name] = tree.File(member.size, "", partial(bytes, data))
+    return files

@@ -1,0 +1,1 @@
+"""A site, read through its llms.txt, its full text or its sitemap."""

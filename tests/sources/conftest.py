@@ -1,0 +1,79 @@
+import os
+import time
+
+import pytest
+
+from gemdocs_hooks.build.refresh import refresh
+from gemdocs_hooks.build.settings import Source
+from gemdocs_hooks.build.shelf import Shelf
+from gemdocs_hooks.build.sources.web import fetch
+from tests.support.site import Site
+
+
+class Library:
+    """One source's shelf, opened afresh for each step as a new process would."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    @property
+    def shelf(self):
+        return Shelf(self.folder)
+
+    @property
+    def texts(self):
+        shelf = self.shelf
+        return {path: shelf.text(page) for path, page in shelf.pages.items()}
+
+    def add(self, location, cwd=None, **settings):
+        self.source = Source(location=str(location), **settings)
+        return self.sync(cwd=cwd)
+
+    def sync(self, ttl_hours=0, **options):
+        return refresh(self.shelf, self.source, ttl_hours=ttl_hours, **options)
+
+
+@pytest.fixture(autouse=True)
+def direct_and_quick(monkeypatch):
+    monkeypatch.setattr(fetch, "FIRST_PAUSE", 0.001)
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy") or name.lower().startswith("npm_"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def library(tmp_path):
+    return Library(tmp_path / "shelf")
+
+
+@pytest.fixture
+def site():
+    with Site() as server:
+        yield server
+
+
+@pytest.fixture
+def stocked(site, library):
+    """Four pages, a to d, stored from the site's llms.txt. Gives their texts."""
+    pages = {name: f"# Page {name}\n" for name in "abcd"}
+    assert library.add(site.publish(pages)).added == ("a", "b", "c", "d")
+    site.requests.clear()
+    return pages
+
+
+@pytest.fixture
+def travel(monkeypatch):
+    """Sets the wall clock so many seconds ahead."""
+    now = time.time
+    return lambda seconds: monkeypatch.setattr(time, "time", lambda: now() + seconds)
+
+
+@pytest.fixture
+def write():
+    def write_files(root, files):
+        for name, content in files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return root
+
+    return write_files

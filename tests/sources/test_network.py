@@ -1,0 +1,337 @@
+"""What a refresh does when a site changes, fails or misbehaves."""
+
+import gzip
+import socket
+import threading
+import time
+from email.utils import formatdate
+
+import pytest
+
+from gemdocs_hooks.build.refresh import Changes
+from gemdocs_hooks.build.sources import base
+from gemdocs_hooks.build.sources.web import download, fetch, listing
+from gemdocs_hooks.build.sources.web import site as web
+from tests.support.site import Answer, Site, html, redirect, sitemap
+
+LOGIN = html("Sign in", "<p>Accept the terms to go online.</p>")
+DAY = 24 * 3600
+
+
+def hang(request):
+    request.server.site.closing.wait(60)
+
+
+def drip(opening):
+    def reply(request):
+        request.wfile.write(opening)
+        while not request.server.site.closing.wait(0.02):
+            request.wfile.write(b"x")
+
+    return reply
+
+
+def endless(request):
+    request.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+    while not request.server.site.closing.is_set():
+        request.wfile.write(b"x" * 65536)
+
+
+def test_a_fresh_source_is_left_alone_unless_forced(site, library, stocked):
+    assert library.sync(ttl_hours=24) == Changes() and site.requests == []
+    assert library.sync(ttl_hours=24, force=True) == Changes()
+    assert site.statuses("/a.md") == [304]
+
+
+def test_a_page_that_changes_under_the_same_manifest_is_reported(site, library, stocked):
+    assert library.sync() == Changes()
+    site.pages["/b.md"] = "# New\n"
+    assert library.sync() == Changes(changed=("b",))
+    assert library.texts == stocked | {"b": "# New\n"}
+
+
+def test_not_modified_renews_the_stamp_and_a_missing_copy_is_fetched_whole(site, library, stocked):
+    shelf = library.shelf
+    shelf.file(shelf.pages["b"]).unlink()
+    library.sync()
+    assert (site.statuses("/a.md"), site.statuses("/b.md")) == ([304], [200])
+    assert library.shelf.pages["a"].fetched > shelf.pages["a"].fetched
+    assert library.texts == stocked
+
+
+def test_last_modified_is_sent_back_where_there_is_no_etag(site, library):
+    date = formatdate(0, usegmt=True)
+    library.add(site.publish({"a": Answer("# A\n", headers={"ETag": "", "Last-Modified": date})}))
+    library.sync()
+    assert site.requests[-1].headers["If-Modified-Since"] == date
+
+
+def test_an_outage_keeps_every_page_and_backs_off_across_sessions(library, travel):
+    with Site() as site:
+        library.add(site.publish({"a": "# A\n"}))
+    assert "cannot be read" in library.sync().error
+    assert library.texts == {"a": "# A\n"} and "cannot be read" in library.shelf.error
+    assert library.sync(background=True) == Changes()
+    travel(301)
+    assert library.sync(background=True).error
+    assert library.shelf.stale_at(0) == pytest.approx(time.time() + 600, abs=30)
+    assert library.sync().error  # a typed command does not wait
+
+
+def test_offline_opens_no_socket(library, stocked, monkeypatch):
+    monkeypatch.delattr(socket, "socket")
+    changes = library.sync(offline=True, force=True)
+    assert changes.error == "" and "offline" in changes.notes[0]
+
+
+@pytest.mark.parametrize(
+    "reply", [hang, drip(b"HTTP/1.1 200 OK\r\nX: "), drip(b"HTTP/1.1 200 OK\r\n\r\n")]
+)
+def test_a_request_has_one_deadline_however_the_bytes_come(
+    site, library, stocked, monkeypatch, reply
+):
+    monkeypatch.setattr(fetch, "REQUEST_DEADLINE", 0.5)
+    site.pages["/llms.txt"] = reply
+    assert "limit of 0.5 seconds" in library.sync().error
+    assert library.texts == stocked
+
+
+def test_a_refresh_has_a_deadline_and_the_next_goes_on_from_there(site, library, monkeypatch):
+    monkeypatch.setattr(web, "REFRESH_DEADLINE", 1.5)
+    site.fail("/b.md", hang)
+    changes = library.add(site.publish({"a": "# A\n", "b": "# B\n"}))
+    assert "time limit" in changes.error and changes.added == ("a",)
+    assert library.sync(ttl_hours=24) == Changes(added=("b",))
+    assert site.statuses("/a.md") == [200]
+
+
+def test_a_body_cut_short_is_discarded(site, library, stocked):
+    cut = b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n# Cu"
+    site.pages["/a.md"] = lambda request: request.wfile.write(cut) and None
+    assert [skipped.page for skipped in library.sync().skipped] == ["a"]
+    assert library.texts == stocked
+
+
+@pytest.mark.parametrize("path", ["/llms.txt", "/a.md"])
+@pytest.mark.parametrize(
+    ("status", "value", "wait"),
+    [(429, "3600", 3600), (503, "date", 7200), (429, str(365 * DAY), DAY), (503, "9" * 400, DAY)],
+)
+def test_a_long_retry_after_is_stored(site, library, stocked, travel, path, status, value, wait):
+    value = formatdate(time.time() + wait, usegmt=True) if value == "date" else value
+    site.fail(path, Answer(status=status, headers={"Retry-After": value}))
+    assert "Retry-After" in library.sync().error
+    assert library.shelf.stale_at(0) == pytest.approx(time.time() + wait, abs=30)
+    asked = site.statuses("/llms.txt")
+    assert "Retry-After" in library.sync(force=True).error
+    assert site.statuses("/llms.txt") == asked and library.texts == stocked
+    travel(wait + 1)
+    assert library.sync(background=True) == Changes() and library.shelf.error == ""
+
+
+@pytest.mark.parametrize("value", ["soon", "-5", "nan", "Mon, 99 Jan 99999 00:00:00 GMT"])
+def test_a_junk_retry_after_is_an_ordinary_failure(site, library, stocked, value):
+    site.fail("/a.md", Answer(status=429, headers={"Retry-After": value}))
+    assert library.sync() == Changes() and site.statuses("/a.md") == [429, 304]
+
+
+def test_a_short_retry_after_pauses_the_whole_host(site, library, stocked, monkeypatch):
+    monkeypatch.setattr(download, "CONCURRENCY", 1)
+    site.fail("/a.md", Answer(status=429, headers={"Retry-After": "1"}))
+    started = time.monotonic()
+    assert library.sync() == Changes() and time.monotonic() - started >= 1
+
+
+def test_a_failing_page_gets_three_tries_and_the_others_go_on(site, library, stocked):
+    site.pages |= {"/a.md": Answer(status=500), "/b.md": "# New\n"}
+    assert library.sync() == Changes(changed=("b",), skipped=(("a", "HTTP 500"),))
+    assert site.statuses("/a.md") == [500] * 3
+    assert library.texts["a"] == stocked["a"] and "HTTP 500" in library.shelf.error
+
+
+def test_a_failing_manifest_gets_three_tries(site, library, stocked):
+    site.fail("/llms.txt", *[Answer(status=502)] * 5)
+    assert "HTTP 502" in library.sync().error and library.texts == stocked
+    assert library.sync() == Changes()
+    assert site.statuses("/llms.txt") == [502] * 5 + [200]
+
+
+def test_when_most_pages_fail_nothing_is_removed_and_the_site_is_spared(site, library):
+    names = [f"p{n}" for n in range(100)]
+    library.add(site.publish({name: name for name in names}))
+    site.publish({name: Answer(status=500) for name in names[1:]})
+    site.requests.clear()
+    assert "HTTP 500" in library.sync(force=True).error
+    assert len(library.texts) == 100 and len(site.requests) < 150
+
+
+@pytest.mark.parametrize(("status", "kept"), [(404, False), (410, False), (401, True), (403, True)])
+def test_only_a_page_that_is_gone_is_dropped(site, library, stocked, status, kept):
+    site.pages["/a.md"] = Answer(status=status)
+    changes = library.sync()
+    assert changes.skipped == (("a", f"HTTP {status}"),) and changes.error == ""
+    assert ("a" in library.texts) == kept
+
+
+@pytest.mark.parametrize(
+    ("target", "cause", "requests"),
+    [("/a.md", "limit of 5 redirects", 6), ("file:///etc/passwd", "other than an http(s)", 1)],
+)
+def test_a_bad_redirect_skips_its_page(site, library, target, cause, requests):
+    changes = library.add(site.publish({"a": redirect(target), "b": "# B\n"}))
+    assert changes.added == ("b",) and cause in changes.skipped[0].cause
+    assert len(site.statuses("/a.md")) == requests
+
+
+def test_pages_stay_on_the_sources_host(site, library):
+    with Site({"*": "# Foreign\n"}) as other:
+        url = site.publish({"a": redirect(f"{other.url}/a.md"), "b": "# B\n"})
+        site.pages["/llms.txt"] += f"- [C]({other.url}/c.md)"
+        changes = library.add(url)
+    assert changes.added == ("b",) and "another host" in changes.skipped[0].cause
+    assert other.requests == []
+
+
+def test_the_entry_may_move_but_its_login_stays_behind(site, library):
+    with Site() as other:
+        site.pages["/llms.txt"] = redirect(other.publish({"a": "# A\n"}))
+        changes = library.add(site.url.replace("//", "//ann:hunter2@") + "/llms.txt")
+        assert changes.added == ("a",) and f"has moved to {other.url}" in changes.notes[0]
+    assert site.requests[0].headers["Authorization"] == "Basic YW5uOmh1bnRlcjI="
+    assert not any("Authorization" in request.headers for request in other.requests)
+    said = f"{changes} {library.sync()} {(library.folder / 'catalogue.json').read_text()}"
+    assert "hunter2" not in said
+
+
+def test_a_moved_page_keeps_its_old_ids(site, library, stocked):
+    site.pages |= {"/a.md": redirect("/new/a.md"), "/new/a.md": "# Rewritten\n"}
+    site.publish({"a": site.pages["/a.md"], "b2": stocked["b"], "c": "c", "d": "d"})
+    assert library.sync().removed == ("a", "b")
+    assert library.sync() == Changes() and site.statuses("/new/a.md") == [200, 304]
+    site.publish({"new/a": "# Again\n", "b3": stocked["b"], "c": "c", "d": "d"})
+    library.sync()
+    pages = library.shelf.pages
+    assert (pages["new/a"].aliases, pages["b3"].aliases) == (("a",), ("b", "b2"))
+
+
+@pytest.mark.parametrize("path", ["/llms.txt", "/a.md"])
+@pytest.mark.parametrize(
+    "login", [LOGIN, Answer("<h1>Sign in</h1>", headers={"Content-Type": "text/html"})]
+)
+def test_a_login_page_never_replaces_markdown(site, library, stocked, path, login):
+    site.pages[path] = login
+    assert "an HTML page" in str(library.sync(force=True))
+    assert library.texts == stocked
+
+
+@pytest.mark.parametrize("answer", [LOGIN, redirect("/login", 302)])
+def test_one_body_at_many_addresses_is_rejected(site, library, answer):
+    site.pages = {f"/{name}": html(name, "<p>Text</p>") for name in "abcd"}
+    site.pages["/sitemap.xml"] = sitemap(*(site.url + path for path in site.pages))
+    library.add(site.url)
+    before = library.texts
+    site.pages |= {f"/{name}": answer for name in "abcd"} | {"/login": LOGIN}
+    assert "4 pages have one body" in library.sync(force=True).error
+    assert library.texts == before and len(before) == 4
+
+
+def test_an_app_that_answers_everything_with_its_shell_is_no_source(site, library):
+    site.pages["*"] = LOGIN
+    assert "an HTML page" in library.add(site.url).error and library.texts == {}
+
+
+@pytest.mark.parametrize(
+    "manifest", ["", "\n\n", "Try later", "# Sorry\n\nWe are down.", '{"a": 1}', "<urlset><url>"]
+)
+def test_a_useless_manifest_deletes_nothing_even_when_forced(site, library, stocked, manifest):
+    site.pages["/llms.txt"] = manifest
+    assert library.sync(force=True).error and library.texts == stocked
+
+
+@pytest.mark.parametrize("forced", [True, False])
+@pytest.mark.parametrize("how", ["unlisted", "not found"])
+def test_a_source_shrinks_by_half_only_when_forced_or_confirmed(
+    site, library, stocked, how, forced
+):
+    gone = {name: Answer(status=404) for name in "bcd"} if how == "not found" else {}
+    site.publish({"a": stocked["a"]} | gone)
+    if not forced:
+        assert "has 1 pages where it had 4" in library.sync().error and library.texts == stocked
+    assert library.sync(force=forced).removed == ("b", "c", "d")
+
+
+@pytest.mark.parametrize("layers", [0, 1, 2])
+def test_a_page_past_the_limit_is_skipped_however_it_is_packed(site, library, layers):
+    bomb = b"x" * (20 * base.MB)
+    for _ in range(layers):
+        bomb = gzip.compress(bomb, 1)
+    answer = Answer(bomb, headers={"Content-Encoding": "gzip"}) if layers else endless
+    changes = library.add(site.publish({"a": answer, "b": "# B\n"}))
+    assert changes == Changes(("b",), skipped=(("a", "larger than the limit of 5 MB"),))
+
+
+def test_an_endless_manifest_names_its_limit(site, library):
+    site.pages["/llms.txt"] = endless
+    assert "limit of 64 MB" in library.add(f"{site.url}/llms.txt").error
+
+
+def test_too_many_pages_are_refused_before_any_is_fetched(site, library, monkeypatch):
+    monkeypatch.setattr(base, "MAX_PAGES", 10)
+    site.pages["/llms.txt"] = "".join(f"- [x](/{n}.md)\n" for n in range(11))
+    assert "limit of 10 pages" in library.add(f"{site.url}/llms.txt").error
+    site.pages["/llms.txt"] = "- [x](/a.md)\n" * 200_001
+    assert "limit of 200,000" in library.sync().error and len(site.requests) == 2
+
+
+def test_lists_nested_without_end_stop_at_the_limit(site, library):
+    site.pages["*"] = lambda r: "- [A](a.md)\n- [N](n/llms.txt)" if "llms" in r.path else r.path
+    changes = library.add(f"{site.url}/llms.txt")
+    assert len(changes.added) == listing.MAX_DEPTH + 1 and "limit of 3" in changes.skipped[0].cause
+
+
+def test_xml_entities_are_refused(site, library):
+    site.pages["/s.xml"] = f'<!DOCTYPE urlset [<!ENTITY e "a">]>{sitemap(site.url + "/&e;")}'
+    assert "DTD" in library.add(f"{site.url}/s.xml").error
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        ("Café 設定".encode(), "text/plain"),
+        ("Café 設定".encode("gb18030"), "text/plain; charset=gb18030"),
+        (html("T", "Café 設定").encode(), "text/html"),
+        (html("T", "Café 設定").encode(), "text/html; charset=nonsense"),
+    ],
+)
+def test_text_survives_with_or_without_a_charset(site, library, body, kind):
+    site.pages = {"/llms.txt": "- [A](/a)", "/a": Answer(body, headers={"Content-Type": kind})}
+    library.add(site.url)
+    assert "Café 設定" in library.texts["a"]
+
+
+def test_no_address_names_a_file(site, library, tmp_path):
+    links = ["../../x.md", "%2e%2e/%2e%2e/y.md", "..\\..\\z.md", "CON.md", "a" * 5000 + ".md"]
+    site.pages = {"/llms.txt": "".join(f"- [x]({link})\n" for link in links), "*": lambda r: r.path}
+    assert len(library.add(f"{site.url}/llms.txt").added) == 5
+    written = {path for path in tmp_path.rglob("*") if path.is_file()}
+    stored = set(map(library.shelf.file, library.shelf.pages.values()))
+    assert written == stored | {library.folder / "catalogue.json"}
+    assert {len(path.name) for path in stored} == {23}
+
+
+def test_requests_run_together_but_within_a_bound(site, library):
+    together, ports = threading.Barrier(download.CONCURRENCY, timeout=20), set()
+
+    def page(request):
+        ports.add(request.client_address[1])
+        together.wait()
+        return request.path
+
+    library.add(site.publish({f"p{n}": page for n in range(4 * download.CONCURRENCY)}))
+    assert len(library.texts) == 4 * len(ports) == 4 * download.CONCURRENCY
+
+
+def test_progress_counts_pages(library, stocked):
+    steps = []
+    library.sync(progress=lambda *step: steps.append(step))
+    assert steps == [(1, 4), (2, 4), (3, 4), (4, 4)]

@@ -1,0 +1,85 @@
+"""Locations, and the parsers' behaviour on arbitrary text."""
+
+from contextlib import suppress
+
+import httpx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gemdocs_hooks.build.sources.html import convert
+from gemdocs_hooks.build.sources.location import kind_of, parse_git, parse_npm
+from gemdocs_hooks.build.sources.web import addresses, fulltext, linklist, sitemap
+from gemdocs_hooks.build.sources.web.fetch import resolve_link
+from gemdocs_hooks.core.errors import GemdocsError
+
+BASE = httpx.URL("https://kiln.test/docs/")
+
+
+def made_of(pieces):
+    return st.lists(st.sampled_from(pieces.split("|")), max_size=30).map("".join)
+
+
+def test_locations_are_taken_apart():
+    kinds = map(kind_of, ["HTTPS://x.test", "C:\\docs", "./a:b", "npm:a", "git+ssh://x.test/r"])
+    assert list(kinds) == ["web", "folder", "folder", "npm", "git"]
+    assert parse_npm("npm:@a/b@>=1 <3/dist/docs/") == ("@a/b", ">=1 <3", "dist/docs")
+    assert parse_npm("npm:a/.docs") == ("a", "", ".docs")
+    parts = parse_git("git+ssh://git@x.test/r.git@v1/2#egg=r&subdirectory=a/b")
+    assert parts == ("ssh://git@x.test/r.git", "v1/2", "a/b")
+
+
+@pytest.mark.parametrize(
+    "location",
+    [
+        *("", "ftp://x.test/a", "git@x.test:a/b", "https://", "npm:", "npm:-g", "npm:../a"),
+        *("npm:a@file:b", "npm:a@github:b/c", "npm:a@.", "npm:a@b.tgz", "npm:a/../b", "npm:a;b"),
+        *("git+ext::sh -c id", "git+--upload-pack=id", "git+ssh://-oProxyCommand=id/r"),
+        *("git+https://x.test/r@--all", "git+https://x.test/r@a:b", "git+https://x.test/r#sub=a"),
+    ],
+)
+def test_a_location_that_could_mean_something_else_is_refused(location):
+    with pytest.raises(GemdocsError):
+        kind_of(location)
+
+
+@given(st.lists(made_of("word|\n| |```|~~~|# x|---|[a](/b)"), min_size=2, max_size=5))
+def test_full_text_with_addresses_loses_no_page_and_no_word(bodies):
+    text = "".join(f"# T\nSource: /{n}\n{body}\n" for n, body in enumerate(bodies))
+    parts = fulltext.split_addressed(text, lambda url: True)
+    assert [(p.url, p.text.count("word")) for p in parts] == [
+        (f"/{n}", body.count("word")) for n, body in enumerate(bodies)
+    ]
+
+
+@given(made_of("word\n|# T\n|## T\n|---\n\n|```\n|=== a.md ===\n|\n|> q\n"))
+def test_full_text_without_addresses_loses_no_word(text):
+    parts = fulltext.split_unaddressed(text)
+    assert sum(part.text.count("word") for part in parts) == text.count("word")
+
+
+@given(made_of("/|//|..|%2e|%|%ff|\\|?|#|:|@|[|]|é|\0| |a|.md|index|.html|http:|xn--|99999"))
+def test_any_link_gives_no_address_or_one_with_a_clean_id(link):
+    if url := resolve_link(BASE, link):
+        path = addresses.Site(BASE, frozenset()).names(url)[0]
+        assert path and path.isprintable() and ".." not in path.partition("?")[0].split("/")
+        assert httpx.URL(addresses.human(url)).host == addresses.twin(url, ".md").host == url.host
+
+
+@given(made_of("<urlset>|</urlset>|<url>|</url>|<loc>|</loc>|a|&|&#0;|<![CDATA[|]]>|<?xml ?>"))
+def test_a_sitemap_is_read_or_refused(text):
+    with suppress(ValueError):
+        assert all(address for address, _ in sitemap.parse(text).pages)
+
+
+@given(made_of("<h1>|<h2 id=a>|</h1>|<pre>|<div>|<br>|<nav>|<main>|<a href=#>|<table>|<td>|<li>|x"))
+def test_any_html_converts(page):
+    assert "<" not in convert(page.encode()).markdown.replace("<#>", "")
+
+
+@pytest.mark.parametrize("unit", ["[", "[a](", "`", " ", "\n", "---\n", "# (", "<page>\n", "="])
+def test_long_runs_do_not_hang_a_parser(unit):
+    text = unit * 200_000
+    assert linklist.parse(text).links == []
+    assert fulltext.split_addressed(text, lambda url: True) == []
+    assert len(fulltext.split_unaddressed(text)) <= 1 and not sitemap.is_sitemap(text)

@@ -1,0 +1,132 @@
+"""Stored pages are the user's data; drift finds and mends what is wrong with them."""
+
+import errno
+import itertools
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from gemdocs_hooks.build.drift import Drift, find_drift, mend
+from gemdocs_hooks.build.shelf import Shelf
+from gemdocs_hooks.core.errors import GemdocsError
+from tests.support.site import Answer
+
+FIXTURE = Path(__file__).parent / "fixtures" / "shelf-format-1"
+DIE_AT_STEP = """
+import os, pathlib, sys
+from gemdocs_hooks.build.refresh import Shelf, Source, refresh
+steps = iter(range(int(sys.argv[3])))
+def audit(event, arguments):
+    if event in ("os.rename", "os.remove") and next(steps, None) is None:
+        os._exit(9)
+import gemdocs_hooks.build.sources.folder
+sys.addaudithook(audit)
+refresh(Shelf(pathlib.Path(sys.argv[1])), Source(location=sys.argv[2]), ttl_hours=0)
+"""
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_the_first_format_still_opens():
+    shelf = Shelf(FIXTURE)
+    page = shelf.pages["guide/firing"]
+    assert shelf.text(page) == "# Firing\n\nHeat the kiln slowly.\n"
+    assert (page.url, page.aliases) == ("https://kiln.test/guide/firing", ("firing",))
+    assert shelf.stale_at(24) == 1_700_000_000 + 24 * 3600
+
+
+def test_a_later_format_is_refused(tmp_path):
+    (tmp_path / "catalogue.json").write_text('{"format": 2}')
+    with pytest.raises(GemdocsError, match="A later gemdocs"):
+        Shelf(tmp_path)
+
+
+@pytest.mark.parametrize("damage", ["", "[]", '{"format": 1, "pages": [7]}', '{"format": 1'])
+def test_a_damaged_catalogue_loses_no_file_and_is_rebuilt(site, library, stocked, damage):
+    (library.folder / "catalogue.json").write_text(damage)
+    assert "cannot be read" in library.shelf.error
+    site.fail("/llms.txt", Answer(status=403))
+    assert library.sync().error and len(list(library.folder.glob("*.md"))) == 4
+    library.sync(ttl_hours=24)
+    assert library.texts == stocked
+
+
+def test_equal_content_is_stored_once(site, library):
+    library.add(site.publish({"a": "same", "b": "same", "c": "same"}))
+    assert len(library.texts) == 3 and len(list(library.folder.glob("*.md"))) == 1
+
+
+def test_a_stamp_from_the_future_is_stale(site, library, stocked, travel):
+    travel(-365 * 24 * 3600)
+    library.sync(ttl_hours=24, background=True)
+    assert site.statuses("/a.md") == [304]
+
+
+def test_death_at_any_step_leaves_the_old_or_the_new_pages(library, tmp_path, write):
+    old, new = {"a": "1", "b": "2"}, {"a": "3", "b": "4"}
+    docs, seen = tmp_path / "docs", []
+    for step in itertools.count():
+        shutil.rmtree(library.folder, ignore_errors=True)
+        library.add(write(docs, {f"{name}.md": text for name, text in old.items()}))
+        write(docs, {f"{name}.md": text for name, text in new.items()})
+        command = [sys.executable, "-c", DIE_AT_STEP, library.folder, docs, str(step)]
+        if (code := subprocess.run(command, check=False).returncode) != 9:
+            break
+        seen.append(library.texts)
+        library.sync(ttl_hours=24)
+        assert library.texts == new and len(contents(library.folder)) == 3
+    assert code == 0 and seen == [old] * 3 + [new] * 2
+
+
+def test_a_full_disk_keeps_the_old_pages_and_no_draft(site, library, stocked, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    before = contents(library.folder)
+    site.pages["/a.md"] = "# New\n"
+    monkeypatch.setattr(os, "fsync", full)
+    changes = library.sync()
+    assert "No space left" in changes.error and changes.changed == ()
+    assert contents(library.folder) == before
+
+
+@pytest.fixture
+def drifted(site, library, stocked):
+    shelf = library.shelf
+    shelf.file(shelf.pages["c"]).unlink()
+    shelf.file(shelf.pages["d"]).write_text("tampered")
+    (library.folder / "stray.md").write_text("stray")
+    site.publish(stocked | {"a": Answer(status=404), "b": "# New\n", "e": "# E\n"})
+
+
+def test_drift_reports_every_difference_and_writes_nothing(site, library, drifted):
+    before, shelf, source = contents(library.folder), library.shelf, library.source
+    local = {"missing": ("c",), "altered": ("d",), "orphans": ("stray.md",)}
+    assert find_drift(shelf, source, check_404s=False, check_hashes=False) == Drift(**local)
+    assert site.requests == []
+    assert find_drift(shelf, source) == Drift(("a",), ("b",), ("e",), **local)
+    assert find_drift(shelf, source, check_404s=False).gone == ()
+    assert find_drift(shelf, source, check_hashes=False).changed == ()
+    assert contents(library.folder) == before
+    with pytest.raises(GemdocsError, match="drift --clean"):
+        shelf.text(shelf.pages["d"])
+
+
+def test_mending_leaves_no_drift(library, stocked, drifted):
+    assert mend(library.shelf, library.source, clean_404s=False).removed == ()
+    assert library.texts == stocked | {"b": "# New\n", "e": "# E\n"}
+    assert mend(library.shelf, library.source).removed == ("a",)
+    assert find_drift(library.shelf, library.source) == Drift()
+
+
+def test_an_outage_is_not_taken_for_pages_that_are_gone(site, library, stocked):
+    site.pages["/llms.txt"] = Answer(status=500)
+    drift = find_drift(library.shelf, library.source)
+    assert drift.gone == () and "HTTP 500" in drift.error
+    assert mend(library.shelf, library.source).error and library.texts == stocked
