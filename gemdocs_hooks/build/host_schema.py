@@ -27,7 +27,9 @@ def extract_schema(package: Path) -> bytes:
         return orjson.dumps({"format": SCHEMA_FORMAT, "version": manifest["version"], **host})
     except (OSError, ValueError, LookupError, TypeError, subprocess.SubprocessError) as error:
         timed_out = isinstance(error, subprocess.TimeoutExpired)
-        reason = f"it took over {TIMEOUT_SECONDS} seconds" if timed_out else "it has another layout"
+        reason = (
+            f"it took over {TIMEOUT_SECONDS} seconds" if timed_out else "its bundle did not load"
+        )
         raise GemdocsError(
             f"No settings schema could be read from the Gemini CLI in {package}: {reason}.",
             f"Install Gemini CLI 0.36.0 or later from npm, then run {command('sync')}.",

@@ -2,7 +2,6 @@
 
 import bisect
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +22,7 @@ class Document:
     parsed: bool = False
     offsets: dict[Where, int] = field(default_factory=dict)
     syntax: list[Mistake] = field(default_factory=list)
+    """What parsing found."""
     _breaks: list[int] | None = None
 
     def line_at(self, offset: int) -> int:
@@ -63,6 +63,6 @@ def parser_doubt(language: str, line: int) -> UncheckedError:
     )
 
 
-def members(value: object, kind: Callable[[], Any] = dict) -> Any:
+def members(value: object, kind: type = dict) -> Any:
     """The value if it is of that container type, else an empty one. The schema reports the rest."""
     return value if type(value) is kind else kind()

@@ -4,6 +4,7 @@ import json
 import re
 
 from gemdocs_hooks.check.document import MAX_DEPTH, Document, Where, too_deep
+from gemdocs_hooks.check.keys import is_note
 from gemdocs_hooks.check.mistake import SUSPICION
 from gemdocs_hooks.check.wording import subject
 from gemdocs_hooks.core.fastjson import blank_comments
@@ -112,7 +113,7 @@ def _record(document: Document, where: Where, offset: int) -> None:
     earlier = document.offsets.get(where, -1)
     document.offsets[where] = offset
     # A key from an earlier copy of its parent is no duplicate: the parent is.
-    if earlier > document.offsets.get(where[:-1], -1):
+    if earlier > document.offsets.get(where[:-1], -1) and not is_note(str(where[-1])):
         cause = f"{subject(where)} is a duplicate key, and only the last one counts."
         document.syntax.append(
             document.mistake(where, f"{SUSPICION}:duplicate", cause, "Merge them into one.")

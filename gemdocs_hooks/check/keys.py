@@ -17,7 +17,9 @@ from gemdocs_hooks.check.mistake import Mistake
 from gemdocs_hooks.check.rules import Schema, table
 
 MAX_LISTED_KEYS = 24
+MAX_ECHOED_NUMBER = 1_000_000
 SURE_TYPO = 0.8
+_OPPOSITES = {"show": "hide", "hide": "show", "enable": "disable", "disable": "enable"}
 Keys = tuple[str, ...]
 
 
@@ -27,13 +29,14 @@ def unknown_keys(
     """The mistakes in one `additionalProperties` error of jsonschema."""
     schema = error.schema
     known, treatment = schema.get("properties", {}), schema.get("unknownKeys")
+    unused = [key for key in known if key not in error.instance]
     for key, value in error.instance.items():
-        if key in known or (treatment and is_note(key)):
+        if key in known:
             continue
         advice = _hint(key, schema, root, tuple(error.absolute_path), value)
-        if not advice and treatment == "metadata" and not wording.nearest(key, known, SURE_TYPO):
+        if not advice and _is_harmless(key, treatment, unused):
             continue
-        fix, meant = advice or _guess(key, value, schema, root)
+        fix, meant = advice or _guess(key, value, schema, root, where)
         outcome = "Gemini CLI ignores it" if treatment else consequence
         cause = f"{wording.subject((*where, key))} is an unknown key, so {outcome}."
         topic = meant if meant and root.get("title") == "settings" else f"{document.topic} {meant}"
@@ -43,6 +46,12 @@ def unknown_keys(
 
 def is_note(key: str) -> bool:
     return bool(re.match(table("hints")["notes"], key, re.IGNORECASE))
+
+
+def _is_harmless(key: str, treatment: str | None, unused: list[str]) -> bool:
+    if not treatment:
+        return False
+    return is_note(key) or (treatment == "metadata" and not wording.nearest(key, unused, SURE_TYPO))
 
 
 def _hint(
@@ -64,20 +73,26 @@ def _hint(
     return f"Use `{target}` instead.", target
 
 
-def _guess(key: str, value: object, schema: Schema, root: Schema) -> tuple[str, str]:
+def _guess(key: str, value: object, schema: Schema, root: Schema, where: Where) -> tuple[str, str]:
+    def in_full(name: str) -> str:
+        return wording.dotted((*where, name)) if where in places else name
+
     known = schema.get("properties", {})
     places = dict(_places(root))
+    if is_note(key):
+        return "Remove it: this object takes no notes or metadata.", ""
     if twin := wording.nearest(key, known, 1):
-        return f"Rename it to `{twin}`.", twin
+        return f"Rename it to `{in_full(twin)}`.", in_full(twin)
     if "." in key and (path := wording.nearest(key, map(".".join, places), 0.9)):
         keys = tuple(path.split("."))
         return f"Keys are nested, not dotted. {_move(keys, places[keys], value)}", path
     leaf = key.rpartition(".")[2]
-    for least in (1, SURE_TYPO, 0.6):
-        if near := wording.nearest(leaf, known, least):
+    inverse = re.sub("^(show|hide|enable|disable)", lambda verb: _OPPOSITES[verb[0]], leaf)
+    for name, least in ((leaf, 1), (inverse, 1), (leaf, SURE_TYPO), (leaf, 0.6)):
+        if near := wording.nearest(name, known, least):
             flipped = " It means the opposite." if _is_opposite(leaf, near) else ""
-            return f"The nearest key is `{near}`.{flipped}{_choices(known)}", near
-        if homes := _homes(leaf, value, places, max(least, SURE_TYPO)):
+            return f"The nearest key is `{in_full(near)}`.{flipped}{_choices(known)}", in_full(near)
+        if homes := _homes(name, value, places, max(least, SURE_TYPO)):
             keys = homes[0]
             fix = _move(keys, places[keys], value, opposite=_is_opposite(leaf, keys[-1]))
             others = wording.listed(map(".".join, homes[1:4]))
@@ -115,13 +130,16 @@ def _move(keys: Keys, schema: Schema, value: object, *, opposite: bool = False) 
     sample = wording.example(schema)
     if isinstance(value, bool) and isinstance(sample, bool):
         sample = value != opposite
+    elif isinstance(value, str) and value in schema.get("enum", ()):
+        sample = value
+    elif isinstance(value, float) and value.is_integer() and abs(value) < MAX_ECHOED_NUMBER:
+        sample = int(value) if "number" in wording.types_of(schema) else sample
     meaning = ", with the opposite meaning" if opposite else ""
     return f"The key is `{'.'.join(keys)}`{meaning}: {wording.nested(keys, sample)}."
 
 
 def _is_opposite(one: str, other: str) -> bool:
-    starts = {re.sub(r"^(hide|show|enable|disable)?.*", r"\1", name) for name in (one, other)}
-    return starts in ({"hide", "show"}, {"enable", "disable"})
+    return any(one.startswith(a) and other.startswith(b) for a, b in _OPPOSITES.items())
 
 
 def _choices(known: Schema) -> str:

@@ -29,22 +29,25 @@ def find_overrides(layers: list[tuple[Layer, dict[str, Any]]], schema: Schema) -
     overrides = []
     for index, (loser, weak) in enumerate(layers):
         winners = {
-            where: winner
+            where: winner if differs else None
             for winner, strong in layers[index + 1 :]
-            for where in _replaced(weak, strong, schema, ())
+            for where, differs in _replaced(weak, strong, schema, ())
         }
-        overrides += [Override(dotted(where), layer, loser) for where, layer in winners.items()]
+        overrides += [Override(dotted(at), layer, loser) for at, layer in winners.items() if layer]
     return overrides
 
 
-def _replaced(weak: object, strong: object, schema: Schema, where: Where) -> Iterator[Where]:
+def _replaced(
+    weak: object, strong: object, schema: Schema, where: Where
+) -> Iterator[tuple[Where, bool]]:
+    """Each key whose value the stronger layer replaces, and whether the two values differ."""
     merge = schema.get("merge")
     if isinstance(weak, dict) and isinstance(strong, dict):
-        for key in (key for key in weak if key in strong and weak[key] != strong[key]):
+        for key in (key for key in weak if key in strong):
             known = schema.get("properties", {})
             if merge == "shallow_merge":
-                yield (*where, key)
+                yield (*where, key), weak[key] != strong[key]
             elif key in known or schema.get("additionalProperties") is not False:
                 yield from _replaced(weak[key], strong[key], known.get(key, {}), (*where, key))
     elif not (isinstance(weak, list) and merge in ("concat", "union")):
-        yield where
+        yield where, weak != strong

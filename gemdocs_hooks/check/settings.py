@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gemdocs_hooks.check.document import Document, members
 from gemdocs_hooks.check.hooks import check_events
 from gemdocs_hooks.check.json_syntax import parse_json
-from gemdocs_hooks.check.mistake import SUSPICION, Mistake
+from gemdocs_hooks.check.mistake import Mistake
 from gemdocs_hooks.check.rules import Rules, Schema, table
 from gemdocs_hooks.check.shape import Reading, check_shape
 
@@ -28,8 +28,8 @@ def check(document: Document, rules: Rules) -> Iterator[Mistake]:
     yield from check_events(document, rules)
     if members(document.data.get("admin")):
         cause = "`admin` settings come from the remote admin console, and are ignored in a file."
-        fix = "Remove them. Use the system settings file or a policy to enforce a rule."
-        yield document.mistake(("admin",), f"{SUSPICION}:admin", cause, fix, "admin controls")
+        fix = "Remove them. Use a policy, or a key such as `security.disableYoloMode`."
+        yield document.mistake(("admin",), "ignored:admin", cause, fix, "admin controls")
 
 
 def _overlaid(schema: Schema, overlay: Schema) -> Schema:

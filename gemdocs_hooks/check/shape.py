@@ -4,6 +4,8 @@ Beside the standard keywords, a schema may hold:
 
 - `unknownKeys`: what the host does with one; see `keys.py`.
 - `rule`: the words for a `pattern`, or for a value with a form of its own.
+- `advice`: a sentence to add to the fix.
+- `slug`: the value is a name, so the fix may show it in a valid spelling.
 - `title`: the name of the object's table of hints in `index/rules/hints.json`.
 """
 
@@ -58,7 +60,8 @@ def check_shape(
             reported.add(where)  # a value of the wrong type fails its other rules too
             topic = ".".join(keys) if schema.get("title") == "settings" else ""
             for at, identity, cause, fix in _explain(document, where, error, part):
-                cause = f"{cause}; otherwise {reading.consequence}."
+                link = ", so" if keyword == "required" else "; otherwise"
+                cause = f"{cause}{link} {reading.consequence}."
                 topic = topic or f"{document.topic} {' '.join(keys)}".strip()
                 yield document.mistake(at, f"{keyword}:{place}:{identity}", cause, fix, topic)
 
@@ -100,6 +103,8 @@ def _explain(
         return
     better = _better_value(value, schema)
     fix = f"Write {wording.snippet(document.language, where, better)}."
+    if isinstance(better, dict) and where and list(better) in (["enabled"], ["name"]):
+        fix = f"The value goes in {wording.subject((*where, *better))}. {fix}"
     if advice := schema.get("advice"):
         fix = f"{fix} {advice}"
     if "enum" in schema:
@@ -129,6 +134,8 @@ def _better_value(value: object, schema: Schema) -> object:
         return "-".join(words).lower() or wording.example(schema)
     if wording.types_of(schema) == ["boolean"]:
         return str(value).lower() not in ("0.0", "0", "no", "off", "false", "disabled", "never")
+    if isinstance(value, bool) and "enabled" in schema.get("properties", {}):
+        return {"enabled": value}
     if "maximum" in schema and (number := as_number(value)) is not None and number == number:
         return round(min(max(number, schema["minimum"]), schema["maximum"]))
     return wording.example(schema)

@@ -70,7 +70,7 @@ def _resolve(given: str, cwd: str) -> str:
         raise GemdocsError(f"{visible(path)} does not exist.", "Name a file or a folder.")
     if not (os.path.isdir(path) or owned.kind_of(path) or _misnamed(path)):
         raise GemdocsError(
-            f"{visible(path)} is not a file that Gemini CLI reads: its place decides what it is.",
+            f"{visible(path)} is not a file that can be checked: its place decides what it is.",
             "Name a file under `.gemini/`, or in a folder that has a gemini-extension.json.",
         )
     return path

@@ -17,6 +17,8 @@ _STATEMENT = re.compile(
     r"^[ \t]*+(?:(?P<open>\[\[?)(?P<table>[\w. -]++)\]|(?P<key>[\w-]++)[ \t]*+[=.])", re.MULTILINE
 )
 _LONG_KEY = re.compile(rf"\.(?:[^.=,\n]*+\.){{{MAX_DEPTH}}}")
+# The host's parser lets through some control characters, and a comma that ends an inline table.
+_HOST_MAY_ACCEPT = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n)|,[ \t]*+\}")
 _QUOTE = 'Put text in quotes, as in `key = "text"`; booleans are lowercase `true` and `false`.'
 _MULTILINE = 'Close the quote. Text of several lines needs triple quotes: `"""..."""`.'
 _BACKSLASH = (
@@ -56,9 +58,9 @@ _PROBLEMS = (
     ),
     ("Expected '\\]", "a table header lacks its closing bracket", "Write it as `[[name]]`."),
     (
-        "Unclosed inline",
-        "an inline table is not closed on its line",
-        "Write it on one line: `{ key = true }`.",
+        "Unclosed inline|Invalid initial character",
+        "a key is malformed, or an inline table is not closed on its line",
+        "Start a key with a letter, and write an inline table on one line: `{ key = true }`.",
     ),
 )
 
@@ -98,8 +100,7 @@ def _diagnose(document: Document, message: str) -> tuple[int, str, str]:
     place = re.search(r"\(at line (\d+), column \d+\)$", message)
     lines = document.text.split("\n")
     offset = len("\n".join(lines[: int(place[1])]) if place else document.text.rstrip())
-    # The host's parser lets through some control characters and carriage returns.
-    if not re.search(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n)", document.text):
+    if not _HOST_MAY_ACCEPT.search(document.text):
         for start, problem, fix in _PROBLEMS:
             if re.match(start, message):
                 return offset, problem, fix

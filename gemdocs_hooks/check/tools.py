@@ -3,7 +3,7 @@
 import re
 
 from gemdocs_hooks.check.rules import Rules, table
-from gemdocs_hooks.check.wording import nearest, squashed
+from gemdocs_hooks.check.wording import nearest, shown, squashed
 
 MCP_FORM = "An MCP tool is `mcp_SERVER_TOOL`, with single underscores, or `mcp_SERVER_*`."
 _OPEN_NAMES = re.compile(
@@ -23,6 +23,8 @@ def foreign_tool(name: str, rules: Rules) -> str | None:
 
 
 def tool_fix(name: str, rules: Rules) -> str:
+    if name.startswith("mcp__") and shown(name) == name:
+        return f"Use `{name.replace('__', '_')}`. {MCP_FORM}"
     if name.startswith("mcp") or "__" in name:
         return MCP_FORM
     if meant := _synonym(name, rules) or nearest(name.partition("(")[0], rules.tools, 0.6):

@@ -72,11 +72,17 @@ def parse_yaml(document: Document, span: slice, consequence: str) -> None:
                 raise doubt(key.start_mark.index)
             inner = (*where, key.value)
             if key.value in mapping:
-                report(key.start_mark.index, f"{subject(inner)} is a duplicate key", "Keep one.")
+                report(
+                    key.start_mark.index,
+                    "a key is defined twice (duplicate)",
+                    f"Keep one {subject(inner)}.",
+                )
             document.offsets[inner] = span.start + key.start_mark.index
             mapping[key.value] = build(value, inner)
         return mapping
 
+    if re.search(rf"(?:[\[{{]\s*+){{{MAX_DEPTH}}}", source):  # PyYAML is slow to give up on this
+        raise too_deep()
     # PyYAML follows YAML 1.1, where these end a line.
     if odd := re.search("[\x85\u2028\u2029\ufeff]|\r(?!\n)", source):
         raise doubt(odd.start())
