@@ -18,6 +18,7 @@ from gemdocs_hooks.build.sources.base import (
     Survey,
     Visit,
     label,
+    shown,
 )
 from gemdocs_hooks.build.sources.location import kind_of
 from gemdocs_hooks.core.errors import GemdocsError
@@ -57,7 +58,7 @@ def refresh(
     if kind != "folder" and not force and resting and (background if status.error else same):
         return Changes()
     if kind != "folder" and offline:
-        note = f"{label(source.location)} was not fetched, since gemdocs is set to be offline."
+        note = f"{shown(source.location)} was not fetched, since gemdocs is set to be offline."
         return Changes(notes=(note,)) if shelf.pages else Changes(error=note)
     # A second try after a failure asks only for what the first one missed.
     fresh_since = time.time() - ttl_hours * 3600 if status.error and not force else math.inf
@@ -106,10 +107,10 @@ def survey(
     except GemdocsError as error:
         return _failed(error)
     except OSError as error:
-        return Survey(error=label(f"{source.location} cannot be read: {error}."))
+        return Survey(error=label(f"{shown(source.location)} cannot be read: {error}."))
     if not found.pages and not found.error:
         why = f"{found.skipped[0]}." if found.skipped else "Check its `include` and `exclude`."
-        found.error = label(f"No page of {source.location} is left to store. {why}")
+        found.error = f"No page of {shown(source.location)} is left to store. {why}"
     return found
 
 
@@ -122,7 +123,7 @@ def apply(
         doubted = digest_of("\n".join(sorted(found.pages)).encode())
         if doubted != shelf.status.doubted:
             found.error = (
-                f"{label(source.location)} has {len(found.pages)} pages where it had "
+                f"{shown(source.location)} has {len(found.pages)} pages where it had "
                 f"{len(before)}, so none was removed. If that is right, run "
                 f"{command('sync --force')} or wait for the next refresh."
             )

@@ -83,7 +83,9 @@ def test_links_resolve_against_the_final_address_and_keep_their_summaries(site, 
         "/v2/llms.txt": "# X\n## Guides\n### Basics\n- [A](a.md#top): the first\n- [A](./a.md)\n"
         "* [B [new]](/v2/b/index.md)\n- [C](c.md.txt)\n- [Git](https://git.test/x)\n"
         "- [API](openapi.json)\n- [Mail](mailto:a@b.test)\n- [File](file:///etc/passwd)",
-        **{"/v2/a.md": "a", "/v2/b/index.md": "b", "/v2/c.md.txt": "c"},
+        "/v2/a.md": "a",
+        "/v2/b/index.md": "b",
+        "/v2/c.md.txt": "c",
     }
     changes = library.add(f"{site.url}/llms.txt")
     assert (changes.added, changes.skipped) == (("a", "b", "c"), ())
@@ -97,7 +99,8 @@ def test_nested_lists_are_followed_but_never_above_the_given_one(site, library):
     site.pages = {
         "/p/llms.txt": "- [Root](/llms.txt)\n- [Child](/p/q/llms.txt)\n- [A](a.md)",
         "/p/q/llms.txt": "- [Parent](/p/llms.txt)\n- [B](b.md)",
-        **{"/p/a.md": "a", "/p/q/b.md": "b"},
+        "/p/a.md": "a",
+        "/p/q/b.md": "b",
     }
     assert library.add(f"{site.url}/p/llms.txt").added == ("a", "q/b")
     assert (site.statuses("/llms.txt"), site.statuses("/p/llms.txt")) == ([], [200])

@@ -38,6 +38,9 @@ CASES = {
         "yarn add\n",
     ),
     "cards": ("<main><p>All</p><article>A</article><article>B</article></main>", "All\n\nA\n\nB\n"),
+    "odd numbers": ("<ol start=²><li>a</ol>", "1. a\n"),
+    "a very long list": ("<ol>" + "<li>a" * 1001, "- a\n" * 1001),
+    "deep nesting": ("<div>" * 280 + "a", "a\n"),
     "nothing": ("<title>App</title><div id=root></div>", ""),
 }
 
@@ -45,6 +48,11 @@ CASES = {
 @pytest.mark.parametrize(("page", "markdown"), CASES.values(), ids=CASES)
 def test_only_the_pages_own_text_is_kept(page, markdown):
     assert convert(page.encode()).markdown == markdown
+
+
+def test_endless_nesting_is_refused():
+    with pytest.raises(ValueError, match="nested too deeply"):
+        convert(b"<div>" * 5000 + b"a")
 
 
 def test_the_title_and_publication_date_are_read():

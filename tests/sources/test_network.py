@@ -335,3 +335,22 @@ def test_progress_counts_pages(library, stocked):
     steps = []
     library.sync(progress=lambda *step: steps.append(step))
     assert steps == [(1, 4), (2, 4), (3, 4), (4, 4)]
+
+
+def test_an_empty_answer_never_replaces_a_page(site, library, stocked):
+    site.publish(stocked | {"a": "", "e": ""})
+    assert library.sync() == Changes(("e",), skipped=(("a", "it has no text"),))
+    assert library.texts == stocked | {"e": ""}
+
+
+def test_a_locations_fragment_is_ignored_and_a_broken_one_is_named(site, library):
+    assert library.add(site.publish({"a": "# A\n"}) + "#\0").added == ("a",)
+    assert "not a valid URL" in library.add("http://127.0.0.1:port/").error
+
+
+def test_a_token_in_the_locations_query_is_neither_shown_nor_stored(site, library):
+    site.pages["/llms.txt?token=hunter2"] = "# Tool\n\nIt sorts.\n"
+    said = [library.add(f"{site.url}/llms.txt?token=hunter2"), library.sync(offline=True)]
+    site.pages.clear()
+    said += [library.sync(), (library.folder / "catalogue.json").read_text()]
+    assert list(library.texts) == ["tool"] and "hunter2" not in str(said)

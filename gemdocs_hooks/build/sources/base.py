@@ -124,6 +124,11 @@ def label(text: str) -> str:
     return " ".join(without_passwords(visible(text[: 4 * MAX_LABEL])).split())[:MAX_LABEL]
 
 
+def shown(address: object) -> str:
+    """A location or URL for a message, without its query, which may hold a token."""
+    return label(str(address).partition("?")[0])
+
+
 def too_large(limit: int) -> str:
     return f"larger than the limit of {limit // MB} MB"
 

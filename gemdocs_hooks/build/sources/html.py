@@ -7,6 +7,8 @@ from typing import NamedTuple
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from markdownify import MarkdownConverter
 
+MAX_NUMBERED_ITEMS = 1000
+
 _NOT_TEXT = {"script", "style", "template", "noscript", "svg", "iframe", "img", "head", "dialog"}
 _CONTROLS = {"nav", "footer", "button", "select", "input", "textarea"}
 _CHROME_ROLES = {"navigation", "banner", "contentinfo", "search"}
@@ -141,6 +143,15 @@ def _tidy(parent: Tag, in_code: bool = False) -> None:
             tag.append("\n")
         elif tag.name == "a" and parent.name in _HEADINGS:
             tag.name = "span"
+        elif tag.name in ("ol", "td", "th"):
+            _spare_the_converter(tag)
+
+
+def _spare_the_converter(tag: Tag) -> None:
+    """markdownify fails on digits such as ², and counts a list anew for each of its items."""
+    tag.attrs = {name: value for name, value in tag.attrs.items() if str(value).isascii()}
+    if tag.name == "ol" and len(tag.contents) > MAX_NUMBERED_ITEMS:
+        tag.name = "ul"
 
 
 def _needs_line_break(tag: Tag) -> bool:

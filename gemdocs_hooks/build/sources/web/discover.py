@@ -7,7 +7,7 @@ from contextlib import suppress
 import httpx
 from protego import Protego
 
-from gemdocs_hooks.build.sources.base import MAX_PAGE_BYTES, Visit, label
+from gemdocs_hooks.build.sources.base import MAX_PAGE_BYTES, Visit, shown
 from gemdocs_hooks.build.sources.web.addresses import Site, folder_of, host_of, path_of, with_path
 from gemdocs_hooks.build.sources.web.fetch import GONE, Fetcher, FetchError, Reply, resolve_link
 from gemdocs_hooks.build.sources.web.listing import MAX_MANIFEST_BYTES, Listing
@@ -61,7 +61,7 @@ async def discover(visit: Visit, fetcher: Fetcher) -> Listing:
     if fallback and fallback.entries:
         return fallback
     raise GemdocsError(
-        f"{label(str(base))} offers no usable llms.txt, llms-full.txt or sitemap."
+        f"{shown(base)} offers no usable llms.txt, llms-full.txt or sitemap."
         + (f" {failure.cause}" if failure else ""),
         "Give the address of one, or add the docs from npm, git or a folder.",
     )
@@ -75,7 +75,7 @@ async def read_manifest(visit: Visit, fetcher: Fetcher, reply: Reply, base: http
 
 
 def nothing_listed(listing: Listing) -> GemdocsError:
-    cause = f"{label(str(next(iter(listing.read)).copy_with(query=None)))} gives no page."
+    cause = f"{shown(next(iter(listing.read)))} gives no page."
     if listing.left_out:
         cause += f" All its {listing.left_out} links are outside {listing.site.base} or not pages."
     if listing.report.skipped:

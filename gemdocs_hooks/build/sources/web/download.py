@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import httpx
 
-from gemdocs_hooks.build.shelf import Page
+from gemdocs_hooks.build.shelf import Page, digest_of
 from gemdocs_hooks.build.sources import base
 from gemdocs_hooks.build.sources.base import HostBusyError
 from gemdocs_hooks.build.sources.web import addresses
@@ -132,7 +132,7 @@ class Download:
         title, published, text = "", "", reply.text
         if reply.is_html:
             title, published, text = await _convert(reply)
-        if not text.strip():
+        if not text.strip() and (reply.is_html or (known and known.digest != digest_of(b""))):
             raise FetchError(asked, "it has no text")
         moved = addresses.key_of(reply.url) != addresses.key_of(asked)
         page = Page(

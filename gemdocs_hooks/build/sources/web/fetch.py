@@ -16,7 +16,7 @@ from functools import cached_property
 import httpx
 
 from gemdocs_hooks.build.shelf import MAX_WAIT
-from gemdocs_hooks.build.sources.base import HostBusyError, label, too_large
+from gemdocs_hooks.build.sources.base import HostBusyError, label, shown, too_large
 from gemdocs_hooks.build.sources.web.routes import RefusedError, Routes
 from gemdocs_hooks.core.errors import GemdocsError
 
@@ -44,8 +44,7 @@ class FetchError(GemdocsError):
 
     def __init__(self, url: object, reason: str, status: int = 0, passing: bool = False) -> None:
         remedy = "Check the network, and try again." if passing else "Check the address."
-        shown = label(str(url).partition("?")[0])  # a query may hold a token
-        super().__init__(f"{shown} cannot be read: {label(reason)}.", remedy)
+        super().__init__(f"{shown(url)} cannot be read: {label(reason)}.", remedy)
         self.reason, self.status, self.passing = reason, status, passing
 
 

@@ -38,11 +38,11 @@ def survey(visit: Visit) -> Survey:
 
 
 async def _survey(visit: Visit) -> Survey:
-    location = visit.source.location
+    location = visit.source.location.partition("#")[0].strip()
     if resolve_link(httpx.URL(), location) is None:
         raise FetchError(location, "it is not a valid URL")
     # A source that was public stays so, whatever its name resolves to later.
-    fetcher = Fetcher(httpx.URL(location.strip()), False if visit.learnt.get("public") else None)
+    fetcher = Fetcher(httpx.URL(location), False if visit.learnt.get("public") else None)
     deadline = asyncio.get_running_loop().time() + REFRESH_DEADLINE
     try:
         async with asyncio.timeout_at(deadline):
@@ -92,7 +92,7 @@ async def _read_pages(listing: Listing, deadline: float) -> Survey:
         if entry.text is not None and len(entry.text) > base.MAX_PAGE_BYTES:
             found.skip(entry.path, base.too_large(base.MAX_PAGE_BYTES))
         elif entry.text is not None:
-            url = addresses.human(entry.url) if entry.addressed else _cited(entry.url)
+            url = addresses.human(entry.url) if entry.addressed else base.shown(entry.url)
             page = Page(entry.path, url, entry.title, entry.summary, origin=url)
             found.pages[entry.path] = found.read(page, entry.text)
     download = Download(listing, [entry for entry in entries if entry.text is None])
@@ -161,10 +161,6 @@ def _remember(listing: Listing, download: Download) -> None:
         found.learnt["twin"] = download.twin_form
     if manifest.netloc != entry.netloc or (manifest != entry and not listing.visit.learnt):
         moved = "has moved to" if manifest.netloc != entry.netloc else "is read through"
-        found.notes.append(f"{_cited(entry)} {moved} {_cited(manifest)}.")
+        found.notes.append(f"{base.shown(entry)} {moved} {base.shown(manifest)}.")
     if listing.left_out:
         found.notes.append(f"Left out {listing.left_out} links to other places than its pages.")
-
-
-def _cited(url: httpx.URL) -> str:
-    return str(url.copy_with(query=None))  # the query of the user's own URL may hold a token
