@@ -4,6 +4,7 @@ import gzip
 import socket
 import threading
 import time
+import tracemalloc
 from email.utils import formatdate
 
 import pytest
@@ -262,11 +263,15 @@ def test_a_source_shrinks_by_half_only_when_forced_or_confirmed(
 
 @pytest.mark.parametrize("layers", [0, 1, 2])
 def test_a_page_past_the_limit_is_skipped_however_it_is_packed(site, library, layers):
-    bomb = b"x" * (20 * base.MB)
+    bomb = b"x" * (60 * base.MB)
     for _ in range(layers):
         bomb = gzip.compress(bomb, 1)
     answer = Answer(bomb, headers={"Content-Encoding": "gzip"}) if layers else endless
+    tracemalloc.start()
     changes = library.add(site.publish({"a": answer, "b": "# B\n"}))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 40 * base.MB
     assert changes == Changes(("b",), skipped=(("a", "larger than the limit of 5 MB"),))
 
 

@@ -76,7 +76,8 @@ def test_nothing_from_an_untrusted_project_or_the_package_runs(
     touch = f"touch {tmp_path}/ran"
     release("kiln", "1.0.0", DOCS, scripts=dict.fromkeys(("prepack", "prepare", "install"), touch))
     fakes = dict.fromkeys(("npm", "node_modules/.bin/npm"), f"#!/bin/sh\n{touch}")
-    settings = {".npmrc": f"registry={site.url}/project/", "package.json": "{}", "tmp/x": ""}
+    settings = {".npmrc": f"registry={site.url}/project/", "tmp/x": ""}
+    settings["package.json"] = '{"workspaces": ["tmp/*"]}'
     project = write(tmp_path / "project", fakes | settings)
     for name in fakes:
         (project / name).chmod(0o755)
