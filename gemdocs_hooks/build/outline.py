@@ -68,7 +68,12 @@ def outline(markdown: str, fallback_title: str) -> Outline:
         trail = [*parents[-1].trail, text] if [text] != parents[-1].trail else [text]
         sections.append(Section(trail, anchor, level, block.start))
         parents.append(sections[-1])
-    return Outline(title, front_matter, [ANCHOR_MARK.sub("", line) if "{#" in line else line for line in lines], sections)
+    return Outline(
+        title,
+        front_matter,
+        [ANCHOR_MARK.sub("", line) if "{#" in line else line for line in lines],
+        sections,
+    )
 
 
 def _blocks(body: str) -> list[Block]:
@@ -100,4 +105,6 @@ def _heading(lines: list[str], block: Block) -> tuple[str, str]:
     explicit = _EXPLICIT_ANCHOR.search(written) or _EXPLICIT_ANCHOR.fullmatch(below)
     text = LINK.sub(r"\1", _EXPLICIT_ANCHOR.sub("", written)).replace("**", "")
     text = re.sub(r"^#+ | #+$|^#+$", "", " ".join(text.split()))[:LONGEST_HEADING]
-    return text, explicit[1] if explicit else re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
+    return text, explicit[1] if explicit else re.sub(r"[^\w\- ]", "", text.lower()).replace(
+        " ", "-"
+    )

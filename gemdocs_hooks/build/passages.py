@@ -151,3 +151,8 @@ def _split_code(text: str) -> Iterator[str]:
     code = textwrap.dedent(code if marker in last else rest)
     for number, part in enumerate(_split_text(code, LARGEST_SIZE - 70)):
         yield f"{'…' * bool(number)}\n{marker}{language}\n{part}\n{marker}".lstrip()
+
+
+def without_links(text: str) -> str:
+    """The words of links without their addresses, which would add terms that nobody asks for."""
+    return LINK.sub(r"\1", text) if "](" in text else text

@@ -2,14 +2,16 @@
 
 import io
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.error import YAMLError
 
 from gemdocs_hooks.build.settings import (
     OVERRIDABLE,
@@ -22,7 +24,7 @@ from gemdocs_hooks.build.settings import (
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import publish
-from gemdocs_hooks.core.manifest import parse_override
+from gemdocs_hooks.core.manifest import parse_value
 
 LARGEST_FILE = 1_000_000
 Model = TypeVar("Model", bound=ProjectFile)
@@ -31,24 +33,24 @@ Model = TypeVar("Model", bound=ProjectFile)
 def user_settings() -> Settings:
     """What the file says, without this process's overrides."""
     path = Path(paths.settings_file())
-    return _validate(Settings, _parse(path), str(path))
+    return validate(Settings, _parse(path), str(path))
 
 
 def project_sources(root: str) -> dict[str, Source]:
     path = Path(root, paths.PROJECT_FILE)
-    return _validate(ProjectFile, _parse(path), str(path)).sources
+    return validate(ProjectFile, _parse(path), str(path)).sources
 
 
 def overrides() -> dict[str, object]:
     return {
-        name: parse_override(name, text, Settings.model_fields[name].default)
+        name: parse_value(variable, text, Settings.model_fields[name].default)
         for name in OVERRIDABLE
-        if (text := os.environ.get(f"GEMDOCS_{name.upper()}"))
+        if (text := os.environ.get(variable := f"GEMDOCS_{name.upper()}"))
     }
 
 
 def with_overrides(settings: Settings) -> Settings:
-    return _validate(Settings, dict(settings) | overrides(), "The GEMDOCS_* variables")
+    return validate(Settings, dict(settings) | overrides(), "The GEMDOCS_* variables")
 
 
 @contextmanager
@@ -57,14 +59,12 @@ def editing(project: str = "") -> Iterator[CommentedMap]:
     path = Path(project, paths.PROJECT_FILE) if project else Path(paths.settings_file())
     model = ProjectFile if project else Settings
     content, before = _parse(path), path.read_bytes() if path.exists() else b""
-    _validate(model, content, str(path))
-    # The parser has nowhere to hang the comments of a file that holds nothing else.
-    opening = b"" if content or not before.strip() else before.rstrip().removesuffix(b"{}") + b"\n"
+    validate(model, content, str(path))
     content.setdefault("format", SETTINGS_FORMAT)
     yield content
-    _validate(model, content, str(path))
+    validate(model, content, str(path))
     _yaml().dump(content, output := io.BytesIO())
-    text = (opening + output.getvalue()).replace(b"\r\n", b"\n")
+    text = _with_lost_comments(before, output.getvalue()).replace(b"\r\n", b"\n")
     if project:
         path.parent.mkdir(exist_ok=True)
     mode = path.stat().st_mode if path.exists() else 0o644 if project else 0o600
@@ -76,6 +76,18 @@ def section(content: CommentedMap, key: str) -> Any:
     if not content.get(key):
         content[key] = CommentedMap()
     return content[key]
+
+
+def forget(sources: CommentedMap, name: str) -> None:
+    del sources[next(key for key in sources if str(key).lower() == name)]
+
+
+def _with_lost_comments(before: bytes, after: bytes) -> bytes:
+    """The parser drops the comment lines around a deleted key, and those of a file with no key."""
+    kept = {line.strip() for line in after.splitlines()}
+    lines = [line.strip() for line in before.removeprefix(BOM_UTF8).splitlines()]
+    lost = [line + b"\n" for line in lines if line.startswith(b"#") and line not in kept]
+    return b"".join(lost) + after
 
 
 def _yaml() -> YAML:
@@ -103,9 +115,11 @@ def _parse(path: Path) -> CommentedMap:
     return content or CommentedMap()
 
 
-def _validate(model: type[Model], content: dict[str, Any], origin: str) -> Model:
+def validate(model: type[Model], content: dict[str, Any], origin: str) -> Model:
     if isinstance(found := content.get("format"), int) and found > SETTINGS_FORMAT:
-        raise GemdocsError(f"{origin} is in format {found}, of a later gemdocs.", "Upgrade gemdocs.")
+        raise GemdocsError(
+            f"{origin} is in format {found}, of a later gemdocs.", "Upgrade gemdocs."
+        )
     try:
         return model.model_validate({k: v for k, v in content.items() if v is not None})
     except ValidationError as failure:

@@ -29,10 +29,10 @@ def loads(text: str) -> "Any":
         raise ValueError("not valid JSON") from None
 
 
-def dumps(value: object) -> str:
-    """Strict, ASCII-only JSON."""
+def dumps(value: object, default: "Any" = str) -> str:
+    """Strict, ASCII-only JSON. `default` turns other objects into values that JSON has."""
     encode = _json.make_encoder(
-        None, str, _json.encode_basestring_ascii, None, ":", ",", False, False, False
+        None, default, _json.encode_basestring_ascii, None, ":", ",", False, False, False
     )
     return "".join(encode(value, 0))
 

@@ -8,7 +8,7 @@ from gemdocs_hooks.core import manifest as manifests
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import read_bytes, stamp
-from gemdocs_hooks.core.host import SOURCE_NAME, Cli
+from gemdocs_hooks.core.host import Cli
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,13 +26,15 @@ def why_stale(cwd: str, cli: Cli | None, *, walk_folders: bool) -> str:
     entries = manifests.active_entries(manifest, cwd, cli.identity if cli else "")
     if reason := why_unusable(manifest) or why_reconfigured(manifest, cwd):
         return reason
-    has_cli_docs = any(entry["name"] == SOURCE_NAME for entry in entries)
-    if cli and not has_cli_docs:
+    known = manifests.known_cli(manifest, cli.identity) if cli else None
+    if cli and not (known and os.path.exists(known["path"])):
         return "Gemini CLI has changed."
-    now = time.time()
+    now, settings = time.time(), manifests.current_settings(manifest)
     for entry in entries:
-        if entry["due"] is not None and not manifest["written"] <= now < entry["due"]:
-            return f"The pages of {entry['name']} are due for a refresh."
+        if entry["due"] is not None and not settings["offline"]:
+            due = entry["due"] + 3600 * settings["ttl_hours"] * entry["follows_ttl"]
+            if not manifest["written"] <= now < due:  # a clock that jumped back makes it stale too
+                return f"The pages of {entry['name']} are due for a refresh."
         if any(stamp(path) != known for path, known in entry["watched"].items()) or (
             entry["folder"]
             and not (walk_folders and folder_stamp(entry["folder"]) == entry["folder_stamp"])
@@ -65,7 +67,7 @@ def gemdocs_stamp() -> str:
 
 
 def folder_stamp(folder: str) -> str:
-    stamps = sorted(f"{file.path}:{stamp(file)}" for file in _files(folder))
+    stamps = sorted(f"{file.path}:{stamp(file)}" for file in _files(folder)) or [stamp(folder)]
     return f"{crc32(os.fsencode(''.join(stamps))):08x}"
 
 

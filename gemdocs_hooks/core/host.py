@@ -6,7 +6,6 @@ from gemdocs_hooks.core import fastjson
 from gemdocs_hooks.core.files import read_bytes, read_text, stamp
 
 PACKAGE_NAME = "@google/gemini-cli"
-SOURCE_NAME = "gemini-cli"
 
 
 class Cli:
@@ -29,14 +28,21 @@ def find_cli(chosen: str = "") -> Cli | None:
     return None
 
 
-def path_folders() -> list[str]:
+def version_numbers(version: str) -> tuple[int, ...]:
+    """`0.72.0-preview.1` gives (0, 72, 0)."""
+    return tuple(
+        int(n) for n in version.replace("+", "-").partition("-")[0].split(".") if n.isdecimal()
+    )
+
+
+def _path_folders() -> list[str]:
     # A relative entry would find the programs of whatever project we are in.
     return [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
 
 
 def _on_path() -> list[str]:
     name = "gemini.cmd" if os.name == "nt" else "gemini"
-    paths = [os.path.join(folder, name) for folder in path_folders()]
+    paths = [os.path.join(folder, name) for folder in _path_folders()]
     return [path for path in paths if os.path.isfile(path)]
 
 

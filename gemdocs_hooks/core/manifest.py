@@ -12,6 +12,7 @@ from gemdocs_hooks.core.files import read_bytes
 
 FORMAT = 1
 INDEX_FOLDER = f"index-{FORMAT}"
+CLI_SOURCE = "gemini-cli"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,14 +23,15 @@ if TYPE_CHECKING:
         budget: int
         notices: bool
         muted: list[str]
+        ttl_hours: float
+        offline: bool
         cli_path: str
 
-    class Part(TypedDict):
-        """A segment, and the pages and ranges of passages in it that a later one replaces."""
-
-        file: str
-        replaced_pages: list[str]
-        replaced_passages: list[list[int]]
+    class KnownCli(TypedDict):
+        identity: str
+        path: str
+        version: str
+        schema: str
 
     class Entry(TypedDict):
         """One source, at one version."""
@@ -40,13 +42,12 @@ if TYPE_CHECKING:
         shelf: str
         project: str
         cli: str
-        is_dependency: bool
-        parts: list[Part]
-        recipe: str
-        schema: str
+        package: str
+        segments: list[str]
         pages: int
         error: str
         due: float | None
+        follows_ttl: bool
         watched: dict[str, str]
         folder: str
         folder_stamp: str
@@ -58,6 +59,7 @@ if TYPE_CHECKING:
         settings: Snapshot
         settings_stamp: str
         projects: dict[str, str]
+        clis: list[KnownCli]
         lexicon: str
         stamps: dict[str, str]
         entries: list[Entry]
@@ -94,13 +96,13 @@ def current_settings(manifest: "Manifest") -> "Snapshot":
     """The snapshot, with the `GEMDOCS_*` overrides of this process."""
     settings = manifest["settings"].copy()
     for name, value in manifest["settings"].items():
-        if text := os.environ.get(f"GEMDOCS_{name.upper()}"):
-            settings[name] = parse_override(name, text, value)  # type: ignore[literal-required]
+        if text := os.environ.get(variable := f"GEMDOCS_{name.upper()}"):
+            settings[name] = parse_value(variable, text, value)  # type: ignore[literal-required]
     return settings
 
 
-def parse_override(name: str, text: str, default: object) -> object:
-    """An environment variable's text as a value of the setting's type."""
+def parse_value(name: str, text: str, default: object) -> object:
+    """A variable's or an argument's text as a value of the setting's type."""
     text = text.strip()
     switches = dict.fromkeys(("1", "true", "yes", "on"), True)
     switches |= dict.fromkeys(("0", "false", "no", "off"), False)
@@ -116,7 +118,7 @@ def parse_override(name: str, text: str, default: object) -> object:
     except (KeyError, ValueError):
         pass
     wanted = "true or false" if isinstance(default, bool) else "a number, 0 or more"
-    raise GemdocsError(f"GEMDOCS_{name.upper()} is {text[:40]!r}.", f"Set it to {wanted}.")
+    raise GemdocsError(f"{name} is {text[:40]!r}.", f"Set it to {wanted}.")
 
 
 def trusted_project(cwd: str) -> str:
@@ -128,14 +130,22 @@ def trusted_project(cwd: str) -> str:
     return root if is_trusted(cwd) and is_trusted(root) else ""
 
 
+def known_cli(manifest: "Manifest", identity: str = "") -> "KnownCli | None":
+    """That install of the CLI or, given none, the one seen last."""
+    clis = manifest["clis"]
+    return next(
+        (c for c in clis if not identity or identity in (c["identity"], c["version"])), None
+    )
+
+
 def active_entries(manifest: "Manifest", cwd: str, cli: str = "") -> "list[Entry]":
     """The sources that count in this folder, for this install of the CLI or else the last seen."""
     project = trusted_project(cwd) if manifest["projects"] else ""
+    known = known_cli(manifest, cli)
+    installs = ("", known["identity"] if known else "")
     by_name: dict[str, Entry] = {}
     for entry in manifest["entries"]:
-        if entry["project"] not in ("", project):
-            continue
-        if entry["cli"] and cli and cli not in (entry["cli"], entry["version"]):
+        if entry["project"] not in ("", project) or entry["cli"] not in installs:
             continue
         if entry["project"] or entry["name"] not in by_name:
             by_name[entry["name"]] = entry

@@ -30,7 +30,7 @@ def without_passwords(text: str) -> str:
     """The text with the user name and password taken out of every URL in it."""
     import re
 
-    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+    return re.sub(r"(?<=://)[^/\s\"]*@", "", text)
 
 
 def child_environment(*needed: str) -> dict[str, str]:

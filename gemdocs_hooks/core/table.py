@@ -49,6 +49,11 @@ class Table:
             at = end
         return b""
 
+    def check(self) -> None:
+        """Read every bucket, and raise at the first damaged one."""
+        for number in range(self._buckets):
+            self._bucket(number)
+
     def close(self) -> None:
         self._file.close()
 
@@ -65,7 +70,9 @@ class Table:
         raise self._damage("fails its checksum")
 
     def _damage(self, what: str) -> DamagedIndexError:
-        return DamagedIndexError(f"The index file {self.path} {what}.", f"Run {command('reindex')}.")
+        return DamagedIndexError(
+            f"The index file {self.path} {what}.", f"Run {command('reindex')}."
+        )
 
 
 def encode_table(entries: dict[str, bytes]) -> list[bytes]:

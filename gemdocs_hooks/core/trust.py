@@ -19,7 +19,7 @@ def _trust_is_switched_off() -> bool:
     # A project's own settings are left out: they never grant trust.
     system, defaults = paths.system_settings()
     for file in (system, paths.gemini_home("settings.json"), defaults):
-        value: object = _read_object(file)
+        value: object = read_settings(file)
         for key in ("security", "folderTrust", "enabled"):
             value = value.get(key) if isinstance(value, dict) else None
         if value is not None:
@@ -29,7 +29,7 @@ def _trust_is_switched_off() -> bool:
 
 def _is_listed_as_trusted(folder: str) -> bool:
     listing = os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
-    rules = _read_object(listing or paths.gemini_home("trustedFolders.json"))
+    rules = read_settings(listing or paths.gemini_home("trustedFolders.json"))
     for rule in sorted(rules, key=len, reverse=True):
         covered = os.path.normpath(rule)
         if rules[rule] == "TRUST_PARENT":
@@ -44,7 +44,8 @@ def _comparable(path: str) -> str:
     return real.lower() if sys.platform in ("win32", "darwin") else real
 
 
-def _read_object(path: str) -> dict[str, object]:
+def read_settings(path: str) -> dict[str, object]:
+    """One of the host's JSON files, which may hold comments. A bad one counts as empty."""
     try:
         value = fastjson.loads(fastjson.blank_comments(read_text(path)))
     except (OSError, ValueError):

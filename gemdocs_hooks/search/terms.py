@@ -44,6 +44,15 @@ def chunk_terms(chunk: str) -> list[str]:
     return [IDENTIFIER + name.lower()[-LONGEST_TERM:] for name in names] + found
 
 
+def pairs(terms: list[str]) -> list[str]:
+    return [f"{first} {second}" for first, second in zip(terms, terms[1:], strict=False)]  # noqa: RUF007
+
+
+def shortenings(word: str) -> list[str]:
+    """The word less one letter. Two words one slip apart share one of these, or are one."""
+    return [word[:at] + word[at + 1 :] for at in range(len(word))]
+
+
 def stem(word: str) -> str:
     """A light English stemmer. A library's would take longer to import than a hook may run."""
     if len(word) < 4 or word in _UNSTEMMED:
@@ -107,7 +116,9 @@ def _words(piece: str) -> list[str]:
     if not (piece.islower() or piece.isupper()):
         before, after = " " + piece, piece[1:] + " "
         piece = "".join(
-            " " + c if c.isupper() and (b.islower() or (b.isupper() and a.islower() and a != "s")) else c
+            " " + c
+            if c.isupper() and (b.islower() or (b.isupper() and a.islower() and a != "s"))
+            else c
             for b, c, a in zip(before, piece, after, strict=False)
         )
     return _split(piece.lower(), "_-$")

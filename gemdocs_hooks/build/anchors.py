@@ -1,0 +1,47 @@
+"""Finds the passages that a phrasing's anchor names: a heading, `` `identifier `` or `~words`."""
+
+import re
+from collections import defaultdict
+
+from gemdocs_hooks.build.outline import Outline
+from gemdocs_hooks.build.passages import Passage, without_links
+from gemdocs_hooks.build.phrasings import WHOLE_PAGE
+
+
+class Anchors:
+    def __init__(self, page: Outline, passages: list[Passage]) -> None:
+        self._passages = passages
+        self._texts = [_plain(passage.text) for passage in passages]
+        self._trails = [[_plain(heading) for heading in s.trail] for s in page.sections]
+        self._defining: dict[str, list[int]] = defaultdict(list)
+        self._under: dict[str, list[int]] = defaultdict(list)
+        for at, passage in enumerate(passages):
+            self._under[self._trails[passage.section][-1]].append(at)
+            for name in defined_names(passage):
+                self._defining[name].append(at)
+
+    def find(self, anchor: str) -> list[int]:
+        if anchor == WHOLE_PAGE:
+            return list(range(len(self._passages)))[:3]
+        wanted = _plain(anchor)
+        if anchor.startswith("~"):
+            return [at for at, text in enumerate(self._texts) if wanted in text][:1]
+        passages = enumerate(self._passages)
+        if anchor.startswith("`") and anchor.count("`") == 1:
+            return (
+                self._defining.get(anchor[1:]) or [at for at, p in passages if anchor in p.text][:1]
+            )
+        # A heading with no text of its own stands for the first passages below it.
+        return (
+            self._under.get(wanted)
+            or [at for at, p in passages if wanted in self._trails[p.section]][:3]
+        )
+
+
+def defined_names(passage: Passage) -> set[str]:
+    """`--resume [id]` defines itself and `--resume`."""
+    return {*passage.names, *(re.split(r"[\s,=]", name)[0] for name in passage.names)}
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"\w+", without_links(text).lower()))

@@ -1,0 +1,35 @@
+"""Compiles the data in `index/` into the table that `search/lexicon.py` reads."""
+
+from pathlib import Path
+
+import orjson
+
+from gemdocs_hooks.core.files import publish, read_text
+from gemdocs_hooks.core.table import encode_table
+from gemdocs_hooks.search.lexicon import MODELS_KEY, TRANSLATION_PREFIX, encode_word
+from gemdocs_hooks.search.terms import terms
+from gemdocs_hooks.search.vectors import DIMENSIONS
+
+
+def write_lexicon(path: str, data: Path) -> None:
+    model, vocabulary = data / "model", data / "vocabulary"
+    stored = (model / "vectors.bin").read_bytes()
+    vectors = {
+        term: stored[at * DIMENSIONS : (at + 1) * DIMENSIONS]
+        for at, term in enumerate(read_text(model / "vectors.txt").split())
+    }
+    technologies = {terms(name)[0] for name in read_text(vocabulary / "technologies.txt").split()}
+    rows = [line.split("\t") for line in read_text(model / "words.tsv").splitlines()]
+    words = {term: tuple(map(float, numbers)) for term, *numbers in rows}
+    entries = {}
+    for term in sorted(words.keys() | vectors.keys() | technologies):
+        topical, asking, rarity = words.get(term, (0.0, 0.0, 1.0))
+        vector = vectors.get(term, b"")
+        entries[term] = encode_word(topical, asking, rarity, term in technologies, vector)
+    for line in read_text(vocabulary / "languages.tsv").splitlines():
+        english, _, forms = line.partition("\t")
+        translation = " ".join(terms(english)).encode()
+        for form in forms.split(" | "):
+            entries.setdefault(TRANSLATION_PREFIX + form, translation)
+    entries[MODELS_KEY] = orjson.dumps(orjson.loads((model / "models.json").read_bytes()))
+    publish(path, *encode_table(entries))

@@ -1,0 +1,69 @@
+"""Turns what a user typed for a new source into its record in a settings file."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from gemdocs_hooks.build import settings_file
+from gemdocs_hooks.build.phrasings import read_phrasings
+from gemdocs_hooks.build.settings import SOURCE_NAME_PATTERN, ProjectFile, Source
+from gemdocs_hooks.build.sources.location import kind_of
+from gemdocs_hooks.core import paths
+from gemdocs_hooks.core.errors import GemdocsError
+
+
+def describe(
+    name: str,
+    location: str,
+    phrasings: str | os.PathLike[str] | None,
+    project: str,
+    options: Mapping[str, object],
+) -> tuple[str, Source]:
+    if not re.fullmatch(SOURCE_NAME_PATTERN, name):
+        raise GemdocsError(
+            f"{name[:80]!r} cannot name a source.",
+            "Use up to 64 letters, digits, `.`, `_` and `-`.",
+        )
+    name = name.lower()
+    if kind_of(location) == "folder":
+        location = _portable(location, project)
+    elif project and re.search(r"://[^/]*:[^/]*@|https?://[^/]*@", location):
+        raise GemdocsError(
+            "The address holds a login, and a project's file is meant to be committed.",
+            "Add the source without `--project`.",
+        )
+    if phrasings:
+        read_phrasings([Path(phrasings)])
+    fields = {
+        "location": location,
+        "phrasings": phrasings and _portable(phrasings, project),
+        **options,
+    }
+    source = settings_file.validate(ProjectFile, {"sources": {name: fields}}, "The source").sources[
+        name
+    ]
+    known = (
+        settings_file.project_sources(project) if project else settings_file.user_settings().sources
+    )
+    if name in known and known[name].location != location:
+        raise GemdocsError(
+            f"A source named {name!r} exists, with another location.",
+            f"Choose another name, or run {paths.command(f'remove {name}')} first.",
+        )
+    return name, source
+
+
+def record(name: str, source: Source, project: str) -> None:
+    with settings_file.editing(project) as content:
+        sources = settings_file.section(content, "sources")
+        written_as = next((key for key in sources if str(key).lower() == name), name)
+        settings_file.section(sources, written_as).update(source.model_dump(exclude_defaults=True))
+
+
+def _portable(path: str | os.PathLike[str], project: str) -> str:
+    """Inside a project, a path is relative to it, so that it holds in a teammate's clone."""
+    absolute = Path(os.path.abspath(os.path.expanduser(path)))
+    if project and absolute.resolve().is_relative_to(project):
+        return "./" + absolute.resolve().relative_to(project).as_posix()
+    return str(absolute)

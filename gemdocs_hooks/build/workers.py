@@ -1,0 +1,57 @@
+"""Runs a function on all cores, in fresh interpreters that end when their parent does.
+
+`multiprocessing` would import a caller's main script again or, with fork, hand our lock to
+children that outlive a `kill -9`.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from queue import SimpleQueue
+from typing import TypeVar
+
+from gemdocs_hooks.core import paths
+from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.safety import child_environment
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_START = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as w; w.serve()"
+
+
+def parallel_map(
+    work: Callable[[Item], Result], items: list[Item], workers: int
+) -> Iterator[Result]:
+    idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+
+    def ask(item: Item) -> Result:
+        worker = idle.get()
+        assert worker.stdin and worker.stdout
+        try:
+            pickle.dump((work, item), worker.stdin)
+            worker.stdin.flush()
+            result: Result = pickle.load(worker.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise GemdocsError("A process that indexes pages died.", "Try again.") from None
+        finally:
+            idle.put(worker)
+        return result
+
+    search_path = [os.path.dirname(paths.PACKAGE), *filter(os.path.isabs, sys.path)]
+    command, pipe = [sys.executable, "-I", "-S", "-c", _START, *search_path], subprocess.PIPE
+    with ExitStack() as stack:
+        for _ in range(workers):
+            process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=child_environment())
+            idle.put(stack.enter_context(process))
+        yield from stack.enter_context(ThreadPoolExecutor(workers)).map(ask, items)
+
+
+def serve() -> None:
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        work, item = pickle.load(sys.stdin.buffer)
+        pickle.dump(work(item), sys.stdout.buffer)
+        sys.stdout.buffer.flush()

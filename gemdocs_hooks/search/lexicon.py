@@ -1,0 +1,53 @@
+"""What is known of words before any docs are read: meanings, gate weights and translations."""
+
+from gemdocs_hooks.core import fastjson
+from gemdocs_hooks.core.table import Table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MODELS_KEY, TRANSLATION_PREFIX = "!models", "="
+WEIGHT_STEP = 1 / 1000
+RARITY_STEP = 1 / 250
+
+
+class Word:
+    """A term, or a pair of terms, in the lexicon.
+
+    `topical` is its vote that a prompt is about Gemini CLI, and `asking` that a prompt wants any
+    docs. `rarity` runs from 0 to 1, for a term that ordinary programming talk never uses.
+    """
+
+    __slots__ = ("asking", "is_known", "is_technology", "rarity", "topical", "vector")
+
+    def __init__(self, stored: bytes) -> None:
+        self.is_known = bool(stored)
+        self.topical = int.from_bytes(stored[:2], "little", signed=True) * WEIGHT_STEP
+        self.asking = int.from_bytes(stored[2:4], "little", signed=True) * WEIGHT_STEP
+        self.rarity = stored[4] * RARITY_STEP if stored else 1.0
+        self.is_technology = stored[5:6] == b"\1"
+        self.vector = stored[6:]
+
+
+def encode_word(
+    topical: float, asking: float, rarity: float, is_technology: bool, vector: bytes
+) -> bytes:
+    votes = [round(v / WEIGHT_STEP).to_bytes(2, "little", signed=True) for v in (topical, asking)]
+    return b"".join([*votes, bytes([round(rarity / RARITY_STEP), is_technology]), vector])
+
+
+class Lexicon:
+    def __init__(self, path: str) -> None:
+        self.table = Table(path)
+        self.models: Any = fastjson.loads(self.table.get(MODELS_KEY).decode())
+        self._words: dict[str, Word] = {}
+
+    def word(self, term: str) -> Word:
+        if term not in self._words:
+            self._words[term] = Word(self.table.get(term))
+        return self._words[term]
+
+    def translation(self, form: str) -> list[str]:
+        """The English terms for a word, or for a word's start that ends in `*`."""
+        return self.table.get(TRANSLATION_PREFIX + form).decode().split()

@@ -1,0 +1,50 @@
+"""Puts a prompt to every source: the gate's verdict on each, and the passages to send."""
+
+from gemdocs_hooks.core.segments import Segments
+from gemdocs_hooks.search import gate
+from gemdocs_hooks.search.index import Index
+from gemdocs_hooks.search.query import Query
+from gemdocs_hooks.search.rank import Hit, rank
+
+RUNNER_UP_SHARE = 0.4
+
+
+class Verdict:
+    """`hits` is empty if the prompt's words alone ruled the source out, or nothing matched."""
+
+    def __init__(self, index: Index, query: Query, source: Segments, thorough: bool) -> None:
+        self.source, self.confidence = source, 0.0
+        self.hits: list[Hit] = []
+        self.signals = gate.word_signals(query, source) if query.all_terms else {}
+        threshold = index.settings["threshold"]
+        # The screen was fitted for the usual threshold, so a lower one goes without it.
+        is_candidate = bool(self.signals) and (
+            threshold < gate.USUAL_THRESHOLD or gate.passes_screen(query, source, self.signals)
+        )
+        if is_candidate or (thorough and self.signals):
+            self.hits = rank(query, source, index.unmuted_pages(source))
+        if self.hits:
+            self.signals |= gate.search_signals(query, source, self.hits)
+            self.confidence = gate.confidence(query, source, self.signals)
+        self.fires = is_candidate and bool(self.hits) and self.confidence >= threshold
+
+
+def judge(index: Index, prompt: str, thorough: bool = False) -> tuple[Query, list[Verdict]]:
+    """The surest source comes first. `thorough` also ranks those that the screen rules out."""
+    sources = index.unmuted_sources
+    query = Query(prompt, index.lexicon, sources)
+    verdicts = [Verdict(index, query, source, thorough) for source in sources]
+    return query, sorted(verdicts, key=lambda verdict: (-verdict.fires, -verdict.confidence))
+
+
+def wanted_hits(verdicts: list[Verdict]) -> list[Hit]:
+    """The passages of all sources that fire, in one order, since they share one budget."""
+    firing = [verdict for verdict in verdicts if verdict.fires]
+    # A prompt that names a source is about that one, whatever the others match.
+    named = [verdict for verdict in firing if verdict.signals["named"] > gate.TELLING_NAME]
+    hits = []
+    for place, verdict in enumerate(named or firing):
+        share = verdict.confidence / (named or firing)[0].confidence
+        share *= RUNNER_UP_SHARE if place and not named else 1
+        hits += [Hit(hit.source, hit.passage, hit.chance * share) for hit in verdict.hits]
+    return sorted(hits, key=lambda hit: -hit.chance)

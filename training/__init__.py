@@ -1,0 +1,1 @@
+"""Rebuilds `index/model/` from the data in this folder: `make weights`."""
