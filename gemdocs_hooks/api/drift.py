@@ -1,0 +1,107 @@
+"""Where the stored pages differ from their sources, and mending that."""
+
+import os
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from gemdocs_hooks.api import syncing
+from gemdocs_hooks.api.access import writing
+from gemdocs_hooks.core.errors import GemdocsError
+
+if TYPE_CHECKING:
+    from gemdocs_hooks.build.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class DriftReport:
+    """Page ids, except that `orphans` are files. `errors` names sources that could not be asked."""
+
+    gone: list[str]
+    changed: list[str]
+    new: list[str]
+    missing: list[str]
+    altered: list[str]
+    orphans: list[str]
+    errors: list[str]
+
+    @property
+    def has_drift(self) -> bool:
+        return any((self.gone, self.changed, self.new, self.missing, self.altered, self.orphans))
+
+
+class DriftError(GemdocsError):
+    """A source could not be asked. `report` has what was found in the others."""
+
+    def __init__(self, report: DriftReport) -> None:
+        super().__init__(" ".join(report.errors), "Every stored page is kept.")
+        self.report = report
+
+
+@dataclass(frozen=True)
+class RefreshReport:
+    """The drift found, if it was looked for, and the sync that followed."""
+
+    drift: DriftReport | None
+    sync: syncing.SyncReport
+
+
+def detect_drift(check_404s: bool = True, check_hashes: bool = True) -> DriftReport:
+    """Compare the stored pages with their sources, and change nothing."""
+    from gemdocs_hooks.build.workspace import Workspace
+
+    return _raising(_detect(Workspace(os.getcwd()), check_404s, check_hashes))
+
+
+def cleanup_drift(clean_404s: bool = True, dry_run: bool = True) -> DriftReport:
+    """Mend drift, or with `dry_run` only report it. Without `clean_404s`, gone pages stay."""
+    if dry_run:
+        return detect_drift(check_404s=clean_404s)
+    import shutil
+
+    with writing():
+        run = syncing.start(os.getcwd())
+        found = _detect(run.workspace, clean_404s, True)
+        run.mend(clean_404s)
+        run.publish()
+        for shelf in run.workspace.orphan_shelves():
+            shutil.rmtree(shelf)
+    _raising(found)
+    syncing.report(run, run.held)
+    return found
+
+
+def refresh_index(check_drift: bool = False, cleanup_drift: bool = False) -> RefreshReport:
+    """Sync, after looking for drift or mending it if asked."""
+    drift = _mend(dry_run=not cleanup_drift) if check_drift or cleanup_drift else None
+    return RefreshReport(drift, syncing.sync())
+
+
+_mend = cleanup_drift  # the skill's name for a parameter hides the function
+
+
+def _detect(workspace: "Workspace", check_404s: bool, check_hashes: bool) -> DriftReport:
+    from gemdocs_hooks.build.drift import find_drift
+    from gemdocs_hooks.build.shelf import Shelf
+
+    orphans = [str(shelf) for shelf in workspace.orphan_shelves()]
+    report = DriftReport([], [], [], [], [], orphans, list(workspace.errors))
+    for planned in workspace.plans:
+        may_ask = planned.is_local or not workspace.settings.offline
+        drift = find_drift(
+            Shelf(planned.shelf),
+            planned.source,
+            check_404s=check_404s and may_ask,
+            check_hashes=check_hashes and may_ask,
+            cwd=planned.npm_folder,
+        )
+        for kind in ("gone", "changed", "new", "missing", "altered"):
+            getattr(report, kind).extend(f"{planned.name}/{path}" for path in getattr(drift, kind))
+        report.orphans.extend(str(planned.shelf / name) for name in drift.orphans)
+        report.errors.extend([f"{planned.name}: {drift.error}"] if drift.error else [])
+    return report
+
+
+def _raising(report: DriftReport) -> DriftReport:
+    if report.errors:
+        raise DriftError(report)
+    return report

@@ -1,0 +1,140 @@
+"""Commands that choose and shape the sources."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import click
+
+from gemdocs_hooks import api
+from gemdocs_hooks.api.syncing import SourceChanges
+from gemdocs_hooks.cli.output import columns, counted, json_option, progress_bar, remark, say, show
+
+PAGES_NAMED = 20
+project_option: Callable[[Any], Any] = click.option(
+    "--project", is_flag=True, help="Use this project's .gemini/gemdocs.yaml, which a team commits."
+)
+
+
+@click.command()
+@click.argument("arguments", nargs=-1, metavar="NAME LOCATION")
+@project_option
+@click.option(
+    "--include", multiple=True, metavar="GLOB", help="Keep only pages whose path matches."
+)
+@click.option("--exclude", multiple=True, metavar="GLOB", help="Drop pages whose path matches.")
+@click.option("--ttl-hours", type=float, help="This source's own time-to-live.")
+@click.option("--phrasings", metavar="FILE", help="Ways that people ask for its passages.")
+@click.option(
+    "--detect", is_flag=True, help="Choose among this project's dependencies that ship docs."
+)
+@json_option
+def add(arguments: tuple[str, ...], detect: bool, as_json: bool, **options: Any) -> None:
+    """Fetch and index a source.
+
+    LOCATION is a site, llms.txt or sitemap URL, a folder, npm:PACKAGE[@VERSION][/SUBFOLDER] or
+    git+URL[@REF][#subdirectory=docs]. After --detect, give the dependencies to add, or `all`;
+    with none given, it lists them and asks.
+    """
+    if detect:
+        _add_detected(list(arguments), as_json, options | {"project": True})
+        return
+    if len(arguments) != 2:
+        raise click.UsageError("Give a NAME and a LOCATION, or --detect.")
+    with progress_bar() as progress:
+        changes = api.add_source(*arguments, progress=progress, **options)
+    show(changes, as_json, change_lines(changes))
+
+
+@click.command()
+@click.argument("name")
+@project_option
+def remove(name: str, project: bool) -> None:
+    """Forget a source and delete its stored pages."""
+    api.remove_source(name, project=project)
+    say(f"Removed {name}.")
+
+
+@click.command()
+@json_option
+def sources(as_json: bool) -> None:
+    """List the sources that count in this folder."""
+    found = api.list_sources()
+    rows = [
+        (
+            s.name,
+            s.version,
+            counted(s.pages, "page"),
+            "project" if s.project else "user",
+            "muted" * s.muted,
+            s.location,
+        )
+        for s in found
+    ]
+    show(found, as_json, [*columns(rows), *(f"{s.name}: {s.error}" for s in found if s.error)])
+
+
+@click.command()
+@click.argument("target", required=False, metavar="[SOURCE|ID]")
+@click.option("--undo", is_flag=True, help="Let the hooks add it again.")
+@json_option
+def mute(target: str | None, undo: bool, as_json: bool) -> None:
+    """Keep the hooks from adding a source or page."""
+    if target:
+        muted: Any = api.unmute(target) if undo else api.mute(target)
+    else:
+        muted = next(s.value for s in api.get_config().settings if s.name == "muted")
+    show(muted, as_json, [f"Muted: {', '.join(muted) or 'nothing'}"])
+
+
+@click.command()
+@click.argument("id")
+@click.option("--tag", "tags", multiple=True, help="A tag to file the page under.")
+@click.option("--keyword", "keywords", multiple=True, help="Words by which a search finds it.")
+@click.option("--alias", "aliases", multiple=True, help="Another id for it.")
+@click.option("--remove", is_flag=True, help="Take these off instead.")
+@json_option
+def label(id: str, as_json: bool, **labels: Any) -> None:
+    """Give a page your own tags, keywords or aliases."""
+    page = api.label_page(id, **labels)
+    show(
+        page,
+        as_json,
+        [page.id, f"Tags: {', '.join(page.tags)}", f"Keywords: {', '.join(page.keywords)}"],
+    )
+
+
+def change_lines(source: SourceChanges) -> Iterator[str]:
+    groups = {"added": source.added, "changed": source.changed, "removed": source.removed}
+    counts = ", ".join(f"{len(ids):,} {verb}" for verb, ids in groups.items())
+    yield (
+        f"{source.name} {source.version}".strip() + f": {counted(source.pages, 'page')} ({counts})"
+    )
+    for verb, ids in groups.items():
+        if len(ids) <= PAGES_NAMED:
+            yield from (f"  {verb} {id}" for id in ids)
+    yield from (f"  {note}" for note in source.notes)
+
+
+def _add_detected(chosen: list[str], as_json: bool, options: dict[str, Any]) -> None:
+    found = api.detect_sources()
+    if not chosen:
+        rows = [(n, d.name, d.version, counted(d.pages, "page")) for n, d in enumerate(found, 1)]
+        show(found, as_json, columns(rows) if found else ["No installed dependency ships docs."])
+        chosen = _ask_which() if found and not as_json else []
+    by_name = {key: d for n, d in enumerate(found, 1) for key in (str(n), d.name, d.source_name)}
+    if strange := [name for name in chosen if name not in (*by_name, "all")]:
+        raise click.UsageError(f"{strange[0]!r} is not a dependency here that ships docs.")
+    wanted = found if "all" in chosen else [by_name[name] for name in chosen]
+    if added := [api.add_source(d.source_name, d.location, **options) for d in wanted]:
+        show(added, as_json, (line for changes in added for line in change_lines(changes)))
+
+
+def _ask_which() -> list[str]:
+    try:
+        answer: str = click.prompt(
+            "Add which? (numbers, names or all)", "", show_default=False, err=True
+        )
+    except click.Abort:
+        remark("\nNothing was added. Name the ones to add after --detect, or give `all`.")
+        return []
+    return answer.replace(",", " ").split()

@@ -1,0 +1,138 @@
+"""Matches a tool call with `index/routes.json`. No index is opened for a call that none names."""
+
+import os
+
+from gemdocs_hooks.core import fastjson, paths
+from gemdocs_hooks.core.files import read_text
+from gemdocs_hooks.core.owned import kind_of
+from gemdocs_hooks.hook import wire
+
+LONGEST_TEXT = 20_000
+MOST_KEYS = 200
+_FILE_TOOLS = ("read_file", "write_file", "replace")
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Need:
+    """What to look up: the definitions of `names`, and the best passages for `ask`.
+
+    For a file, both come from `pages`. Otherwise only the definitions do.
+    """
+
+    def __init__(self, ask: str, pages: list[str], names: list[str], is_file: bool = False) -> None:
+        self.ask, self.pages, self.names, self.is_file = ask, pages, names, is_file
+
+
+def need_of(event: wire.Event) -> Need | None:
+    routes = fastjson.loads(read_text(paths.shipped("index", "routes.json")))
+    if event.tool in _FILE_TOOLS:
+        return _file_need(routes, event, event.file)
+    if event.tool == "run_shell_command":
+        return _command_need(routes, event)
+    if event.tool == "web_fetch":
+        return _fetch_need(routes, event)
+    query = wire.text_at(event.arguments, "query")[:LONGEST_TEXT]
+    if event.tool == "google_web_search" and any(
+        w in query.lower() for w in routes["search_words"]
+    ):
+        return Need(query, [], [])
+    return None
+
+
+def _file_need(routes: "Any", event: wire.Event, path: str) -> Need | None:
+    kind, path = kind_of(path) if path else None, path.replace(os.sep, "/")
+    for route in routes["files"]:
+        is_named = path.endswith(tuple(route.get("endings", ())))
+        if (
+            is_named
+            or route.get("kind", "") == kind
+            or any(f in path for f in route.get("within", ()))
+        ):
+            old = _keys(event.old_text)
+            keys = sorted(_keys(event.new_text) if kind else [], key=old.__contains__)
+            return Need(route["ask"], route["pages"], keys, is_file=True)
+    return None
+
+
+def _command_need(routes: "Any", event: wire.Event) -> Need | None:
+    command = wire.text_at(event.arguments, "command")[:LONGEST_TEXT]
+    if "gemini" not in command.lower():
+        return None
+    for words in _simple_commands(command):
+        while words and (
+            words[0] in routes["wrappers"] or "=" in words[0] or words[0][0] in "-0123456789"
+        ):
+            words = words[1:]
+        program, *arguments = words or [""]
+        name = (
+            program[0] + program[1:].partition("@")[0]
+            if program[:1] == "@"
+            else os.path.basename(program)
+        )
+        if name in routes["programs"]:
+            flags = [word.partition("=")[0] for word in arguments if word[0] == "-"]
+            plain = [word for word in arguments if " " not in word]  # the rest is its prompt
+            failure = event.tool_output[-1500:] if event.command_failed else ""
+            return Need(f"{failure}\ngemini {' '.join(plain)}", routes["command_pages"], flags)
+        for word in arguments if name in routes["file_readers"] else []:
+            path = os.path.normpath(os.path.join(event.cwd, os.path.expanduser(word)))
+            if need := _file_need(routes, event, path):
+                return need
+    return None
+
+
+def _fetch_need(routes: "Any", event: wire.Event) -> Need | None:
+    text = " ".join(wire.text_at(event.arguments, name) for name in ("prompt", "url"))
+    words = text[:LONGEST_TEXT].split()
+    for word in words:
+        address = word.lower().partition("://")[2].removeprefix("www.").rstrip(".,;:)>\"'") + "/"
+        for site in routes["sites"]:
+            path = address.removeprefix(site + "/")
+            is_docs = path != address and ("github.com" not in site or not path or "docs/" in path)
+            if is_docs:
+                about = path.rpartition("docs/")[2].replace(".md", "").replace("/", " ")
+                return Need(
+                    " ".join([about, *(w for w in words if "://" not in w), "gemini cli"]), [], []
+                )
+    return None
+
+
+def _simple_commands(command: str) -> list[list[str]]:
+    """The words of each command in a shell line, up to a here-document. Quotes make one word."""
+    commands, quote = [[""]], ""
+    head, here, rest = command.partition("<<")
+    for character in head + here + rest.partition("\n")[0]:
+        if character == quote or (not quote and character in "'\""):
+            quote = "" if quote else character
+        elif not quote and character in ";|&\n()`":
+            commands.append([""])
+        elif not quote and character in " \t<>\\":
+            commands[-1].append("")
+        else:
+            commands[-1][-1] += character
+    return [[word for word in words if word] for words in commands]
+
+
+def _keys(text: str) -> list[str]:
+    """The keys of JSON, as dotted paths, or else of TOML or YAML. A fragment will do."""
+    text, keys = text[:LONGEST_TEXT], []
+    parts, parents = text.replace('\\"', "").split('"'), list[str]()
+    for string, after in zip(parts[1::2], parts[2::2], strict=False):
+        is_key = after.lstrip().startswith(":")
+        if is_key and "{" not in after:
+            keys.append(".".join([*filter(None, parents), string]))
+        for bracket in after:
+            if bracket == "{":
+                keys += [".".join([*filter(None, parents), string])] * is_key
+                parents.append(string if is_key else "")
+                is_key = False
+            elif bracket == "}":
+                del parents[-1:]
+    for line in text.splitlines():
+        key = line.replace("=", ":").partition(":")[0].strip()
+        if key.isidentifier() and key != line.strip():
+            keys.append(key)
+    return list(dict.fromkeys(keys))[:MOST_KEYS]

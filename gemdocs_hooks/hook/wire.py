@@ -1,0 +1,112 @@
+"""The host's wire format: the event that it sends, and the replies that it understands."""
+
+import os
+
+from gemdocs_hooks.core import fastjson
+from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.files import decode
+
+LARGEST_EVENT = 32_000_000
+TOOL_RESULT_LIMIT = 64 * 1024
+_REFERENCED_FILES = "--- Content from referenced files ---"
+_PIPE_BLOCK = 4096
+# In a transcript's line, these mean that messages left the history: compression, or a rewind.
+HISTORY_CUTS = (b'"removeIds":', b'"$rewindTo":')
+SUBAGENT_CALL = b'"name":"invoke_agent"'
+
+Reply = dict[str, object]
+
+
+class Event:
+    """A payload. A field of the wrong type reads as empty."""
+
+    def __init__(self, payload: object) -> None:
+        if not isinstance(payload, dict):
+            raise GemdocsError("The event is not a JSON object.", "See hooks/samples/.")
+        self.name = text_at(payload, "hook_event_name")
+        self.session = text_at(payload, "session_id")
+        self.transcript = text_at(payload, "transcript_path")
+        self.cwd = text_at(payload, "cwd") or os.getcwd()
+        self.prompt = text_at(payload, "prompt").partition(_REFERENCED_FILES)[0]
+        self.tool = text_at(payload, "tool_name")
+        self.arguments = _object_at(payload, "tool_input")
+        self._response = _object_at(payload, "tool_response")
+        if not isinstance(payload.get("prompt", ""), str):
+            raise GemdocsError("The event's prompt is not text.", "See hooks/samples/.")
+
+    @property
+    def file(self) -> str:
+        """The absolute path of the file that a tool call names."""
+        path = text_at(self.arguments, "file_path")
+        return os.path.normpath(os.path.join(self.cwd, path)) if path else ""
+
+    @property
+    def new_text(self) -> str:
+        """What a file tool writes or, once it has run, what it read."""
+        written = text_at(self.arguments, "content") or text_at(self.arguments, "new_string")
+        return written or self.tool_output
+
+    @property
+    def old_text(self) -> str:
+        shown = _object_at(self._response, "returnDisplay")
+        return text_at(self.arguments, "old_string") or text_at(shown, "originalContent")
+
+    @property
+    def tool_output(self) -> str:
+        return text_at(self._response, "llmContent")
+
+    @property
+    def tool_failed(self) -> bool:
+        """After a tool error the host drops our context. A command's exit code is no such error."""
+        return bool(self._response.get("error"))
+
+    @property
+    def command_failed(self) -> bool:
+        return "\nExit Code: " in self.tool_output[-400:]
+
+
+def text_at(fields: dict[str, object], name: str) -> str:
+    value = fields.get(name)
+    return value if isinstance(value, str) else ""
+
+
+def _object_at(fields: dict[str, object], name: str) -> dict[str, object]:
+    value = fields.get(name)
+    return value if isinstance(value, dict) else {}
+
+
+def read_event() -> Event:
+    """Read stdin until a whole object has arrived, which may be before it is closed."""
+    data = bytearray()
+    while block := os.read(0, 1 << 18):
+        if len(data) <= LARGEST_EVENT:
+            data += block
+        # A full block means that more is on its way, and parsing after each would be quadratic.
+        if len(block) % _PIPE_BLOCK and block.rstrip().endswith(b"}"):
+            try:
+                return Event(fastjson.loads(decode(data)))
+            except ValueError:
+                continue
+    if len(data) > LARGEST_EVENT:
+        raise GemdocsError(f"The event is over the limit of {LARGEST_EVENT:,} bytes.", "Skipped.")
+    try:
+        return Event(fastjson.loads(decode(data)))
+    except ValueError:
+        raise GemdocsError("The event is not valid JSON.", "See hooks/samples/.") from None
+
+
+def context(event: Event, text: str, message: str) -> Reply:
+    output = {"hookEventName": event.name, "additionalContext": text}
+    return {"hookSpecificOutput": output, **notice(message)}
+
+
+def denial(reason: str, message: str) -> Reply:
+    return {"decision": "deny", "reason": reason, **notice(message)}
+
+
+def notice(message: str) -> Reply:
+    return {"systemMessage": message} if message else {}
+
+
+def encode(reply: Reply) -> bytes:
+    return fastjson.dumps(reply).encode("ascii") + b"\n"

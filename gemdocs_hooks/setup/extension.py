@@ -1,0 +1,76 @@
+"""Copies gemdocs into the host's extensions folder, and takes it out again."""
+
+import compileall
+import shutil
+from pathlib import Path
+
+from gemdocs_hooks.core import fastjson, paths
+from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.files import make_folder, read_text
+
+SHIPPED = (
+    "commands",
+    "gemini-extension.json",
+    "hooks",
+    "hooks.json",
+    "index",
+    "requirements.txt",
+    "skills",
+)
+# The host writes this file into every extension that it installs or links.
+HOST_RECORD = ".gemini-extension-install.json"
+
+
+def folder() -> Path:
+    return Path(paths.gemini_home("extensions", "gemdocs"))
+
+
+def running_copy() -> Path | None:
+    """The folder that the host runs our hooks from: the extension's, or a linked checkout."""
+    try:
+        record = fastjson.loads(read_text(folder() / HOST_RECORD))
+    except (OSError, ValueError):
+        record = {}
+    copy = Path(record["source"]) if record.get("type") == "link" else folder()
+    return copy if (copy / "gemini-extension.json").is_file() else None
+
+
+def version(copy: Path) -> str:
+    return str(fastjson.loads(read_text(copy / "gemini-extension.json"))["version"])
+
+
+def install() -> bool:
+    """Whether we put our own copy in place. One that the host installed is adopted as it is."""
+    copy = running_copy()
+    is_managed = any((folder() / name).exists() for name in (HOST_RECORD, ".git"))
+    if copy and (is_managed or copy.samefile(paths.shipped())):
+        return False
+    # The host loads every folder in `extensions`, so the draft is built elsewhere.
+    draft = Path(paths.fixed("extension.draft"))
+    shutil.rmtree(draft, ignore_errors=True)
+    make_folder(draft)
+    skipped = shutil.ignore_patterns("__pycache__", "extension")
+    shutil.copytree(paths.PACKAGE, draft / "gemdocs_hooks", ignore=skipped)
+    for name in SHIPPED:
+        if (source := Path(paths.shipped(name))).is_dir():
+            shutil.copytree(source, draft / name, ignore=skipped)
+        else:
+            shutil.copy(source, draft / name)
+    for executable in draft.glob("hooks/*.py"):
+        executable.chmod(0o755)
+    # Under a sandbox the hooks cannot write their own bytecode.
+    compileall.compile_dir(draft / "gemdocs_hooks", ddir=str(folder() / "gemdocs_hooks"), quiet=2)
+    uninstall()
+    make_folder(folder().parent)
+    draft.rename(folder())
+    return True
+
+
+def uninstall() -> None:
+    """Of a linked checkout, only the host's record of the link is removed."""
+    if folder().is_symlink():
+        folder().unlink()
+    elif (folder() / ".git").exists() and not (folder() / HOST_RECORD).exists():
+        raise GemdocsError(f"{folder()} is a checkout of your own.", "Move or delete it yourself.")
+    elif folder().exists():
+        shutil.rmtree(folder())
