@@ -60,7 +60,7 @@ def doctor(as_json: bool) -> None:
 @json_option
 def check(paths: tuple[str, ...], as_json: bool) -> None:
     """Check Gemini CLI's configuration files. Exits 1 on a mistake."""
-    report = api.check([path for path in paths if path])  # a slash command passes "" for none
+    report = api.check(paths)
     show(report, as_json, _check_lines(report))
     raise SystemExit(int(bool(report.mistakes)))
 

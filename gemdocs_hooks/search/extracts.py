@@ -11,7 +11,7 @@ CLOSING = f"{MARK} End of reference."
 LEAST_CHANCE_PER_CHARACTER = 1 / 60_000
 ATTENTION_COST = 150
 MOST_EXTRACTS = 10
-LONGEST_NOTICE = 110
+LONGEST_NOTICE = 100
 LONGEST_TRAIL = 4
 
 
@@ -25,6 +25,13 @@ class Extract:
     @property
     def citation(self) -> str:
         return self.page["citation"] + (f"#{self.anchor}" if self.anchor else "")
+
+    @property
+    def subject(self) -> str:
+        """The name that a list item or a row defines, or else the heading."""
+        before, _, rest = self.text.partition("\n")[0].partition("`")
+        is_definition = before.strip(" *") == "-" or before.startswith("|")
+        return (rest.partition("`")[0] if is_definition else "") or self.trail[-1]
 
     @property
     def markdown(self) -> str:
@@ -56,41 +63,45 @@ def choose(hits: list[Hit], budget: int) -> list[Extract]:
 
 
 def render(extracts: list[Extract]) -> str:
-    """The best page first and, within a page, its own order, so that neighbours join up."""
-    pages: dict[tuple[str, int], list[Extract]] = {}
+    """The best page and section first. Within a section, neighbours join up in their order."""
+    pages: dict[tuple[str, int], dict[str, list[Extract]]] = {}
     for extract in extracts:
-        pages.setdefault((extract.source.name, extract.page_number), []).append(extract)
+        sections = pages.setdefault((extract.source.name, extract.page_number), {})
+        sections.setdefault(extract.anchor, []).append(extract)
     lines = []
-    for group in pages.values():
-        first, last = group[0], None
-        lines.append(f"\nSource: {first.source.label}, {first.citation}")
-        for extract in sorted(group, key=lambda extract: extract.id):
-            if not last or last.anchor != extract.anchor:
-                lines.append(
-                    "## " + " › ".join(extract.trail[:1] + extract.trail[1:][-LONGEST_TRAIL:])
-                )
-                lines.append(extract.markdown)
-            elif extract.lead and (extract.lead == last.lead or extract.lead in last.text):
-                lines.append(extract.text)
-            else:
-                gap = "[…]\n" if extract.id > last.id + 1 else "\n"
-                lines.append(gap + extract.markdown)
-            last = extract
+    for sections in pages.values():
+        for place, group in enumerate(sections.values()):
+            first = group[0]
+            heading = " › ".join(first.trail[:1] + first.trail[1:][-LONGEST_TRAIL:])
+            if not place:
+                lines.append(f"\nSource: {first.source.label}, {first.citation}")
+            lines.append(f"## {heading}" + f" (#{first.anchor})" * bool(place and first.anchor))
+            lines += _joined(sorted(group, key=lambda extract: extract.id))
     labels = ", ".join(dict.fromkeys(extract.source.label for extract in extracts))
     quoted = "\n".join(lines).replace(MARK, "(gemdocs)")
     return f"{OPENING}{labels}.\n{quoted}\n\n{CLOSING}"
 
 
+def _joined(section: list[Extract]) -> list[str]:
+    lines = [section[0].markdown]
+    for last, extract in zip(section, section[1:], strict=False):  # noqa: RUF007
+        if extract.lead and (extract.lead == last.lead or extract.lead in last.text):
+            lines.append(extract.text)
+        else:
+            lines.append(("[…]\n" if extract.id > last.id + 1 else "\n") + extract.markdown)
+    return lines
+
+
 def notice(extracts: list[Extract]) -> str:
     """The one line that the user sees."""
-    titles = list(dict.fromkeys(extract.page["title"].replace("`", "") for extract in extracts))
-    more = f" and {len(titles) - 2} more" if len(titles) > 2 else ""
-    named = f"Added {extracts[0].source.label} docs: {', '.join(titles[:2])}"
+    best = extracts[0]
+    place = " › ".join(dict.fromkeys([best.trail[0], best.subject])).replace("`", "")
+    named = f"Added {best.source.label} docs: {place}"
+    more = f" and {len(extracts) - 1} more" if len(extracts) > 1 else ""
     return (named if len(named) < LONGEST_NOTICE else named[:LONGEST_NOTICE] + "…") + more
 
 
 def topic_of(extract: Extract) -> list[str]:
     """The source's name, then terms that say what the passage is about. None is the prompt's."""
-    defined = extract.text.partition("`")[2].partition("`")[0] if extract.text[0] in "-|" else ""
-    about = terms(f"{defined or extract.trail[-1]} {extract.trail[0]}")
+    about = terms(f"{extract.subject} {extract.trail[0]}")
     return [extract.source.name, *list(dict.fromkeys(t for t in about if t[0] != IDENTIFIER))[:8]]
