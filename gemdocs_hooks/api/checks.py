@@ -21,13 +21,15 @@ def check(paths: Sequence[str | os.PathLike[str]] = ()) -> "Report":
 
 def doctor() -> "list[Finding]":
     """Look at each part that the hooks depend on. Every failure comes with its remedy."""
+    from gemdocs_hooks.build.installs import current_cli
     from gemdocs_hooks.build.workspace import Workspace
     from gemdocs_hooks.setup.doctor import Finding, examine
 
     try:
         workspace = Workspace(os.getcwd())
     except GemdocsError as error:
-        return [Finding("settings", "fail", error.cause, error.remedy), *examine(None)]
+        cli = current_cli(os.environ.get("GEMDOCS_CLI_PATH", ""))
+        return [Finding("settings", "fail", error.cause, error.remedy), *examine(cli)]
     findings = [Finding("project", "fail", error) for error in workspace.errors]
     findings += [
         Finding("project", "warn", note, "Trust it with /permissions.") for note in workspace.notes

@@ -13,7 +13,7 @@ from gemdocs_hooks.check.verdict import MAX_MISTAKES, judge, read_as_host
 from gemdocs_hooks.core import owned
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.fastjson import loads
-from gemdocs_hooks.core.paths import gemini_home
+from gemdocs_hooks.core.paths import gemini_home, system_settings
 from gemdocs_hooks.core.safety import visible
 
 _PARTS = ("commands", "policies", "skills", "agents", "hooks")
@@ -145,11 +145,12 @@ def _files_in(top: str) -> Iterator[str]:
 
 def _layer_files(cwd: str) -> list[Layer]:
     user, project = gemini_home("settings.json"), os.path.join(cwd, ".gemini", "settings.json")
+    system, defaults = system_settings()
     return [
-        Layer("system defaults", owned.system_defaults()),
+        Layer("system defaults", defaults),
         Layer("user", user),
         *([Layer("project", project)] if project != user else []),
-        Layer("system", owned.system_settings()),
+        Layer("system", system),
     ]
 
 

@@ -1,14 +1,16 @@
 """The record of a Python environment that has gemdocs' libraries. Hooks run outside it."""
 
 import os
+import sys
 from zlib import crc32
 
 from gemdocs_hooks.core import fastjson, paths
-from gemdocs_hooks.core.files import read_bytes, read_text, stamp
+from gemdocs_hooks.core.files import publish, read_bytes, stamp
 
 RECORD = "environment.json"
 PRIVATE_PREFIX = "env-"
 SETUP_STATUS = "setup.json"
+_FIELDS = {"python", "interpreter", "interpreter_stamp", "libraries", "package", "private"}
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,10 +26,17 @@ if TYPE_CHECKING:
 
 
 def read_record(name: str) -> "Any":
-    try:
-        return fastjson.loads(read_text(paths.fixed(name)))
-    except (OSError, ValueError):
-        return None
+    """A JSON object in the fixed folder. A missing or damaged one is empty."""
+    return fastjson.read_object(paths.fixed(name))
+
+
+def write_record(name: str, record: object) -> None:
+    publish(paths.fixed(name), fastjson.dumps(record).encode(), durable=False)
+
+
+def interpreter() -> str:
+    """The real Python behind this process: no link, shim or virtual environment's copy."""
+    return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 
 
 def private_name(interpreter: str) -> str:
@@ -38,8 +47,10 @@ def private_name(interpreter: str) -> str:
 
 def known_environment() -> "Environment | None":
     """The recorded environment, while it can still run this copy of gemdocs."""
-    known: Environment | None = read_record(RECORD)
-    if not known or not all(map(os.path.exists, [known["python"], *known["libraries"]])):
+    known: Environment = read_record(RECORD)
+    if not _FIELDS.issubset(known):
+        return None
+    if not all(map(os.path.exists, [known["python"], *known["libraries"]])):
         return None
     if known["private"] and known["private"] != private_name(known["interpreter"]):
         return None

@@ -5,6 +5,8 @@ Importing `json` pulls in `re` and `enum`, which takes longer than starting the 
 
 import _json
 
+from gemdocs_hooks.core.files import read_text
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -35,6 +37,15 @@ def dumps(value: object, default: "Any" = str) -> str:
         None, default, _json.encode_basestring_ascii, None, ":", ",", False, False, False
     )
     return "".join(encode(value, 0))
+
+
+def read_object(path: str) -> "dict[str, Any]":
+    """The object in a file, which may hold comments as the host's do. A bad file is empty."""
+    try:
+        value = loads(blank_comments(read_text(path)))
+    except (OSError, ValueError):
+        return {}
+    return value if isinstance(value, dict) else {}
 
 
 def blank_comments(text: str) -> str:

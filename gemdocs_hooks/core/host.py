@@ -58,13 +58,12 @@ def _parent_scripts() -> list[str]:
 
 
 def _package_of(executable: str) -> str:
-    folder = os.path.realpath(executable)
+    path = os.path.realpath(executable)
+    folder = os.path.dirname(path)
     # On Windows npm puts a command file beside `node_modules`, in place of a link.
-    candidates = [os.path.join(os.path.dirname(folder), "node_modules", *PACKAGE_NAME.split("/"))]
-    for _ in range(3):
-        candidates.insert(-1, folder)
-        folder = os.path.dirname(folder)
-    return next(filter(_package_version, candidates), "")
+    beside = os.path.join(folder, "node_modules", *PACKAGE_NAME.split("/"))
+    # Outermost first: before 0.36 the package's `dist` folder holds a copy of `package.json`.
+    return next(filter(_package_version, [os.path.dirname(folder), folder, path, beside]), "")
 
 
 def _package_version(folder: str) -> str:

@@ -32,7 +32,11 @@ def log(who: str, problem: object) -> None:
     from gemdocs_hooks.core.safety import visible, without_passwords
 
     message = " ".join(visible(without_passwords(str(problem)[:2000])).split())
-    record(LOG, f"{time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime())} {who}: {message}")
+    record(LOG, f"{timestamp(time.time())} {who}: {message}")
+
+
+def timestamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
 def lines(journal: str) -> list[str]:

@@ -1,18 +1,12 @@
 """Which files are Gemini CLI's configuration. A name is tested before the disk is."""
 
 import os
-import sys
 
 from gemdocs_hooks.core import fastjson
-from gemdocs_hooks.core.files import read_text
-from gemdocs_hooks.core.paths import gemini_home
+from gemdocs_hooks.core.paths import SYSTEM_FOLDER, gemini_home, system_settings
 
 MANIFEST = "gemini-extension.json"
-_SYSTEM_FOLDER = {
-    "darwin": "/Library/Application Support/GeminiCli",
-    "win32": "C:\\ProgramData\\gemini-cli",
-}.get(sys.platform, "/etc/gemini-cli")
-SYSTEM_POLICIES = os.path.join(_SYSTEM_FOLDER, "policies")
+SYSTEM_POLICIES = os.path.join(SYSTEM_FOLDER, "policies")
 
 
 def kind_of(path: str) -> str | None:
@@ -34,18 +28,7 @@ def kind_of(path: str) -> str | None:
         return "agent" if _is_root(parent) and not _is_claude_plugin(parent) else None
     if name.endswith(".toml"):
         return _toml_kind(path)
-    return "settings" if path in (system_settings(), system_defaults()) else None
-
-
-def system_settings() -> str:
-    chosen = os.environ.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
-    return os.path.abspath(chosen or os.path.join(_SYSTEM_FOLDER, "settings.json"))
-
-
-def system_defaults() -> str:
-    chosen = os.environ.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
-    beside = os.path.join(os.path.dirname(system_settings()), "system-defaults.json")
-    return os.path.abspath(chosen or beside)
+    return "settings" if path in system_settings() else None
 
 
 def is_extension(folder: str) -> bool:
@@ -67,18 +50,14 @@ def named_policies(project: str) -> list[str]:
     own = os.path.join(project, ".gemini", "settings.json")
     return [
         os.path.normpath(os.path.join(project, os.path.expanduser(entry)))
-        for settings in (own, gemini_home("settings.json"), system_settings())
+        for settings in (own, gemini_home("settings.json"), system_settings()[0])
         for entry in _policy_entries(settings)
     ]
 
 
 def _policy_entries(settings: str) -> list[str]:
-    try:
-        text = read_text(settings) if os.path.isfile(settings) else ""
-        data = fastjson.loads(fastjson.blank_comments(text)) if 'olicyPaths"' in text else {}
-        lists = [data.get("policyPaths"), data.get("adminPolicyPaths")]
-    except (OSError, ValueError, AttributeError):
-        return []
+    data = fastjson.read_object(settings) if os.path.isfile(settings) else {}
+    lists = [data.get("policyPaths"), data.get("adminPolicyPaths")]
     entries = [entry for found in lists if isinstance(found, list) for entry in found]
     return [entry for entry in entries if isinstance(entry, str) and entry.isprintable()]
 

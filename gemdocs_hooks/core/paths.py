@@ -3,10 +3,14 @@
 import os
 import sys
 
-from gemdocs_hooks.core.files import read_text
+from gemdocs_hooks.core.files import read_bytes
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 PROJECT_FILE = os.path.join(".gemini", "gemdocs.yaml")
+SYSTEM_FOLDER = {
+    "darwin": "/Library/Application Support/GeminiCli",
+    "win32": "C:\\ProgramData\\gemini-cli",
+}.get(sys.platform, "/etc/gemini-cli")
 
 
 def shipped(*parts: str) -> str:
@@ -23,13 +27,10 @@ def gemini_home(*parts: str) -> str:
 
 def system_settings() -> tuple[str, str]:
     """The host's system-wide settings file, and its file of system-wide defaults."""
-    usual = {
-        "darwin": "/Library/Application Support/GeminiCli/settings.json",
-        "win32": "C:\\ProgramData\\gemini-cli\\settings.json",
-    }.get(sys.platform, "/etc/gemini-cli/settings.json")
-    settings = os.environ.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or usual
+    usual = os.path.join(SYSTEM_FOLDER, "settings.json")
+    settings = os.path.abspath(os.environ.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or usual)
     defaults = os.path.join(os.path.dirname(settings), "system-defaults.json")
-    return settings, os.environ.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or defaults
+    return settings, os.path.abspath(os.environ.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or defaults)
 
 
 def fixed(*parts: str) -> str:
@@ -49,7 +50,7 @@ def chosen_state() -> str:
     if folder := os.environ.get("GEMDOCS_HOME"):
         return os.path.abspath(os.path.expanduser(folder))
     try:
-        return read_text(fixed("state-folder")).strip()
+        return os.fsdecode(read_bytes(fixed("state-folder"))).strip()
     except OSError:
         return ""
 

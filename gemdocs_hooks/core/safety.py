@@ -16,7 +16,7 @@ _HIDDEN_RANGES = (
 )
 _HIDDEN = "".join(f"{chr(first)}-{chr(last)}" for first, last in _HIDDEN_RANGES)
 _ESCAPES = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"
-_SECRET_WORDS = ("TOKEN", "KEY", "SECRET", "PASSWORD", "PASSWD", "CREDENTIAL", "AUTH")
+_SECRET_WORDS = ("TOKEN", "KEY", "SECRET", "PASS", "CREDENTIAL", "AUTH", "COOKIE", "_PAT_", "_PWD_")
 
 
 def visible(text: str) -> str:
@@ -38,5 +38,11 @@ def child_environment(*needed: str) -> dict[str, str]:
     return {
         name: value
         for name, value in os.environ.items()
-        if name.upper().startswith(needed) or not any(w in name.upper() for w in _SECRET_WORDS)
+        if name.upper().startswith(needed) or not _is_secret(name.upper(), value)
     }
+
+
+def _is_secret(name: str, value: str) -> bool:
+    """By its name, or as a URL with a login. Whatever uses the network needs the proxy's."""
+    has_login = "@" in value.partition("://")[2].partition("/")[0] and not name.endswith("_PROXY")
+    return has_login or any(word in f"{name}_" for word in _SECRET_WORDS)

@@ -13,6 +13,7 @@ from gemdocs_hooks.hook import wire
 MOST_CONVERSATIONS = 500
 LARGEST_FILE = 128_000
 _SCAN_BLOCK = 1 << 20
+_PRUNING_ODDS = 32
 
 
 def fingerprint(text: str) -> str:
@@ -27,6 +28,7 @@ class Conversation:
     def __init__(self, event: wire.Event) -> None:
         self._event = event
         self._name = fingerprint(event.session) if event.session else ""
+        self._folders = _folders() if self._name else []
         self._lines = self._read()
 
     @property
@@ -69,23 +71,29 @@ class Conversation:
 
     def _senders(self) -> dict[str, str]:
         senders: dict[str, str] = {}
+        losses = []
         for kind, *values in self._lines:
             if kind == "sent":
                 for key in values[1:]:
                     senders.setdefault(key, values[0])
-            elif kind == "lost":
-                senders = {k: by for k, by in senders.items() if not by.startswith(tuple(values))}
+            # Hooks that run at once all record the same loss, and only the first may count.
+            elif kind == "lost" and values not in losses:
+                losses.append(values)
+                lost = tuple(values[1:])
+                senders = {key: by for key, by in senders.items() if not by.startswith(lost)}
         return senders
 
     def _notice_lost_history(self) -> None:
-        size, start = self._transcript_size(), int("".join(self._last("read")[:1]) or 0)
-        if size == start or not self._senders():
+        offsets = [line[-1] for line in self._lines if line[0] == "read" and line[-1].isdecimal()]
+        size, start = self._transcript_size(), int(offsets[-1]) if offsets else 0
+        if not size or size == start or not self._senders():
             return
-        found = _markers_in(self._event.transcript, start if start < size else 0) if size else set()
-        if found.intersection(wire.HISTORY_CUTS):
-            self._write("lost", "prompt", "tool")
+        found = _markers_in(self._event.transcript, start)
+        # Older hosts rewrite the whole transcript, so there a rewind only makes it shorter.
+        if size < start or found.intersection(wire.HISTORY_CUTS):
+            self._write("lost", str(len(offsets)), "prompt", "tool")
         elif wire.SUBAGENT_CALL in found:  # what a tool hook sent may have reached only a subagent
-            self._write("lost", "tool")
+            self._write("lost", str(len(offsets)), "tool")
         self._write("read", str(size))
 
     def _transcript_size(self) -> int:
@@ -96,36 +104,42 @@ class Conversation:
         return next((line[1:] for line in reversed(self._lines) if line[0] == kind), [])
 
     def _read(self) -> list[list[str]]:
-        files = [os.path.join(folder, self._name) for folder in _folders()] if self._name else []
+        files = [os.path.join(folder, self._name) for folder in self._folders]
         texts = [read_text(file) for file in files if os.path.isfile(file)]
         return [line.split() for text in texts for line in text.splitlines() if line.strip()]
 
     def _write(self, *line: str) -> bool:
-        for folder in _folders() if self._name else []:
+        for folder in self._folders:
             try:
-                make_folder(folder)
-                if folder in _folders():  # still ours, now that it exists
-                    file = os.path.join(folder, self._name)
-                    if journal.append(file, " ".join(line)) > LARGEST_FILE:
-                        remove(file)
-                        journal.append(file, f"cli {self.cli}\n{' '.join(line)}")
-                    self._lines = self._read()
-                    return True
+                if not os.path.isdir(folder):
+                    make_folder(folder)
+                    if folder not in _folders():  # another user was quicker
+                        continue
+                # A prompt seldom pays for this. It has to when the start hook is switched off.
+                is_start = self._event.name == "SessionStart"
+                if not self._lines and (is_start or int(self._name[:8], 16) % _PRUNING_ODDS == 0):
+                    _forget_oldest(folder)
+                file = os.path.join(folder, self._name)
+                if journal.append(file, " ".join(line)) > LARGEST_FILE:
+                    remove(file)
+                    journal.append(file, f"cli {self.cli}\n{' '.join(line)}")
+                self._lines = self._read()
+                return True
             except OSError:
                 continue
         return False
 
 
-def forget_oldest() -> None:
-    for folder in filter(os.path.isdir, _folders()):
-        names = os.listdir(folder)
-        if len(names) > MOST_CONVERSATIONS and os.access(folder, os.W_OK):
-            try:
-                files = sorted((os.path.join(folder, n) for n in names), key=os.path.getmtime)
-            except FileNotFoundError:
-                return  # another start is at it
-            for file in files[: -MOST_CONVERSATIONS * 4 // 5]:
-                remove(file)
+def _forget_oldest(folder: str) -> None:
+    names = os.listdir(folder)
+    if len(names) < MOST_CONVERSATIONS:
+        return
+    try:
+        files = sorted((os.path.join(folder, name) for name in names), key=os.path.getmtime)
+    except FileNotFoundError:
+        return  # another hook is at it
+    for file in files[: -MOST_CONVERSATIONS * 4 // 5]:
+        remove(file)
 
 
 def _folders() -> list[str]:

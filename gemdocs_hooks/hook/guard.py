@@ -40,10 +40,10 @@ def _added_mistakes(event: wire.Event, identity: str) -> "list[Mistake]":
     from gemdocs_hooks.core import environment, manifest
 
     cli = manifest.known_cli(manifest.load(), identity)
-    known = environment.read_record(environment.RECORD)
-    if not cli or not cli["schema"] or not known:
+    libraries = environment.read_record(environment.RECORD).get("libraries")
+    if not cli or not cli["schema"] or not libraries:
         return []
-    sys.path += known["libraries"]  # a hook starts without site-packages, which is faster
+    sys.path += libraries  # a hook starts without site-packages, which is faster
     from gemdocs_hooks.check.rules import load_rules
     from gemdocs_hooks.check.writes import added_mistakes
 

@@ -9,6 +9,8 @@ from gemdocs_hooks.hook import wire
 
 LONGEST_TEXT = 20_000
 MOST_KEYS = 200
+MOST_FILES = 50
+DEEPEST_KEY = 16
 _FILE_TOOLS = ("read_file", "write_file", "replace")
 
 TYPE_CHECKING = False
@@ -35,22 +37,16 @@ def need_of(event: wire.Event) -> Need | None:
     if event.tool == "web_fetch":
         return _fetch_need(routes, event)
     query = wire.text_at(event.arguments, "query")[:LONGEST_TEXT]
-    if event.tool == "google_web_search" and any(
-        w in query.lower() for w in routes["search_words"]
-    ):
-        return Need(query, [], [])
-    return None
+    is_ours = any(word in query.lower() for word in routes["search_words"])
+    return Need(query, [], []) if event.tool == "google_web_search" and is_ours else None
 
 
 def _file_need(routes: "Any", event: wire.Event, path: str) -> Need | None:
     kind, path = kind_of(path) if path else None, path.replace(os.sep, "/")
     for route in routes["files"]:
         is_named = path.endswith(tuple(route.get("endings", ())))
-        if (
-            is_named
-            or route.get("kind", "") == kind
-            or any(f in path for f in route.get("within", ()))
-        ):
+        is_within = any(folder in path for folder in route.get("within", ()))
+        if is_named or is_within or route.get("kind", "") == kind:
             old = _keys(event.old_text)
             keys = sorted(_keys(event.new_text) if kind else [], key=old.__contains__)
             return Need(route["ask"], route["pages"], keys, is_file=True)
@@ -61,24 +57,15 @@ def _command_need(routes: "Any", event: wire.Event) -> Need | None:
     command = wire.text_at(event.arguments, "command")[:LONGEST_TEXT]
     if "gemini" not in command.lower():
         return None
-    for words in _simple_commands(command):
-        while words and (
-            words[0] in routes["wrappers"] or "=" in words[0] or words[0][0] in "-0123456789"
-        ):
-            words = words[1:]
-        program, *arguments = words or [""]
-        name = (
-            program[0] + program[1:].partition("@")[0]
-            if program[:1] == "@"
-            else os.path.basename(program)
-        )
+    folder = os.path.join(event.cwd, wire.text_at(event.arguments, "dir_path"))
+    for name, arguments in _programs(command, routes["wrappers"]):
         if name in routes["programs"]:
             flags = [word.partition("=")[0] for word in arguments if word[0] == "-"]
             plain = [word for word in arguments if " " not in word]  # the rest is its prompt
             failure = event.tool_output[-1500:] if event.command_failed else ""
             return Need(f"{failure}\ngemini {' '.join(plain)}", routes["command_pages"], flags)
-        for word in arguments if name in routes["file_readers"] else []:
-            path = os.path.normpath(os.path.join(event.cwd, os.path.expanduser(word)))
+        for word in arguments[:MOST_FILES] if name in routes["file_programs"] else []:
+            path = os.path.normpath(os.path.join(folder, os.path.expanduser(word)))
             if need := _file_need(routes, event, path):
                 return need
     return None
@@ -88,28 +75,53 @@ def _fetch_need(routes: "Any", event: wire.Event) -> Need | None:
     text = " ".join(wire.text_at(event.arguments, name) for name in ("prompt", "url"))
     words = text[:LONGEST_TEXT].split()
     for word in words:
-        address = word.lower().partition("://")[2].removeprefix("www.").rstrip(".,;:)>\"'") + "/"
-        for site in routes["sites"]:
+        address = word.lower().partition("://")[2].removeprefix("www.").rstrip(".,;:)>\"'")
+        address = address.replace("?", "#").partition("#")[0].rstrip("/") + "/"
+        for site in routes["sites"] + routes["repositories"]:
             path = address.removeprefix(site + "/")
-            is_docs = path != address and ("github.com" not in site or not path or "docs/" in path)
-            if is_docs:
+            if path != address and (site in routes["sites"] or not path or "docs/" in path):
                 about = path.rpartition("docs/")[2].replace(".md", "").replace("/", " ")
-                return Need(
-                    " ".join([about, *(w for w in words if "://" not in w), "gemini cli"]), [], []
-                )
+                asked = [word for word in words if "://" not in word]
+                return Need(" ".join([about, *asked, "gemini cli"]), [], [])
     return None
 
 
+def _programs(command: str, wrappers: list[str]) -> list[tuple[str, list[str]]]:
+    """The name and arguments of each program that a shell line runs, also through `sh -c`."""
+    found = []
+    for words in _simple_commands(command):
+        starts = (at for at, word in enumerate(words) if not _is_prelude(word, wrappers))
+        if (start := next(starts, None)) is None:
+            continue
+        program = words[start]
+        if start and words[start - 1] in ("-c", "-lc"):
+            found += _programs(program, wrappers)
+        elif program[0] == "@":  # an npm package, perhaps with a version
+            found.append(("@" + program.split("@")[1], words[start + 1 :]))
+        else:
+            found.append((os.path.basename(program), words[start + 1 :]))
+    return found
+
+
+def _is_prelude(word: str, wrappers: list[str]) -> bool:
+    """Whether it comes before the program: a wrapper, its option or number, or a variable."""
+    name, equals, _ = word.partition("=")
+    return word in wrappers or word[0] in "-0123456789" or bool(equals and name.isidentifier())
+
+
 def _simple_commands(command: str) -> list[list[str]]:
-    """The words of each command in a shell line, up to a here-document. Quotes make one word."""
+    """The words of each command in a shell line, up to a here-document. Quotes make one word.
+
+    A redirection counts as a command named `>`.
+    """
     commands, quote = [[""]], ""
-    head, here, rest = command.partition("<<")
+    head, here, rest = command.replace("\\\n", " ").partition("<<")
     for character in head + here + rest.partition("\n")[0]:
         if character == quote or (not quote and character in "'\""):
             quote = "" if quote else character
-        elif not quote and character in ";|&\n()`":
-            commands.append([""])
-        elif not quote and character in " \t<>\\":
+        elif not quote and character in ";|&\n()`>":
+            commands.append([">", ""] if character == ">" else [""])
+        elif not quote and character in " \t<":
             commands[-1].append("")
         else:
             commands[-1][-1] += character
@@ -122,11 +134,10 @@ def _keys(text: str) -> list[str]:
     parts, parents = text.replace('\\"', "").split('"'), list[str]()
     for string, after in zip(parts[1::2], parts[2::2], strict=False):
         is_key = after.lstrip().startswith(":")
-        if is_key and "{" not in after:
+        if is_key and len(parents) < DEEPEST_KEY:
             keys.append(".".join([*filter(None, parents), string]))
         for bracket in after:
             if bracket == "{":
-                keys += [".".join([*filter(None, parents), string])] * is_key
                 parents.append(string if is_key else "")
                 is_key = False
             elif bracket == "}":

@@ -21,8 +21,9 @@ _finishing = _thread.allocate_lock()
 
 def main(hook: str = "", usual_event: str = "") -> None:
     """Answer the event on stdin with one hook or, given no name, with the first that replies."""
-    stdout, reply = os.dup(1), b"{}\n"
+    stdout, reply = 1, b"{}\n"
     try:
+        stdout = os.dup(1)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # so that no stray print joins the reply
         _thread.start_new_thread(_enforce_deadline, (hook, stdout))
         if sys.version_info < (3, 11):  # noqa: UP036

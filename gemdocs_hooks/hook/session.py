@@ -1,14 +1,12 @@
 """SessionStart: starts one detached refresh when something is out of date, and returns at once."""
 
 import os
-import sys
 
-from gemdocs_hooks.core import environment, fastjson, freshness, manifest, paths
+from gemdocs_hooks.core import environment, freshness, manifest, paths
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.files import publish
 from gemdocs_hooks.core.host import find_cli
 from gemdocs_hooks.hook import wire
-from gemdocs_hooks.hook.conversation import Conversation, forget_oldest
+from gemdocs_hooks.hook.conversation import Conversation
 
 
 def answer(event: wire.Event) -> wire.Reply:
@@ -18,7 +16,6 @@ def answer(event: wire.Event) -> wire.Reply:
         chosen = os.environ.get("GEMDOCS_CLI_PATH", "")
     if cli := find_cli(chosen):
         Conversation(event).note_cli(cli.identity)
-    forget_oldest()
 
     known = environment.known_environment()
     is_ready = known and environment.is_in_place(known)
@@ -31,14 +28,16 @@ def answer(event: wire.Event) -> wire.Reply:
 
 def _setup_news() -> str:
     """Says once that set-up has begun, and once why it failed."""
-    status = environment.read_record(environment.SETUP_STATUS) or {}
-    news = "gemdocs is setting itself up in the background; docs will follow in about a minute."
+    status = environment.read_record(environment.SETUP_STATUS)
+    stage, news = "begun", "Setting gemdocs up in the background. Docs follow in about a minute."
     if failure := status.get("failure"):
-        news = f"gemdocs could not set itself up, and tries again at each start: {failure}"
-    if status.get("told") == news:
+        stage, news = (
+            "failed",
+            f"gemdocs could not set itself up: {failure} Each start tries again.",
+        )
+    if status.get("told") == stage:
         return ""
-    status["told"] = news
-    publish(paths.fixed(environment.SETUP_STATUS), fastjson.dumps(status).encode(), durable=False)
+    environment.write_record(environment.SETUP_STATUS, status | {"told": stage})
     return news
 
 
@@ -46,7 +45,7 @@ def _start_refresh(cwd: str, cli: str) -> None:
     from gemdocs_hooks.core.processes import start_detached
     from gemdocs_hooks.core.safety import child_environment
 
-    script = paths.shipped("hooks", "background.py")
+    script = os.path.join(paths.PACKAGE, "setup", "__main__.py")
     # It may install packages, and fetch sources through npm and git, with the user's own logins.
     needed = child_environment("PIP_", "NPM_", "NODE_AUTH_TOKEN", "SSH_AUTH_SOCK", "GIT_")
-    start_detached([os.path.realpath(sys.executable), "-I", "-S", script, cwd, cli], needed)
+    start_detached([environment.interpreter(), "-I", "-S", script, cwd, cli], needed)

@@ -9,10 +9,11 @@ from gemdocs_hooks.core.files import decode
 LARGEST_EVENT = 32_000_000
 TOOL_RESULT_LIMIT = 64 * 1024
 _REFERENCED_FILES = "--- Content from referenced files ---"
-_PIPE_BLOCK = 4096
+_OTHERS_CONTEXT = ("<hook_context>", "</hook_context>")
 # In a transcript's line, these mean that messages left the history: compression, or a rewind.
 HISTORY_CUTS = (b'"removeIds":', b'"$rewindTo":')
-SUBAGENT_CALL = b'"name":"invoke_agent"'
+# The result of a subagent's call, whose tool has a name that differs between versions.
+SUBAGENT_CALL = b'"isSubagentProgress":'
 
 Reply = dict[str, object]
 
@@ -27,7 +28,7 @@ class Event:
         self.session = text_at(payload, "session_id")
         self.transcript = text_at(payload, "transcript_path")
         self.cwd = text_at(payload, "cwd") or os.getcwd()
-        self.prompt = text_at(payload, "prompt").partition(_REFERENCED_FILES)[0]
+        self.prompt = _typed(text_at(payload, "prompt"))
         self.tool = text_at(payload, "tool_name")
         self.arguments = _object_at(payload, "tool_input")
         self._response = _object_at(payload, "tool_response")
@@ -65,6 +66,13 @@ class Event:
         return "\nExit Code: " in self.tool_output[-400:]
 
 
+def _typed(prompt: str) -> str:
+    """The prompt without what the host adds: another hook's SessionStart context, and files."""
+    if prompt.startswith(_OTHERS_CONTEXT[0]):
+        prompt = prompt.partition(_OTHERS_CONTEXT[1])[2]
+    return prompt.partition(_REFERENCED_FILES)[0]
+
+
 def text_at(fields: dict[str, object], name: str) -> str:
     value = fields.get(name)
     return value if isinstance(value, str) else ""
@@ -77,16 +85,16 @@ def _object_at(fields: dict[str, object], name: str) -> dict[str, object]:
 
 def read_event() -> Event:
     """Read stdin until a whole object has arrived, which may be before it is closed."""
-    data = bytearray()
+    data, parsed_in_vain = bytearray(), 0
     while block := os.read(0, 1 << 18):
         if len(data) <= LARGEST_EVENT:
             data += block
-        # A full block means that more is on its way, and parsing after each would be quadratic.
-        if len(block) % _PIPE_BLOCK and block.rstrip().endswith(b"}"):
+        # Each block of a long prompt may end in a brace, and parsing after all would be quadratic.
+        if parsed_in_vain + len(data) <= LARGEST_EVENT and block.rstrip().endswith(b"}"):
             try:
                 return Event(fastjson.loads(decode(data)))
             except ValueError:
-                continue
+                parsed_in_vain += len(data)
     if len(data) > LARGEST_EVENT:
         raise GemdocsError(f"The event is over the limit of {LARGEST_EVENT:,} bytes.", "Skipped.")
     try:

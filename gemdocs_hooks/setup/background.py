@@ -11,6 +11,7 @@ from gemdocs_hooks.core.processes import try_lock
 from gemdocs_hooks.setup import private_environment
 
 LONGEST_REFRESH_SECONDS = 3600
+_MISSING_LIBRARY = ("ModuleNotFoundError", "ImportError")
 
 
 def main(cwd: str, cli: str) -> None:
@@ -20,28 +21,45 @@ def main(cwd: str, cli: str) -> None:
         with open(paths.fixed("background.lock"), "ab", opener=owner_only) as lock:
             if try_lock(lock.fileno()):
                 _set_up_and_refresh(cwd, cli)
-    except (GemdocsError, OSError, subprocess.SubprocessError) as error:
+    except Exception as error:  # noqa: BLE001 (nobody sees this process's output)
         journal.log("refresh", error)
 
 
 def _set_up_and_refresh(cwd: str, cli: str) -> None:
     if known := environment.known_environment():
         stale = freshness.why_stale(cwd, Cli(cli) if cli else None, walk_folders=True)
-        if (environment.is_in_place(known) and not stale) or _refresh(known["python"], cwd, cli):
+        if environment.is_in_place(known) and not stale:
+            return
+        python = known["python"]
+        if _starts(python) and not _refresh(python, cwd, cli).startswith(_MISSING_LIBRARY):
             return
         remove(paths.fixed(environment.RECORD))
-    _refresh(private_environment.build(), cwd, cli)
-    private_environment.remove_unused()
+    try:
+        failure = _refresh(private_environment.build(), cwd, cli)
+        if failure and not environment.known_environment():
+            raise GemdocsError("Its first sync failed.", failure[:300])
+    except GemdocsError as error:
+        status = environment.read_record(environment.SETUP_STATUS)
+        environment.write_record(environment.SETUP_STATUS, status | {"failure": str(error)})
+        raise
+    finally:
+        private_environment.remove_unused()
 
 
-def _refresh(python: str, cwd: str, cli: str) -> bool:
-    """Whether that Python has our libraries. The refresh logs its own failures."""
+def _starts(python: str) -> bool:
+    return os.access(python, os.X_OK) and not subprocess.call([python, "-I", "-c", ""])
+
+
+def _refresh(python: str, cwd: str, cli: str) -> str:
+    """Gives and logs the last line of a failure."""
     main_file = os.path.join(paths.PACKAGE, "__main__.py")
     command = [python, "-I", main_file, "refresh", f"--cwd={cwd}", f"--cli={cli}"]
     done = subprocess.run(
         command, capture_output=True, timeout=LONGEST_REFRESH_SECONDS, check=False
     )
+    if not done.returncode:
+        return ""
     last_line = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-    if done.returncode:
-        journal.log("refresh", last_line or f"exit status {done.returncode}")
-    return not last_line.startswith(("ModuleNotFoundError", "ImportError"))
+    failure = last_line.removeprefix("Error: ") or f"exit status {done.returncode}"
+    journal.log("refresh", failure)
+    return failure

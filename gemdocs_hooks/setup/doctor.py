@@ -2,23 +2,23 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from gemdocs_hooks.check.rules import load_rules
-from gemdocs_hooks.core import environment, freshness, journal, manifest, paths
+from gemdocs_hooks.core import environment, fastjson, freshness, journal, manifest, paths
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.host import Cli, version_numbers
-from gemdocs_hooks.core.trust import read_settings
 from gemdocs_hooks.search.index import Index
 from gemdocs_hooks.setup import extension
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.core.manifest import KnownCli
+    from gemdocs_hooks.core.manifest import Entry, KnownCli
 
-OLDEST_CLI = "0.35.0"
+OLDEST_CLI = "0.27.0"
 LOG_LINES = 3
 
 
@@ -52,8 +52,9 @@ def _program() -> Iterator[Finding]:
     if known and environment.is_in_place(known):
         yield Finding("launcher", "ok", paths.fixed("gemdocs"))
     else:
-        failure = (environment.read_record(environment.SETUP_STATUS) or {}).get("failure")
-        yield Finding("launcher", "fail", failure or "It is missing or out of date.", _run("sync"))
+        failure = environment.read_record(environment.SETUP_STATUS).get("failure")
+        detail = f"Set-up failed: {failure}" if failure else "It is missing or out of date."
+        yield Finding("launcher", "fail", detail, _run("sync"))
 
 
 def _host(cli: "KnownCli | None") -> Finding:
@@ -68,11 +69,14 @@ def _host(cli: "KnownCli | None") -> Finding:
 
 def _hooks() -> Iterator[Finding]:
     files = [paths.gemini_home("settings.json"), os.path.abspath(".gemini/settings.json")]
-    layers = {file: read_settings(file) for file in files}
+    layers = {file: fastjson.read_object(file) for file in files}
     pasted = [file for file in layers if "gemdocs-prompt" in str(layers[file].get("hooks"))]
     copy, ours = extension.running_copy(), extension.version(Path(paths.shipped()))
     if not copy and not pasted:
         yield Finding("hooks", "fail", "The extension is not installed.", _run("install"))
+    elif not pasted and not extension.is_enabled(os.getcwd()):
+        remedy = "Run `gemini extensions enable gemdocs`, with `--scope workspace` if need be."
+        yield Finding("hooks", "fail", "The extension is disabled in this folder.", remedy)
     elif copy and pasted:
         yield Finding("hooks", "warn", f"They are in {pasted[0]} too.", "Delete them from there.")
     elif copy and (theirs := extension.version(copy)) != ours:
@@ -96,43 +100,49 @@ def _hooks() -> Iterator[Finding]:
 
 
 def _index(cli: "KnownCli | None") -> Iterator[Finding]:
+    installed = Cli(cli["path"]) if cli and os.path.exists(cli["path"]) else None
     try:
         with Index(os.getcwd()) as index:
-            is_there = cli and os.path.exists(cli["path"])
-            installed = Cli(cli["path"]) if cli and is_there else None
             stale = freshness.why_stale(os.getcwd(), installed, walk_folders=True)
     except GemdocsError as error:
         yield Finding("index", "fail", error.cause, error.remedy)
         return
     if damage := freshness.why_unusable(index.manifest):
         yield Finding("index", "fail", damage, _run("sync"))
+    elif stale:
+        yield Finding("index", "warn", stale, _run("sync"))
     else:
-        yield (
-            Finding("index", "warn", stale, _run("sync"))
-            if stale
-            else Finding("index", "ok", "Up to date")
-        )
-    for entry in index.entries:
-        name, pages = (
-            f"source {entry['name']}",
-            f"{entry['version']} {entry['pages']} pages".strip(),
-        )
-        if entry["error"] or not entry["segments"]:
-            detail = entry["error"] or "It has not been fetched."
-            yield Finding(name, "warn" if entry["segments"] else "fail", detail, _run("sync"))
-        else:
-            yield Finding(
-                name, "ok", pages + ", muted" * (entry["name"] in index.settings["muted"])
-            )
-    known = manifest.known_cli(index.manifest)
-    gap = load_rules(
-        manifest.index_file(known["schema"]) if known and known["schema"] else None
-    ).gap
-    yield (
-        Finding("guard", "warn", gap) if gap else Finding("guard", "ok", "It has the CLI's schema")
-    )
+        yield Finding("index", "ok", "Up to date")
+    yield from (_source(entry, index.settings["muted"]) for entry in index.entries)
+    yield _guard(manifest.known_cli(index.manifest))
 
 
-def _log() -> Iterator[Finding]:
-    for line in journal.lines(journal.LOG)[-LOG_LINES:]:
-        yield Finding("log", "warn", line, f"The whole log is {paths.derived(journal.LOG)}.")
+def _source(entry: "Entry", muted: list[str]) -> Finding:
+    name = f"source {entry['name']}"
+    if entry["error"] or not entry["segments"]:
+        detail = entry["error"] or "It has not been fetched."
+        return Finding(name, "warn" if entry["segments"] else "fail", detail, _run("sync"))
+    facts = [entry["version"], f"{entry['pages']} pages", "muted" * (entry["name"] in muted)]
+    return Finding(name, "ok", ", ".join(filter(None, facts)))
+
+
+def _guard(cli: "KnownCli | None") -> Finding:
+    rules = load_rules(manifest.index_file(cli["schema"]) if cli and cli["schema"] else None)
+    if not rules.gap:
+        return Finding("guard", "ok", f"It has the schema of {rules.version}")
+    if rules.version:
+        detail = f"It passes every write, as its rules do not cover Gemini CLI {rules.version}."
+        return Finding("guard", "warn", detail, "Update whichever of the two is behind.")
+    detail = "It passes every write, as it could not read the CLI's settings schema."
+    return Finding("guard", "warn", detail, f"Install the CLI with npm. {_run('sync')}")
+
+
+def _log() -> list[Finding]:
+    """The last few kinds of failure since the index was written, which settled those before."""
+    try:
+        since = journal.timestamp(min(manifest.load()["written"], time.time()))
+    except GemdocsError:
+        since = ""
+    recent = {line.partition(" ")[2]: line for line in journal.lines(journal.LOG) if line >= since}
+    remedy = f"The whole log is {paths.derived(journal.LOG)}."
+    return [Finding("log", "warn", line, remedy) for line in sorted(recent.values())[-LOG_LINES:]]

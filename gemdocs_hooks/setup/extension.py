@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gemdocs_hooks.core import fastjson, paths
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.files import make_folder, read_text
+from gemdocs_hooks.core.files import make_folder
 
 SHIPPED = (
     "commands",
@@ -27,16 +27,26 @@ def folder() -> Path:
 
 def running_copy() -> Path | None:
     """The folder that the host runs our hooks from: the extension's, or a linked checkout."""
-    try:
-        record = fastjson.loads(read_text(folder() / HOST_RECORD))
-    except (OSError, ValueError):
-        record = {}
-    copy = Path(record["source"]) if record.get("type") == "link" else folder()
+    record = fastjson.read_object(str(folder() / HOST_RECORD))
+    copy = Path(str(record.get("source"))) if record.get("type") == "link" else folder()
     return copy if (copy / "gemini-extension.json").is_file() else None
 
 
 def version(copy: Path) -> str:
-    return str(fastjson.loads(read_text(copy / "gemini-extension.json"))["version"])
+    return str(fastjson.read_object(str(copy / "gemini-extension.json")).get("version", "unknown"))
+
+
+def is_enabled(cwd: str) -> bool:
+    """By the rules that `gemini extensions disable` and `enable` write; the last match wins."""
+    switches = fastjson.read_object(str(folder().parent / "extension-enablement.json"))
+    ours = switches.get("gemdocs")
+    rules = ours.get("overrides") if isinstance(ours, dict) else None
+    here = f"/{Path(cwd).as_posix().strip('/')}/"
+    for rule in map(str, reversed(rules) if isinstance(rules, list) else ()):
+        place = rule.removeprefix("!")
+        if here == place or (place.endswith("*") and here.startswith(place[:-1])):
+            return place == rule
+    return True
 
 
 def install() -> bool:
@@ -62,7 +72,7 @@ def install() -> bool:
     compileall.compile_dir(draft / "gemdocs_hooks", ddir=str(folder() / "gemdocs_hooks"), quiet=2)
     uninstall()
     make_folder(folder().parent)
-    draft.rename(folder())
+    shutil.move(draft, folder())
     return True
 
 

@@ -2,14 +2,16 @@
 
 import os
 import shlex
+import shutil
 import site
 import sys
 from pathlib import Path
 
-from gemdocs_hooks.core import environment, fastjson, paths
+from gemdocs_hooks.core import environment, paths
 from gemdocs_hooks.core.files import DRAFT_SUFFIX, publish, remove, stamp
 
-LAUNCHERS = ("gemdocs", "gemdocs.cmd")
+# Windows runs the `.cmd` files, since a link needs a privilege there.
+ENTRY_POINTS = ("gemdocs", "gemdocs.cmd", "python", "python.cmd")
 _SHELL_SCRIPT = """\
 #!/bin/sh
 # Written by gemdocs at each sync.
@@ -18,7 +20,10 @@ if [ "$1" = hook ] && [ "$2" != --help ]; then
   [ -f {hook} ] && python3 -I -S {hook} "$2" 2>/dev/null || echo {{}}
   exit 0
 fi
-exec {python} -I {main} "$@"
+[ -x {python} ] && [ -f {main} ] && exec {python} -I {main} "$@"
+echo "gemdocs, or the Python that it ran on, has been moved or deleted." \\
+  "Start Gemini CLI to have it set up again, or reinstall gemdocs." >&2
+exit 1
 """
 
 
@@ -34,7 +39,7 @@ def register() -> None:
     known = environment.known_environment()
     if os.environ.get("GEMDOCS_HOME") and known and environment.is_in_place(known):
         return  # a developer's copy leaves the everyday one in charge
-    interpreter = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+    interpreter = environment.interpreter()
     prefix = Path(sys.prefix)
     is_private = prefix.parent.resolve() == Path(paths.fixed()).resolve()
     sites = {*site.getsitepackages(), site.getusersitepackages()}
@@ -49,17 +54,20 @@ def register() -> None:
     if record != known or not environment.is_in_place(record):
         _write_launchers()
         _link(interpreter)
-        publish(paths.fixed(environment.RECORD), fastjson.dumps(record).encode())
+        environment.write_record(environment.RECORD, record)
+    remove(paths.fixed(environment.SETUP_STATUS))
 
 
 def unregister() -> None:
-    for name in (*LAUNCHERS, "python", environment.RECORD, environment.SETUP_STATUS):
+    for name in (*ENTRY_POINTS, environment.RECORD, environment.SETUP_STATUS):
         remove(paths.fixed(name))
+    shutil.rmtree(paths.fixed("derived"), ignore_errors=True)  # from before the first sync
 
 
 def _write_launchers() -> None:
     main = os.path.join(paths.PACKAGE, "__main__.py")
-    files = {"python": sys.executable, "main": main, "hook": paths.shipped("hooks", "any_event.py")}
+    hook = os.path.join(paths.PACKAGE, "hook", "__main__.py")
+    files = {"python": sys.executable, "main": main, "hook": hook}
     script = _SHELL_SCRIPT.format_map({name: shlex.quote(path) for name, path in files.items()})
     publish(paths.fixed("gemdocs"), os.fsencode(script), mode=0o700)
     if os.name == "nt":
@@ -68,7 +76,9 @@ def _write_launchers() -> None:
 
 def _link(interpreter: str) -> None:
     """A version manager's `python3` takes six times as long to start as the real interpreter."""
-    if os.name != "nt":  # there a link needs a privilege, and the hooks' command does not use it
+    if os.name == "nt":
+        publish(paths.fixed("python.cmd"), f'@"{interpreter}" %*\r\n'.encode())
+    else:
         draft = paths.fixed(f"python.{os.getpid()}{DRAFT_SUFFIX}")
         remove(draft)
         os.symlink(interpreter, draft)

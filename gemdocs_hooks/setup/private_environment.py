@@ -3,12 +3,10 @@
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
-from gemdocs_hooks.core import environment, fastjson, paths
+from gemdocs_hooks.core import environment, paths
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.files import publish, remove
 from gemdocs_hooks.core.safety import child_environment, visible, without_passwords
 
 LONGEST_STEP_SECONDS = 900
@@ -16,22 +14,14 @@ LONGEST_STEP_SECONDS = 900
 
 def build() -> str:
     """Install the pinned libraries from the user's own package index. Gives the new Python."""
-    interpreter = os.path.realpath(sys.executable)
+    interpreter = environment.interpreter()
     folder = paths.fixed(environment.private_name(interpreter))
     python = os.path.join(folder, "Scripts/python.exe" if os.name == "nt" else "bin/python")
     pins = paths.shipped("requirements.txt")
     # A user's `pip.conf` may ask for `--user`, which a virtual environment refuses.
     flags = ["--require-hashes", "--no-deps", "--no-input", "--no-user", "--retries=2", "--quiet"]
-    status_file = paths.fixed(environment.SETUP_STATUS)
-    try:
-        _run("venv", interpreter, "--clear", folder)
-        _run("pip", python, "install", *flags, "--disable-pip-version-check", "-r", pins)
-    except GemdocsError as error:
-        shutil.rmtree(folder, ignore_errors=True)
-        status = environment.read_record(environment.SETUP_STATUS) or {}
-        publish(status_file, fastjson.dumps(status | {"failure": str(error)}).encode())
-        raise
-    remove(status_file)
+    _run("venv", interpreter, "--clear", folder)
+    _run("pip", python, "install", *flags, "--disable-pip-version-check", "-r", pins)
     return python
 
 
