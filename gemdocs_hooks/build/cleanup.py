@@ -1,37 +1,35 @@
 """Markdown and MDX as sites publish it, reduced to plain Markdown."""
 
-import html
 import re
-from collections.abc import Iterator
 
+from gemdocs_hooks.build.code_blocks import runs
+from gemdocs_hooks.build.markup import Markup
 from gemdocs_hooks.core.safety import visible
 
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w\"'#-])(.{0,20000}?\n)---[ \t]*(?:\n|\Z)", re.S)
-_FIELD = re.compile(r"^(title|description|tags|keywords):[ \t]*(.*(?:\n[ \t-].*)*)", re.M | re.I)
-FENCE = re.compile(r"([ \t>]*(?:(?:[-*+]|\d{1,9}\.)[ \t]+)?)(`{3,}(?=[^`]*$)|~{3,})(.*)")
-_CODE_SPAN = r"(?P<code>``[^\n]{1,300}?``|`[^`]{1,300}`)"
-_ATTRIBUTES = r"""(?:\s(?:"[^"]{0,900}"|\{[^{}]{0,900}\}|[^<>"]){0,400}+)?"""
-_LAYOUT_TAGS = "a|br|center|details|div|figure|h[1-6]|iframe|img|kbd|p|span|summary|sup|video"
-_MARKUP = re.compile(
-    rf"(?=[`<{{\\&!])(?:{_CODE_SPAN}"
-    r"|<!--(?:(?!<!--).){0,5000}?-->|\{/\*(?:(?!\{/\*).){0,5000}?\*/\}|\{%[^%\n]{0,300}%\}"
-    r"|!\[[^\[\]\n]{0,300}\]\([^()\n]{0,2000}\)"
-    rf"|<(?P<closing>/?)(?P<tag>{_LAYOUT_TAGS}|[A-Z][a-z][\w.]*)(?P<attributes>{_ATTRIBUTES})/?>"
-    r"|\\(?P<escaped>[_\[\]{}<>.()-])|(?P<entity>&(?:#x?[0-9a-fA-F]{1,6}|[a-z]{2,6});))",
-    re.S,
+_FRONT_MATTER = re.compile(
+    r"\s*+(---|\+\+\+)[ \t]*+\n((?:.*+\n){0,2000}?)(?:\1|\.\.\.)[ \t]*+(?:\n|\Z)"
 )
-_LABEL = re.compile(r'\b(?:label|title|path|body|name)="([^"]+)"')
-_ANCHOR = re.compile(r'\b(?:id|name)="([^"\s]+)"')
-_NOISE_LINE = re.compile(
-    r"^(?:import\s(?:[^\n]{0,300}|\{[^{}]{0,900}\}\s*from\s*)['\"][^'\"\n]+['\"];?"
-    r"|export (?:const|default|function) .*"
-    r"|[ \t]*:::+[ \t]*\w*|[ \t]*> \[![A-Za-z]+\]|\[Section titled .*|<SYSTEM>.*)[ \t]*(?:\n|\Z)",
+_KEY = re.compile(r"""["']?[\w$][\w.:-]*["']?(?::(?:\s|$)| ?=)""")
+_FIELD = re.compile(
+    r"^(title|description|tags|keywords)(?::| ?=)[ \t]*+(?:[>|][+-]?$)?(.*+(?:\n[ \t-].*+)*+)",
+    re.M | re.I,
+)
+_SCRIPT = re.compile(
+    r"^import (?:(?:[\w$*, ]|\{[^{}]*+\}){1,200} from )?['\"][^'\"\n]++['\"];?[ \t]*+$"
+    r"|(?<![^\n]\n)^export (?:const \w++ =|default \w++;?$|(?:default )?function ?\w*+\()"
+    r".*+(?:\n.++)*+"
+    r"|^\[Section titled .*|^<SYSTEM>.*",
     re.M,
 )
-_ADMONITION = re.compile(r"^([ \t]*)(?::::+|!!!|\?\?\?\+?) ?\w+[ \[\"]*([^\]\"\n]*)[\]\"]?$", re.M)
-_OPENING_NOTE = re.compile(r"\A\s*((?:#[^\n]*\n\s*)?)((?:>[^\n]*\n)+)")
-_CLOSING_NOTE = re.compile(r"^# [^\n]*\n(?:(?!\n# ).){0,3000}\Z", re.M | re.S)
-_BANNER = re.compile(r"<h1[^<>]{0,200}>[^<>]{0,200}</h1>\s*(?=#)")
+_CALLOUT = re.compile(
+    r"^([ \t]*+)(?::::++(?: ?[\w-]++)?|(?:!!!|\?\?\?\+?) [\w-]++|===(?= \")|\{% ?[\w/-]++(?=.*%\}))"
+    r"(?![^\s\[{])(.*)",
+    re.M,
+)
+_ALERT = re.compile(r"^([ \t]*+>) ?\[![A-Za-z]++\][+-]?", re.M)
+_OPENING_NOTES = re.compile(r"\s*+(# .*+\n\s*+)?((?:>.*+\n\s*+)++)")
+_BANNER = re.compile(r"\A\s*+<h1[^<>]*+>[^<>]*+</h1>\s*+(?=#)")
+_LONGEST_CLOSING_NOTE = 3000
 
 
 def split_front_matter(markdown: str) -> tuple[dict[str, str], str]:
@@ -39,87 +37,76 @@ def split_front_matter(markdown: str) -> tuple[dict[str, str], str]:
 
     Front matter is often not valid YAML, and a page with a bad one must still be read.
     """
-    text = visible(markdown if "\n" in markdown else markdown.replace("\r", "\n"))
-    if not (match := _FRONT_MATTER.match(text)):
+    text = visible(markdown.replace("\r\n", "\n").replace("\r", "\n"))
+    if not (match := _FRONT_MATTER.match(text)) or not _is_front_matter(match[2]):
         return {}, text
-    fields = _FIELD.findall(match[1])
-    plain = {name.lower(): " ".join(value.split()).strip("\"'>|- ") for name, value in fields}
-    return plain, text[match.end() :]
+    fields = {name.lower(): _unquoted(value) for name, value in _FIELD.findall(match[2])}
+    return fields, text[match.end() :]
 
 
 def clean(body: str) -> str:
     """Drop components, comments and notes to agents; leave code as it is, with fences closed."""
-    body = _BANNER.sub("", _without_agent_notes(body), count=1)
-    components = set(re.findall(r"</([A-Z][\w.]*)>", body))
-    lines: list[str] = []
-    margin = _Margin()
-    for is_code, run in fenced_runs(body.split("\n")):
-        if is_code:
-            lines += (line.removeprefix(margin.indent) for line in run)
-            continue
-        prose = "\n".join(map(margin.dedent, run) if components else run)
-        prose = _ADMONITION.sub(r"\1\2", _NOISE_LINE.sub("", prose))
-        prose = _MARKUP.sub(lambda match: _plain(match, components), prose)
-        lines.append(re.sub(r"\n(?:[ \t]*+\n){2,}", "\n\n", prose))
-    return "\n".join(lines).strip("\n") + "\n"
+    lines = _BANNER.sub("", _without_opening_note(body)).rstrip().split("\n")
+    parts = _without_closing_note([(is_code, "\n".join(run)) for is_code, run in runs(lines)])
+    markup = Markup("\n".join(text for is_code, text in parts if not is_code))
+    cleaned = (text if is_code else _prose(text, markup) for is_code, text in parts)
+    return "\n".join(cleaned).strip("\n") + "\n"
 
 
-def fenced_runs(lines: list[str]) -> Iterator[tuple[bool, list[str]]]:
-    """Alternate runs of prose and of fenced code. A fence left open is closed at the end."""
-    start, opening = 0, None
-    for at, line in enumerate(lines):
-        if ("```" not in line and "~~~" not in line) or not (fence := FENCE.match(line)):
-            continue
-        if opening is None:
-            if at > start:
-                yield False, lines[start:at]
-            start, opening = at, fence
-        elif fence[2].startswith(opening[2]) and not (fence[1].strip(" \t>") + fence[3]).strip():
-            yield True, lines[start : at + 1]
-            start, opening = at + 1, None
-    if opening:
-        yield True, [*lines[start:], re.sub(r"[^\t>]", " ", opening[1]) + opening[2]]
-    elif start < len(lines):
-        yield False, lines[start:]
+def _is_front_matter(text: str) -> bool:
+    """As against the text between two rules."""
+    lines = [line for line in text.split("\n") if line[:1] not in ("", "#")]
+    if not lines or not _KEY.match(lines[0]):
+        return not text.strip()
+    return "\n\n" not in text or all(line[0] in " \t-[]{}" or _KEY.match(line) for line in lines)
 
 
-class _Margin:
-    """Takes off the indent of a component's children, which Markdown would read as code."""
-
-    def __init__(self) -> None:
-        self.indent, self.just_opened = "", False
-
-    def dedent(self, line: str) -> str:
-        text = line.lstrip()
-        is_tag = bool(re.match(r"</?[A-Z]", text))
-        if text and (is_tag or self.just_opened or not line.startswith(self.indent)):
-            self.indent = line[: len(line) - len(text)]
-            self.just_opened = is_tag
-        return line.removeprefix(self.indent)
+def _unquoted(value: str) -> str:
+    value = " ".join(value.split())
+    if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
+        return value[1:-1].replace("''" if value[0] == "'" else '\\"', value[0])
+    return value
 
 
-def _plain(match: re.Match[str], components: set[str]) -> str:
-    if kept := match["code"] or match["escaped"]:
-        return kept
-    if match["entity"]:
-        return visible(html.unescape(match["entity"])).replace("\n", " ")
-    tag, attributes = match["tag"], match["attributes"]
-    if not tag or match["closing"]:
-        return ""
-    if tag == "a":
-        anchor = _ANCHOR.search(attributes)
-        return f"{{#{anchor[1]}}}" if anchor else ""
-    if tag[0].isupper() and tag not in components and not attributes:
-        return match[0]  # a placeholder or a type's parameter, as in Promise<Reply>
-    if tag[0] == "h":
-        return "#" * int(tag[1]) + " "
-    label = _LABEL.search(attributes) if tag[0].isupper() else None
-    return f"**{label[1]}** " if label else " " * (tag == "br")
+def _prose(text: str, markup: Markup) -> str:
+    if "port " in text or "[Section" in text or "<SYSTEM>" in text:
+        text = _SCRIPT.sub("", text)
+    if any(mark in text for mark in (":::", "!!!", "???", "===", "{%")):
+        text = _CALLOUT.sub(_callout_title, text)
+    if "[!" in text:
+        text = _ALERT.sub(r"\1", text)
+    return re.sub(r"\n(?:[ \t]*+\n){2,}", "\n\n", markup.plain(text))
 
 
-def _without_agent_notes(body: str) -> str:
-    if (note := _OPENING_NOTE.match(body)) and "llms" in note[2] and ".txt" in note[2]:
-        body = note[1] + body[note.end() :]
-    if "?ask=" in body[-3000:] and (note := _CLOSING_NOTE.search(body, max(1, len(body) - 3200))):
-        body = body[: note.start()]
-    return body
+def _callout_title(match: re.Match[str]) -> str:
+    title = match[2].strip()
+    if "%}" in title:
+        attributes, _, rest = title.partition("%}")
+        named = re.findall(r'\b(?:title|label|url)="([^"]++)"', attributes)
+        return match[1] + " ".join([*(f"**{name}**" for name in named), rest.strip()]).strip()
+    if title[:1] + title[-1:] in ('""', "[]"):
+        title = title[1:-1] and f"**{title[1:-1]}**"
+    return match[1] + title
+
+
+def _without_opening_note(body: str) -> str:
+    if not (match := _OPENING_NOTES.match(body)):
+        return body
+    quotes = re.split(r"(?<=\n\n)(?=>)", match[2])
+    kept = [quote for quote in quotes if not re.search(r"llms(?:-full)?\.txt", quote)]
+    return body if kept == quotes else "".join([match[1] or "", *kept, body[match.end() :]])
+
+
+def _without_closing_note(parts: list[tuple[bool, str]]) -> list[tuple[bool, str]]:
+    """Some sites end each page with a title of its own that tells agents to send questions."""
+    tail = ""
+    for at in reversed(range(len(parts))):
+        is_code, text = parts[at]
+        title = -1 if is_code else text.rfind("\n# ")
+        tail = text[max(title, 0) :] + tail
+        if len(tail) > _LONGEST_CLOSING_NOTE:
+            break
+        if title >= 0:
+            is_note = "?ask=" in tail and (at or text[:title].strip())
+            return [*parts[:at], (False, text[:title])] if is_note else parts
+    return parts

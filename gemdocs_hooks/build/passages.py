@@ -4,15 +4,23 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
-from gemdocs_hooks.build.cleanup import FENCE
-from gemdocs_hooks.build.outline import LINK, Block, Outline
+from gemdocs_hooks.build.blocks import Block
+from gemdocs_hooks.build.code_blocks import fence_of, is_closing
+from gemdocs_hooks.build.outline import Outline, without_links
+
+__all__ = ["Passage", "cut", "without_links"]
 
 USUAL_SIZE = 700
 LARGEST_SIZE = 1300
 LONGEST_LEAD = 240
-_NAMING_ITEM = re.compile(r"\s*(?:[-*+]|\d+\.)\s+(?:\*\*)?`([^`\n]+)`")
-_CODE_SPAN = re.compile(r"`([^`\n]+)`")
+LONGEST_LABEL = 160
+_LONGEST_INFO = 60
+_NAMING_ITEM = re.compile(r"\s*+(?:[-*+]|\d++[.)])\s++(?:\*\*)?`([^`\n]++)`")
+_CODE_SPAN = re.compile(r"`([^`\n]++)`")
+_LABEL = re.compile(r":[*_]*$|\A[\s>]*(?:[-*+] )?\*\*[^*]*[^*.!]\*\*$")
+_ONLY_MARKS = re.compile(r"[\s>*_#=|:+-]*+")
 
 
 @dataclass(slots=True)
@@ -26,12 +34,14 @@ class Passage:
 
 
 def cut(page: Outline) -> list[Passage]:
-    passages = []
+    passages, cutter = [], _Cutter(page.lines)
     for number, section in enumerate(page.sections):
-        cutter = _Cutter(page.lines)
-        for passage in _merged(cutter.pieces(section.blocks, "")):
+        found = _merged(cutter.pieces(section.blocks, ""))
+        if found and _is_label(found[-1]):
+            found[-1].text += _subheadings(page, number)
+        for passage in found:
             passage.section = number
-            passages.append(passage)
+        passages += found
     return passages
 
 
@@ -45,7 +55,7 @@ class _Cutter:
                 yield from self.pieces(block.children, lead)
             elif block.kind == "table":
                 yield from self._rows(block)
-            elif block.kind != "hr" and (text := self._text(block)).strip():
+            elif text := self._text(block):
                 yield from self._block_pieces(block, text, lead)
 
     def _block_pieces(self, block: Block, text: str, lead: str) -> Iterator[Passage]:
@@ -53,83 +63,122 @@ class _Cutter:
         names = (named[1],) if named else ()
         if len(text) <= LARGEST_SIZE:
             yield Passage(text, lead, names)
-        elif len(block.children) > 1 or (block.children and block.children[0].children):
-            opening = text.partition("\n")[0][:LONGEST_LEAD] if block.kind == "li" else ""
-            first, *rest = self.pieces(block.children, lead if "``" in opening else opening or lead)
-            yield Passage(first.text, lead if first.lead == opening else first.lead, names)
-            yield from rest
-        elif block.children and block.children[0].kind == "fence":
-            yield from self.pieces(block.children, lead)
         elif block.kind == "fence":
             yield from (Passage(part, lead) for part in _split_code(text))
+        elif not block.children:
+            yield from (Passage(_unfenced(part), lead) for part in _split_text(text))
+        elif block.kind != "li" or block.children[0].kind != "p":
+            yield from self.pieces(block.children, lead)
         else:
-            yield from (Passage(part, lead, names) for part in _split_text(text))
+            opening = _unfenced(next(_split_text(text.partition("\n")[0], LONGEST_LEAD)))
+            for at, piece in enumerate(self.pieces(block.children[:1], lead)):
+                yield Passage(piece.text, opening if at else lead, names)
+            yield from self.pieces(block.children[1:], opening)
 
     def _rows(self, table: Block) -> Iterator[Passage]:
         header, _rule, *rows = (_tight_row(line) for line in self.lines[table.start : table.end])
-        lead = f"{header}\n{'|-' * min(40, max(1, header.count('|') - 1))}|"
+        rows = [row for row in rows if not _ONLY_MARKS.fullmatch(row)]
+        lead = f"{header}\n{'|-' * min(40, len(_cells(header)))}|"
         if not rows or len(lead) > LARGEST_SIZE // 2:
-            lead, rows = "", [header, *rows]
+            lead, rows = "", rows if _ONLY_MARKS.fullmatch(header) else [header, *rows]
         for row in rows:
-            names = _CODE_SPAN.findall("|".join(row.strip("|").split("|")[:2]))
-            first_cell = _CODE_SPAN.findall(row.strip("|").partition("|")[0])
-            for part in _split_text(row):
-                yield Passage(part, lead, tuple(first_cell or names)[:4])
+            first, second, *_ = [*_cells(row), ""]
+            names = tuple(_CODE_SPAN.findall(first) or _CODE_SPAN.findall(second))[:4]
+            yield from (Passage(_unfenced(part), lead, names) for part in _split_text(row))
 
     def _text(self, block: Block) -> str:
         """The block's Markdown, with wrapped lines joined and blank lines outside code dropped."""
-        lines = self.lines[block.start : block.end]
-        if block.kind in ("fence", "code_block"):
-            return "\n".join(lines).rstrip()
-        if block.kind == "p":
-            rest = (line.lstrip("> \t").rstrip() for line in lines[1:])
-            return _short_links(" ".join([lines[0].rstrip(), *rest]))
-        if block.kind == "table" or not block.children:
-            return "\n".join(map(_tight_row, lines)).rstrip()
-        return "\n".join(map(self._text, block.children))
+        if block.children:
+            return "\n".join(filter(None, map(self._text, block.children)))
+        first, *rest = lines = self.lines[block.start : block.end]
+        if block.kind == "fence":
+            code = "\n".join(lines).rstrip()
+            return code if code.strip("`~ \n") else ""
+        if block.kind == "table":
+            rows = [_tight_row(line) for line in lines]
+            return "\n".join([rows[0], re.sub("-{4,}", "---", rows[1]), *rows[2:]])
+        text = " ".join([first.rstrip(), *(line.lstrip("> \t").rstrip() for line in rest)]).rstrip()
+        return "" if _ONLY_MARKS.fullmatch(text := _short_links(text)) else _unfenced(text)
 
 
-def _merged(pieces: Iterator[Passage]) -> Iterator[Passage]:
-    held = None
+def _merged(pieces: Iterator[Passage]) -> list[Passage]:
+    """Neighbours join while they are small, and a label goes with what it introduces."""
+    passages: list[Passage] = []
+    label: Passage | None = None
     for piece in pieces:
-        if held and _belong_together(held, piece):
-            lead = [piece.lead] if _needs_lead(held, piece) else []
-            held.text = "\n".join([held.text, *lead, piece.text])
-            continue
-        if held:
-            yield held
-        held = piece
-    if held:
-        yield held
+        if passages and _belong_together(passages[-1], piece):
+            passages[-1].text = _joined(passages[-1], piece)
+        else:
+            if label and _introduce(label, piece):
+                passages[-1].text = passages[-1].text.removesuffix(label.text).rstrip("\n")
+                if not passages[-1].text:
+                    passages.pop()
+            passages.append(Passage(piece.text, piece.lead, piece.names))
+        label = piece if _is_label(piece) else None
+    return passages
 
 
-def _needs_lead(held: Passage, piece: Passage) -> bool:
-    return bool(piece.lead) and piece.lead != held.lead and piece.lead not in held.text
+def _is_label(piece: Passage) -> bool:
+    return len(piece.text) <= LONGEST_LABEL and bool(_LABEL.search(piece.text))
+
+
+def _introduce(label: Passage, piece: Passage) -> bool:
+    """Put the label before the piece: in its text if there is room, or else in its lead."""
+    if label.names and piece.names and piece.lead != label.text:
+        return False
+    if len(text := _joined(label, piece)) <= LARGEST_SIZE:
+        piece.text, piece.lead, piece.names = text, label.lead, label.names + piece.names
+    elif label.names:
+        return False
+    elif piece.lead != label.text:
+        piece.lead = "\n".join(filter(None, (label.text, piece.lead)))
+    return True
+
+
+def _joined(held: Passage, piece: Passage) -> str:
+    needs_lead = piece.lead and piece.lead != held.lead and piece.lead.rstrip("…") not in held.text
+    return "\n".join([held.text, piece.lead, piece.text] if needs_lead else [held.text, piece.text])
 
 
 def _belong_together(held: Passage, piece: Passage) -> bool:
-    size = len(held.text) + len(piece.text) + len(piece.lead) * _needs_lead(held, piece)
-    continues = bool(piece.lead) and held.text.startswith(piece.lead)
+    continues = bool(piece.lead) and held.text.startswith(piece.lead.rstrip("…"))
     if piece.names or (held.names and not continues):
         return False
-    if held.lead and piece.lead != held.lead:
+    if held.lead and piece.lead != held.lead and not continues:
         return False
     introduces = held.text.endswith((":", ":**")) or piece.text.lstrip().startswith(("```", "~~~"))
-    return size < (LARGEST_SIZE if introduces else USUAL_SIZE)
+    return len(_joined(held, piece)) <= (LARGEST_SIZE if introduces else USUAL_SIZE)
+
+
+def _subheadings(page: Outline, number: int) -> str:
+    """What a label at the end of a section announces."""
+    parent = page.sections[number]
+    following = page.sections[number + 1 : number + 100]
+    below = takewhile(lambda section: section.level > parent.level, following)
+    items = (_unfenced(f"- {s.trail[-1]}") for s in below if s.level == following[0].level)
+    return next(_split_text("\n".join(["", *items]), USUAL_SIZE))
+
+
+def _cells(row: str) -> list[str]:
+    return re.split(r"(?<!\\)\|", row.strip("|"))
 
 
 def _tight_row(line: str) -> str:
-    return _short_links(re.sub(r"-{4,}", "---", " ".join(line.split())))
+    return _unfenced(_short_links(" ".join(line.lstrip("> \t").split())))
 
 
 def _short_links(text: str) -> str:
     """A relative address means nothing outside its site, so only the link's words stay."""
-    if "](" not in text:
-        return text
-    return LINK.sub(lambda link: link[0] if link[2].startswith("http") else link[1], text)
+    return without_links(text, kept=("http:", "https:", "mailto:"))
 
 
-def _split_text(text: str, size: int = LARGEST_SIZE) -> Iterator[str]:
+def _unfenced(prose: str) -> str:
+    """Joining or cutting lines can leave one that would open a code block."""
+    fence = fence_of(prose)
+    return f"{fence.margin}\\{fence.marker}{fence.info}" if fence else prose
+
+
+def _split_text(text: str, size: int = LARGEST_SIZE - 1) -> Iterator[str]:
     """Parts of at most `size`, cut at a line or word where there is one; a cut line shows `…`."""
     at, mark = 0, ""
     while len(text) - at > size - len(mark):
@@ -143,16 +192,17 @@ def _split_text(text: str, size: int = LARGEST_SIZE) -> Iterator[str]:
 
 
 def _split_code(text: str) -> Iterator[str]:
-    opening, _, rest = text.partition("\n")
-    fence = FENCE.match(opening)
-    marker = fence[2][:20] if fence else "```"
-    language = "".join(fence[3].split()[:1])[:20] if fence else ""
-    code, _, last = rest.rpartition("\n")
-    code = textwrap.dedent(code if marker in last else rest)
-    for number, part in enumerate(_split_text(code, LARGEST_SIZE - 70)):
-        yield f"{'…' * bool(number)}\n{marker}{language}\n{part}\n{marker}".lstrip()
-
-
-def without_links(text: str) -> str:
-    """The words of links without their addresses, which would add terms that nobody asks for."""
-    return LINK.sub(r"\1", text) if "](" in text else text
+    opening, *lines, _closing = text.split("\n")
+    fence = fence_of(opening)
+    assert fence
+    if quotes := fence.margin.count(">"):
+        marks = re.compile(rf"\A(?:[ \t]*+>){{1,{quotes}}}")
+        lines = [marks.sub("", line) for line in lines]
+        # Without its quote marks, a line of the code might read as the closing fence.
+        lines = [f"\\{line}" if is_closing(line, fence) else line for line in lines]
+    marker, info = fence.marker, fence.info
+    if len(info) > _LONGEST_INFO or not lines:
+        info, lines = "".join(info.split()[:1])[:_LONGEST_INFO], [f"…{info}", *lines]
+    room = LARGEST_SIZE - LONGEST_LABEL - 2 * len(marker) - len(info) - 4
+    for number, part in enumerate(_split_text(textwrap.dedent("\n".join(lines)), room)):
+        yield f"{'…' * bool(number)}\n{marker}{info}\n{part}\n{marker}".lstrip()
