@@ -15,8 +15,9 @@ from gemdocs_hooks.search.vectors import DIMENSIONS
 from training import data
 
 TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
-PASSAGES_PER_SOURCE, SENTENCES_PER_SOURCE = 1000, 3000
+PASSAGES_PER_SOURCE, SENTENCES_PER_SOURCE = 800, 2500
 COMMON_WORDS = 20_000  # the teacher's vocabulary is in order of frequency
+FEWEST_USES = 5
 EPOCHS, BATCH, STIFFNESS = 10, 1024, 2e-5
 
 
@@ -30,7 +31,7 @@ def main() -> None:
     common = [
         w for w, rank in teacher.tokenizer.vocab.items() if rank < COMMON_WORDS and w.isalpha()
     ]
-    spellings = _vocabulary([*corpora, prompts[::3], prompts[1::3], prompts[2::3], common, common])
+    spellings = _vocabulary([*corpora, *[_repeated(prompts), common] * 2])
     texts += prompts
     vectors = _distil(
         list(spellings),
@@ -61,6 +62,12 @@ def _read_docs() -> tuple[list[list[str]], list[str]]:
         sample += random.sample(sentences, min(len(sentences), SENTENCES_PER_SOURCE))
         corpora.append(passages)
     return corpora, sample
+
+
+def _repeated(prompts: list[str]) -> list[str]:
+    """The words of the prompts, less those so rare that they may be typos."""
+    counts = Counter(re.findall("[a-z][a-z0-9]*", " ".join(prompts).lower()))
+    return [word for word, count in counts.items() if count >= FEWEST_USES]
 
 
 def _vocabulary(corpora: list[list[str]]) -> dict[str, str]:

@@ -6,9 +6,11 @@ import orjson
 
 from gemdocs_hooks.core.files import publish, read_text
 from gemdocs_hooks.core.table import encode_table
-from gemdocs_hooks.search.lexicon import MODELS_KEY, TRANSLATION_PREFIX, encode_word
+from gemdocs_hooks.search.lexicon import MODELS_KEY, SYNONYM_PREFIX, TRANSLATION_PREFIX, encode_word
 from gemdocs_hooks.search.terms import terms
 from gemdocs_hooks.search.vectors import DIMENSIONS
+
+MOST_SYNONYMS = 5
 
 
 def write_lexicon(path: str, data: Path) -> None:
@@ -31,5 +33,12 @@ def write_lexicon(path: str, data: Path) -> None:
         translation = " ".join(terms(english)).encode()
         for form in forms.split(" | "):
             entries.setdefault(TRANSLATION_PREFIX + form, translation)
+    synonyms: dict[str, list[str]] = {}
+    for line in read_text(vocabulary / "synonyms.tsv").splitlines():
+        phrases, _, written = line.partition("\t")
+        for said in map(terms, phrases.split(" | ")):
+            found = synonyms.setdefault(SYNONYM_PREFIX + " ".join(said), [])
+            found += [term for term in terms(written) if term not in found + said]
+    entries |= {key: " ".join(found[:MOST_SYNONYMS]).encode() for key, found in synonyms.items()}
     entries[MODELS_KEY] = orjson.dumps(orjson.loads((model / "models.json").read_bytes()))
     publish(path, *encode_table(entries))

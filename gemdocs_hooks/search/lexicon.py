@@ -7,7 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-MODELS_KEY, TRANSLATION_PREFIX = "!models", "="
+MODELS_KEY, TRANSLATION_PREFIX, SYNONYM_PREFIX = "!models", "=", "~"
 WEIGHT_STEP = 1 / 1000
 RARITY_STEP = 1 / 250
 
@@ -19,10 +19,9 @@ class Word:
     docs. `rarity` runs from 0 to 1, for a term that ordinary programming talk never uses.
     """
 
-    __slots__ = ("asking", "is_known", "is_technology", "rarity", "topical", "vector")
+    __slots__ = ("asking", "is_technology", "rarity", "topical", "vector")
 
     def __init__(self, stored: bytes) -> None:
-        self.is_known = bool(stored)
         self.topical = int.from_bytes(stored[:2], "little", signed=True) * WEIGHT_STEP
         self.asking = int.from_bytes(stored[2:4], "little", signed=True) * WEIGHT_STEP
         self.rarity = stored[4] * RARITY_STEP if stored else 1.0
@@ -47,6 +46,10 @@ class Lexicon:
         if term not in self._words:
             self._words[term] = Word(self.table.get(term))
         return self._words[term]
+
+    def synonyms(self, said: str) -> list[str]:
+        """The terms that docs use for what people say with this term or pair."""
+        return self.table.get(SYNONYM_PREFIX + said).decode().split()
 
     def translation(self, form: str) -> list[str]:
         """The English terms for a word, or for a word's start that ends in `*`."""

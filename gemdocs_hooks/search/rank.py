@@ -11,13 +11,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-CANDIDATES = 32
+# Without phrasings the keyword scores are less sure, so more candidates get a closer look.
+CANDIDATES, CANDIDATES_WITH_PHRASINGS = 48, 24
 NEIGHBOURED = 4
-PAIR_WEIGHT = 0.3
+PAIR_WEIGHT, SYNONYM_WEIGHT, NAME_WEIGHT = 0.3, 0.45, 0.2
 FEATURES = (
     "keywords", "meaning", "covered", "covered_by_text", "covered_by_heading", "heading_asked",
-    "pairs", "page", "section", "opens_section", "size", "has_code", "defines", "is_minor",
-    "popularity",
+    "pairs", "opens_section", "size", "has_code", "defines", "is_minor", "popularity",
+    "page_keywords", "page_meaning", "section_keywords", "section_meaning",
 )  # fmt: skip
 
 
@@ -41,55 +42,26 @@ def kind_of(source: Segments) -> str:
     return "cli" if source.name == CLI_SOURCE else "library"
 
 
-def specificity(source: Segments, term: str) -> float:
-    """BM25's inverse document frequency."""
-    frequency = source.frequency(term)
-    return log(1 + (max(source.passage_count - frequency, 0) + 0.5) / (frequency + 0.5))
-
-
-def meaning(query: Query, source: Segments) -> tuple[int, ...]:
-    total = 0
-    for term, weight in query.weights.items():
-        if vector := query.lexicon.word(term).vector:
-            total += widen(vector) * round(8 * weight * min(specificity(source, term), 6) ** 0.7)
-    return tuple(narrow(total))
-
-
-def keyword_scores(query: Query, source: Segments, everything: bool) -> dict[int, float]:
-    wanted = dict(query.weights)
-    if source.has_phrasings:
-        wanted |= {pair: PAIR_WEIGHT * weight for pair, weight in query.pairs.items()}
-    scores: dict[int, float] = {}
-    so_far = scores.get
-    for term, weight in wanted.items():
-        weight *= specificity(source, term) / 255
-        for passages, impacts in source.postings(term, everything):
-            for passage, impact in zip(passages, impacts):  # noqa: B905 (equal by construction)
-                scores[passage] = so_far(passage, 0.0) + weight * impact
-    return scores
-
-
 def rank(
-    query: Query,
-    source: Segments,
-    pages: "Callable[[int], bool] | None" = None,
-    candidates: int = CANDIDATES,
+    query: Query, source: Segments, pages: "Callable[[int], bool] | None" = None, extra: int = 0
 ) -> list[Hit]:
     """The best passages first, from the pages whose number `pages` accepts.
 
-    Asking for more than the usual candidates makes it read every posting.
+    Asking for `extra` candidates also makes it read every posting.
     """
-    scores = keyword_scores(query, source, everything=candidates > CANDIDATES)
+    wanted = Wanted(query, source)
+    scores = wanted.keyword_scores(everything=extra > 0)
     if replaced := source.replaced_pages:
         scores = {id: score for id, score in scores.items() if id >> PAGE_SHIFT not in replaced}
     if pages:
         scores = {id: score for id, score in scores.items() if pages(id >> PAGE_SHIFT)}
-    best = sorted(scores, key=scores.__getitem__, reverse=True)[:candidates]
+    count = extra + (CANDIDATES_WITH_PHRASINGS if source.has_phrasings else CANDIDATES)
+    best = sorted(scores, key=scores.__getitem__, reverse=True)[:count]
     # The example or the detail that answers often follows the passage that has the words.
     following = [passage + 1 for passage in best[:NEIGHBOURED] if passage + 1 not in best]
-    hits = _describe(query, source, {id: scores.get(id, 0.0) for id in best + following})
+    hits = _describe(wanted, {id: scores.get(id, 0.0) for id in best + following}) if best else []
     weights = query.lexicon.models["rankers"][kind_of(source)]
-    logits = [sum([w * value for w, value in zip(weights, hit.features)]) for hit in hits]  # noqa: B905
+    logits = [sum(map(float.__mul__, weights, hit.features)) for hit in hits]
     top = max(logits, default=0.0)
     total = sum([exp(logit - top) for logit in logits])
     for hit, logit in zip(hits, logits, strict=True):
@@ -97,47 +69,80 @@ def rank(
     return sorted(hits, key=lambda hit: -hit.chance)
 
 
-def _describe(query: Query, source: Segments, scores: dict[int, float]) -> list[Hit]:
-    """Give each candidate its FEATURES."""
-    if not scores:
-        return []
-    top, asked = max(scores.values()) or 1.0, meaning(query, source)
-    worth = {f" {t} ": w * min(specificity(source, t), 7) for t, w in query.weights.items()}
-    whole = sum(worth.values())
+class Wanted:
+    """A query as one source sees it: each term's weight, times how specific it is there."""
+
+    def __init__(self, query: Query, source: Segments) -> None:
+        self.query, self.source = query, source
+        # The source's name says which docs are meant, but not which passage.
+        self.weights = {
+            term: weight * (NAME_WEIGHT if term in source.name_terms else 1)
+            for term, weight in query.weights.items()
+        }
+        # Phrasings say it in people's own words already.
+        synonyms = {} if source.has_phrasings else query.synonyms()
+        self.synonyms = {term: SYNONYM_WEIGHT * weight for term, weight in synonyms.items()}
+
+    def specificity(self, term: str) -> float:
+        """BM25's inverse document frequency."""
+        frequency = self.source.frequency(term)
+        return log(1 + (max(self.source.passage_count - frequency, 0) + 0.5) / (frequency + 0.5))
+
+    def keyword_scores(self, everything: bool) -> dict[int, float]:
+        weights = self.weights | self.synonyms
+        if self.source.has_phrasings:
+            weights |= {pair: PAIR_WEIGHT * weight for pair, weight in self.query.pairs.items()}
+        scores: dict[int, float] = {}
+        so_far = scores.get
+        for term, weight in weights.items():
+            weight *= self.specificity(term) / 255
+            for passages, impacts in self.source.postings(term, everything):
+                for passage, impact in zip(passages, impacts):  # noqa: B905 (equal as built)
+                    scores[passage] = so_far(passage, 0.0) + weight * impact
+        return scores
+
+    def meaning(self) -> tuple[int, ...]:
+        total = 0
+        for term, weight in (self.weights | self.synonyms).items():
+            if vector := self.query.lexicon.word(term).vector:
+                total += widen(vector) * round(8 * weight * min(self.specificity(term), 6) ** 0.7)
+        return tuple(narrow(total))
+
+
+def _describe(wanted: Wanted, scores: dict[int, float]) -> list[Hit]:
+    """Give each candidate its FEATURES. Of passages with one text, the first stands for all."""
+    top, asked = max(scores.values()) or 1.0, wanted.meaning()
+    # Keyed as the terms stand in a card, between spaces.
+    worth = {f" {t} ": w * min(wanted.specificity(t), 7) for t, w in wanted.weights.items()}
+    whole = sum(worth.values()) or 1.0
     pair_worth = [
         (f" {pair} ", min([worth.get(f" {term} ", 0.0) for term in pair.split()]))
-        for pair in query.pairs
+        for pair in wanted.query.pairs
     ]
-    cards = {passage: card for passage in scores if (card := source.card(passage))}
-    page_mass: dict[int, float] = {}
-    section_best: dict[int, float] = {}
-    for passage, card in cards.items():
-        share, page, section = scores[passage] / top, passage >> PAGE_SHIFT, passage - card[0]
-        page_mass[page] = page_mass.get(page, 0.0) + share**4
-        section_best[section] = max(section_best.get(section, 0.0), share)
-
-    hits = []
-    for passage, card in cards.items():
+    hits, sections, texts = [], [], set()
+    for passage, score in scores.items():
+        card = wanted.source.card(passage)
+        if not card or not (score or card[0]):
+            continue  # the neighbour is on the next page, or opens the next section
         place, size, has_code, defines, is_minor, phrasings = card[:6]
         terms = card[6 + DIMENSIONS :].decode()
         heading, _, text, _ = terms.split("\n")
+        if text in texts:
+            continue
+        texts.add(text)
         present = [term for term in worth if term in terms]
         in_heading = [worth[term] for term in present if term in heading]
-        if not scores[passage] and not place:
-            continue  # the neighbour is in the next section
-        hit = Hit(source, passage)
-        hit.keyword_score, hit.terms, hit.asked = scores[passage], terms, asked
+        hit = Hit(wanted.source, passage)
+        hit.keyword_score, hit.terms, hit.asked = score, terms, asked
         hit.features = [
-            scores[passage] / top,
+            score / top,
             cosine(asked, card[6 : 6 + DIMENSIONS]),
             sum([worth[term] for term in present]) / whole,
             sum([worth[term] for term in present if term in text]) / whole,
             sum(in_heading) / whole,
             len(in_heading) / max(1, heading.count(" ") - 1),
             sqrt(sum([value for pair, value in pair_worth if pair in terms]) / whole),
-            log(1 + page_mass[passage >> PAGE_SHIFT]),
-            section_best[passage - place],
-            float(not place),
+            not place,
             log(1 + size) / 5,
             has_code,
             defines,
@@ -145,4 +150,17 @@ def _describe(query: Query, source: Segments, scores: dict[int, float]) -> list[
             log(1 + phrasings) / 4,
         ]
         hits.append(hit)
+        sections.append(passage - place)
+    _add_surroundings(hits, [hit.passage >> PAGE_SHIFT for hit in hits])
+    _add_surroundings(hits, sections)
     return hits
+
+
+def _add_surroundings(hits: list[Hit], groups: list[int]) -> None:
+    """Two more features: how well the hits of the same group match, by keywords and by meaning."""
+    keywords, meaning = dict.fromkeys(groups, 1.0), dict.fromkeys(groups, 0.0)
+    for hit, group in zip(hits, groups, strict=True):
+        keywords[group] += hit.features[0] ** 4
+        meaning[group] = max(meaning[group], hit.features[1])
+    for hit, group in zip(hits, groups, strict=True):
+        hit.features += (log(keywords[group]), meaning[group])
