@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from gemdocs_hooks.core import paths
-from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.errors import DamagedIndexError, GemdocsError
 from gemdocs_hooks.core.files import make_folder
 
 if TYPE_CHECKING:
@@ -17,23 +17,48 @@ class BusyError(GemdocsError):
     """Another process holds the lock, and the caller would not wait."""
 
 
-def open_index() -> "Index":
+class UnwritableError(GemdocsError):
+    """The disk is full, or the state folder is read-only."""
+
+
+@contextmanager
+def open_index() -> "Iterator[Index]":
     """The index, brought in step first if the user has edited a settings file."""
-    from gemdocs_hooks.core import freshness, manifest
+    from gemdocs_hooks.core import freshness, journal, manifest
+    from gemdocs_hooks.core.host import find_cli
     from gemdocs_hooks.search.index import Index
 
     if freshness.why_reconfigured(manifest.load(), os.getcwd()):
         from gemdocs_hooks.api.syncing import apply_settings
 
-        apply_settings()
-    return Index(os.getcwd())
+        try:
+            apply_settings()
+        except UnwritableError as error:
+            warn(f"{error.cause} The settings of the last sync apply.")
+    last = manifest.load()
+    cli = find_cli(manifest.current_settings(last)["cli_path"])
+    is_indexed = cli and manifest.known_cli(last, cli.identity)
+    try:
+        with Index(os.getcwd(), cli.identity if cli and is_indexed else "") as index:
+            yield index
+    except DamagedIndexError:
+        with suppress(OSError):
+            journal.append(manifest.damage_marker(), "")
+        raise
+
+
+def warn(message: str) -> None:
+    """Unless the caller has set up logging, this goes to stderr."""
+    import logging
+
+    from gemdocs_hooks.core.safety import visible, without_passwords
+
+    logging.getLogger("gemdocs").warning(visible(without_passwords(message)))
 
 
 @contextmanager
 def writing(wait: bool = True) -> Iterator[None]:
     """Hold the state folder's lock, which the system frees if we are killed."""
-    import logging
-
     from filelock import FileLock, Timeout
 
     from gemdocs_hooks.setup.launcher import choose_state_folder
@@ -47,17 +72,22 @@ def writing(wait: bool = True) -> Iterator[None]:
         except Timeout:
             if not wait:
                 raise BusyError("Another sync is running.", "Try again later.") from None
-            logging.getLogger("gemdocs").warning("Waiting for another gemdocs to finish its sync.")
+            warn("Waiting for another gemdocs to finish its sync.")
             lock.acquire()
         try:
             yield
         finally:
             lock.release()
     except OSError as error:
-        raise GemdocsError(
-            f"gemdocs cannot write {error.filename or paths.state()}: {error.strerror}.",
-            "Make room there, or make it writable. The last index is kept.",
+        raise UnwritableError(
+            f"gemdocs cannot use {error.filename or paths.state()}: {error.strerror}.",
+            "See that it is writable and its disk has room. The last index is kept.",
         ) from error
+
+
+def listed(texts: Iterable[str]) -> list[str]:
+    """A lone string is one item, not its letters."""
+    return [texts] if isinstance(texts, str) else list(texts)
 
 
 def unknown(what: str, wanted: str, choices: Iterable[str], listing: str) -> GemdocsError:

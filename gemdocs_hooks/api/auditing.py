@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from gemdocs_hooks.api.access import open_index
-from gemdocs_hooks.api.pages import find_page
+from gemdocs_hooks.api.pages import find_page, page_id
 from gemdocs_hooks.api.searching import USUAL_LIMIT, best_pages, ranked
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
@@ -56,7 +56,6 @@ def verify() -> Verification:
     from gemdocs_hooks.build.generation import is_sound
     from gemdocs_hooks.build.shelf import Shelf
     from gemdocs_hooks.core import manifest
-    from gemdocs_hooks.search.index import Index
 
     reindex, clean = paths.command("reindex"), paths.command("drift --clean")
     tables = [name for name in manifest.load()["stamps"] if not name.endswith(".schema")]
@@ -65,13 +64,11 @@ def verify() -> Verification:
             0, [f"{file} is damaged or missing. Run {reindex}." for file in damaged]
         )
     problems, count = [], 0
-    with Index(os.getcwd()) as index:
+    with open_index() as index:
         indexed = {s.name: {p["path"]: p["digest"] for p in s.pages()} for s in index.sources}
         for entry in index.entries:
-            shelf, known = (
-                Shelf(Path(paths.state("pages", entry["shelf"]))),
-                indexed.get(entry["name"], {}),
-            )
+            shelf = Shelf(Path(paths.state("pages", entry["shelf"])))
+            known = indexed.get(entry["name"], {})
             count += len(shelf.pages)
             for path in sorted(shelf.pages.keys() | known.keys()):
                 id, page = f"{entry['name']}/{path}", shelf.pages.get(path)
@@ -90,22 +87,15 @@ def audit(queries: str | os.PathLike[str] | None = None) -> Audit:
         pages = [(source, page) for source in index.sources for page in source.pages()]
         tags = Counter(tag for _, page in pages for tag in page["tags"])
         broad = max(FEWEST_PAGES_TO_JUDGE, len(pages)) * BROAD_SHARE
+        written = [(source, page) for source, page in pages if page["passages"]]
         return Audit(
-            [
-                _id(s, page)
-                for s, page in pages
-                if page["passages"] and not _is_found(index, s, page)
-            ],
-            [_id(source, page) for source, page in pages if not page["passages"]],
-            _dead_anchors(index),
-            sorted(tag_terms().keys() - tags.keys()),
-            sorted(tag for tag, count in tags.items() if count > broad),
-            _hit_rates(index, os.fspath(queries)) if queries else None,
+            unfindable_pages=[page_id(*page) for page in written if not _is_found(index, *page)],
+            empty_pages=[page_id(source, page) for source, page in pages if not page["passages"]],
+            dead_anchors=_dead_anchors(index),
+            unused_tags=sorted(tag_terms().keys() - tags.keys()),
+            broad_tags=sorted(tag for tag, count in tags.items() if count > broad),
+            hit_rates=_hit_rates(index, queries) if queries else None,
         )
-
-
-def _id(source: "Segments", page: "PageRecord") -> str:
-    return f"{source.name}/{page['path']}"
 
 
 def _is_found(index: "Index", source: "Segments", page: "PageRecord") -> bool:
@@ -115,34 +105,42 @@ def _is_found(index: "Index", source: "Segments", page: "PageRecord") -> bool:
 
 
 def _dead_anchors(index: "Index") -> list[str]:
+    from gemdocs_hooks.build.anchors import Anchors
+    from gemdocs_hooks.build.outline import outline
+    from gemdocs_hooks.build.passages import cut
     from gemdocs_hooks.build.phrasings import read_phrasings
     from gemdocs_hooks.build.workspace import Workspace
 
     files = {planned.name: planned.phrasing_files for planned in Workspace(os.getcwd()).plans}
     dead = []
     for source in index.sources:
-        dead += [f"{source.name}/{anchor}" for anchor in source.dead_anchors()]
         for path, anchors in read_phrasings(files.get(source.name, [])).items():
-            if source.page_number(path) is None:
-                dead += [f"{source.name}/{path}: {anchor}" for anchor in anchors]
+            lost = list(anchors)
+            if (number := source.page_number(path)) is not None:
+                page = outline(source.body(number)[0], source.page(number)["title"])
+                places = Anchors(page, cut(page))
+                lost = [anchor for anchor in anchors if not places.find(anchor)]
+            dead += [f"{source.name}/{path}: {anchor}" for anchor in lost]
     return sorted(dead)
 
 
-def _hit_rates(index: "Index", file: str) -> HitRates:
-    from gemdocs_hooks.core.files import read_text
+def _hit_rates(index: "Index", file: str | os.PathLike[str]) -> HitRates:
+    from pathlib import Path
+
+    from gemdocs_hooks.build.rows import read_rows
     from gemdocs_hooks.search.verdicts import judge
 
-    lines = [line.strip() for line in read_text(file).splitlines()] if os.path.isfile(file) else []
-    if not (lines := [line for line in lines if line and not line.startswith("#")]):
-        raise GemdocsError(f"{file} is not a file of queries.", "Put one query on each line.")
+    if not (rows := list(read_rows(Path(file)))):
+        raise GemdocsError(f"{file} holds no query.", "Put one query on each line.")
     missed, fired = [], 0
-    for query, _, id in (line.partition("\t") for line in lines):
-        found = [
-            page.id for page in islice(best_pages(index, query, PAGES_FOR_A_HIT), PAGES_FOR_A_HIT)
-        ]
-        source, number = find_page(index, id) if id else (None, 0)
-        if not (_id(source, source.page(number)) in found if source else found):
+    for line, (query, *ids) in rows:
+        try:
+            right = [find_page(index, id) for id in ids[:1] if id]
+        except GemdocsError as error:
+            raise type(error)(f"{file}, line {line}: {error.cause}", error.remedy) from None
+        found = {page.id for page in best_pages(index, query, PAGES_FOR_A_HIT)}
+        if not found or any(page_id(s, s.page(number)) not in found for s, number in right):
             missed.append(query)
         fired += any(verdict.fires for verdict in judge(index, query)[1])
-    count = len(lines)
+    count = len(rows)
     return HitRates(count, round(1 - len(missed) / count, 3), round(fired / count, 3), missed)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gemdocs_hooks.api import syncing
-from gemdocs_hooks.api.access import writing
+from gemdocs_hooks.api.access import warn, writing
 from gemdocs_hooks.core.errors import GemdocsError
 
 if TYPE_CHECKING:
@@ -87,6 +87,8 @@ def _detect(workspace: "Workspace", check_404s: bool, check_hashes: bool) -> Dri
     report = DriftReport([], [], [], [], [], orphans, list(workspace.errors))
     for planned in workspace.plans:
         may_ask = planned.is_local or not workspace.settings.offline
+        if not may_ask:
+            warn(f"{planned.name} was not compared with its source: gemdocs is set to be offline.")
         drift = find_drift(
             Shelf(planned.shelf),
             planned.source,

@@ -72,7 +72,7 @@ def get_document_section(id: str, heading: str) -> Content:
     markdown = "\n".join(text.split("\n")[start:end]).strip() + "\n"
     citation = f"{page.url}#{anchor}" if anchor else page.url
     return Content(
-        page, trail[-1], citation, markdown, round(max(0, 1 - len(markdown) / len(text)), 3)
+        page, trail[-1], citation, markdown, round(max(0, 1 - len(markdown) / (len(text) or 1)), 3)
     )
 
 
@@ -110,22 +110,32 @@ def pages_filed_under(source: "Segments", tag: str, category: str) -> "list[Page
 
 
 def find_page(index: "Index", id: str) -> "tuple[Segments, int]":
+    if found := look_for_page(index, id):
+        return found
+    ids = (page_id(source, page) for source in index.sources for page in source.pages())
+    raise unknown("page", id.strip(), ids, "list")
+
+
+def look_for_page(index: "Index", id: str) -> "tuple[Segments, int] | None":
     id = id.strip()
-    name, _, path = id.partition("/")
+    (name, _, path), address = id.partition("/"), id.partition("#")[0]
     own = [source for source in index.sources if source.name == name.lower()]
     bare = path.partition("#")[0].strip("/").removesuffix(".md").removesuffix(".mdx")
     tries = [(source, key) for key in (path, bare, f"{bare}/index") for source in own]
-    tries += [(source, key) for key in (id, address_slug(id)) for source in index.sources]
+    tries += [(source, key) for key in (id, address, address_slug(id)) for source in index.sources]
     for source, key in tries:
         if (number := source.page_number(key)) is not None:
             return source, number
-    ids = (f"{source.name}/{page['path']}" for source in index.sources for page in source.pages())
-    raise unknown("page", id, ids, "list")
+    return None
+
+
+def page_id(source: "Segments", page: "PageRecord") -> str:
+    return f"{source.name}/{page['path']}"
 
 
 def document(source: "Segments", page: "PageRecord", score: float | None = None) -> Document:
     return Document(
-        id=f"{source.name}/{page['path']}",
+        id=page_id(source, page),
         title=page["title"],
         source=source.name,
         version=source.entry["version"],

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from gemdocs_hooks.api.access import open_index, unknown, writing
-from gemdocs_hooks.api.pages import Document, find_page, resolve_doc_id
+from gemdocs_hooks.api.access import listed, open_index, unknown, writing
+from gemdocs_hooks.api.pages import Document, find_page, look_for_page, page_id, resolve_doc_id
 from gemdocs_hooks.api.syncing import apply_settings
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
+
+if TYPE_CHECKING:
+    from gemdocs_hooks.search.index import Index
 
 
 @dataclass(frozen=True)
@@ -30,18 +34,19 @@ class Config:
 def get_config() -> Config:
     """Each setting's value, and where it came from."""
     from gemdocs_hooks.build import settings_file
-    from gemdocs_hooks.core import fastjson
-    from gemdocs_hooks.core.safety import without_passwords
+    from gemdocs_hooks.build.sources.base import shown
     from gemdocs_hooks.setup.launcher import choose_state_folder
 
     choose_state_folder()
     saved, file = settings_file.user_settings(), paths.settings_file()
     origins = dict.fromkeys(saved.model_fields_set, file)
     origins |= {name: f"GEMDOCS_{name.upper()}" for name in settings_file.overrides()}
-    shown = settings_file.with_overrides(saved).model_dump(exclude={"format"})
-    shown = fastjson.loads(without_passwords(fastjson.dumps(shown)))
+    values = settings_file.with_overrides(saved).model_dump(exclude={"format"})
+    values["cli_docs_url"] = shown(values["cli_docs_url"])
+    for source in values["sources"].values():
+        source["location"] = shown(source["location"])
     return Config(
-        file, [Setting(n, value, origins.get(n, "default")) for n, value in shown.items()]
+        file, [Setting(n, value, origins.get(n, "default")) for n, value in values.items()]
     )
 
 
@@ -63,18 +68,34 @@ def set_config(name: str, value: object) -> None:
 
 def mute(target: str) -> list[str]:
     """Keep the hooks from adding a source or a page. Gives all that is muted."""
+    from gemdocs_hooks.build import settings_file
+
     with writing():
-        name = _source_or_page(target)
-        return _set_muted([*dict.fromkeys([*_muted(), name])])
+        with open_index() as index, settings_file.editing() as content:
+            name, muted = (
+                _source_or_page(index, target),
+                settings_file.written_list(content, "muted"),
+            )
+            if not any(_names(index, written, name) for written in muted):
+                muted.append(name)
+        apply_settings()
+        return settings_file.user_settings().muted
 
 
 def unmute(target: str) -> list[str]:
     """Undo `mute`. Gives all that is still muted."""
+    from gemdocs_hooks.build import settings_file
+
     with writing():
-        muted = _muted()
-        if (name := target if target in muted else _source_or_page(target)) not in muted:
-            raise GemdocsError(f"{name} is not muted.", f"See {paths.command('mute')}.")
-        return _set_muted([other for other in muted if other != name])
+        with open_index() as index, settings_file.editing() as content:
+            muted = settings_file.written_list(content, "muted")
+            name = target if target in muted else _source_or_page(index, target)
+            if not (found := [written for written in muted if _names(index, written, name)]):
+                raise GemdocsError(f"{name} is not muted.", f"See {paths.command('mute')}.")
+            for written in found:
+                muted.remove(written)
+        apply_settings()
+        return settings_file.user_settings().muted
 
 
 def label_page(
@@ -88,45 +109,49 @@ def label_page(
     """Give a page your own tags, keywords or other ids, or `remove` them. Refreshes keep them."""
     from gemdocs_hooks.build import settings_file
 
+    kinds = {"tags": listed(tags), "keywords": listed(keywords), "aliases": listed(aliases)}
     with writing():
-        id = resolve_doc_id(id).id
-        with settings_file.editing() as content:
-            labels = settings_file.section(settings_file.section(content, "pages"), id)
-            for kind, given in ("tags", tags), ("keywords", keywords), ("aliases", aliases):
-                _edit_list(labels, kind, given, remove)
+        with open_index() as index, settings_file.editing() as content:
+            source, number = find_page(index, id)
+            id = page_id(source, source.page(number))
+            for alias in [] if remove else kinds["aliases"]:
+                if (owner := _page_named(index, alias)) not in ("", id):
+                    raise GemdocsError(f"{alias!r} names {owner} already.", "Choose another alias.")
+            pages = settings_file.section(content, "pages")
+            # A page that has moved has labels under its old ids too.
+            for key in [key for key in pages if _names(index, key, id)] if remove else [id]:
+                labels = settings_file.section(pages, key)
+                for kind in filter(kinds.get, kinds):
+                    _edit_list(settings_file.written_list(labels, kind), kinds[kind], remove)
         apply_settings()
     return resolve_doc_id(id)
 
 
-def _edit_list(content: dict[str, list[str]], key: str, given: Sequence[str], remove: bool) -> None:
-    """In place, so that the comments on the other items stay."""
-    for item in given:
-        items = content[key] = content.get(key) or []
-        if remove and item in items:
-            items.remove(item)
-        elif not remove and item not in items:
-            items.append(item)
+def _edit_list(items: list[object], given: list[str], remove: bool) -> None:
+    for label in filter(None, map(str.strip, given)):
+        found = [item for item in items if str(item).lower() == label.lower()]
+        if remove and found:
+            items.remove(found[0])
+        elif not remove and not found:
+            items.append(label)
 
 
-def _source_or_page(target: str) -> str:
-    with open_index() as index:
-        if target.lower() in [entry["name"] for entry in index.entries]:
-            return target.lower()
-        source, number = find_page(index, target)
-        return f"{source.name}/{source.page(number)['path']}"
+def _source_or_page(index: "Index", target: str) -> str:
+    names = [entry["name"] for entry in index.entries]
+    if target.lower() in names:
+        return target.lower()
+    if "/" not in target and not _page_named(index, target):
+        raise unknown("source", target, names, "sources")
+    source, number = find_page(index, target)
+    return page_id(source, source.page(number))
 
 
-def _muted() -> list[str]:
-    from gemdocs_hooks.build.settings_file import user_settings
+def _names(index: "Index", written: object, name: str) -> bool:
+    """Whether a line of the settings stands for this source or page, perhaps by an old id."""
+    text = str(written)
+    return name in (text, _page_named(index, text) if "/" in text else text.lower())
 
-    return user_settings().muted
 
-
-def _set_muted(muted: list[str]) -> list[str]:
-    from gemdocs_hooks.build.settings_file import editing
-
-    with editing() as content:
-        _edit_list(content, "muted", [name for name in _muted() if name not in muted], remove=True)
-        _edit_list(content, "muted", muted, remove=False)
-    apply_settings()
-    return muted
+def _page_named(index: "Index", id: str) -> str:
+    found = look_for_page(index, id)
+    return page_id(found[0], found[0].page(found[1])) if found else ""

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from gemdocs_hooks.api.access import open_index
+from gemdocs_hooks.api.access import listed, open_index
 from gemdocs_hooks.api.pages import Document, document, find_page, pages_filed_under, sources_named
 from gemdocs_hooks.core.errors import GemdocsError
 
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
 
 USUAL_LIMIT = 25
 PASSAGES_PER_PAGE = 8
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -66,20 +66,19 @@ def search(
     """The passages that best match keywords or a question. No gate or mute applies."""
     with open_index() as index:
         found = ranked(index, query, limit, sources_named(index, source), tag, category)
-        return [
-            _result(extract, score) for score, extract in islice(found, limit) if score >= min_score
-        ]
+        best = _first(limit, found)
+        return [_result(extract, score) for score, extract in best if score >= min_score]
 
 
 def find_document(query: str, limit: int = 10) -> list[Document]:
     """The pages that best answer a question."""
     with open_index() as index:
-        return list(islice(best_pages(index, query, limit), limit))
+        return best_pages(index, query, limit)
 
 
 def search_by_keywords(keywords: Iterable[str], limit: int = USUAL_LIMIT) -> list[Document]:
     """The pages that best match some keywords."""
-    return find_document(keywords if isinstance(keywords, str) else " ".join(keywords), limit)
+    return find_document(" ".join(listed(keywords)), limit)
 
 
 def related(id: str, limit: int = 10) -> list[Document]:
@@ -87,8 +86,8 @@ def related(id: str, limit: int = 10) -> list[Document]:
     with open_index() as index:
         source, number = find_page(index, id)
         page = document(source, source.page(number))
-        near = best_pages(index, " ".join([page.title, *page.keywords]), limit + 10)
-        return list(islice((other for other in near if other.id != page.id), limit))
+        near = best_pages(index, " ".join([page.title, *page.keywords]), limit + 1)
+        return _first(limit, (other for other in near if other.id != page.id))
 
 
 def why(prompt: str) -> Explanation:
@@ -114,12 +113,17 @@ def why(prompt: str) -> Explanation:
     return Explanation(terms, query.repairs, index.settings["threshold"], explained, context)
 
 
-def best_pages(index: "Index", text: str, limit: int) -> Iterator[Document]:
-    seen = set()
-    for score, extract in ranked(index, text, limit * PASSAGES_PER_PAGE, index.sources):
-        if (key := (extract.source.name, extract.page_number)) not in seen:
-            seen.add(key)
-            yield document(extract.source, extract.page, round(score, 3))
+def best_pages(index: "Index", text: str, limit: int) -> list[Document]:
+    """Each page scores as its best passage does."""
+
+    def pages() -> Iterator[Document]:
+        seen, passages = set(), limit * PASSAGES_PER_PAGE
+        for score, extract in ranked(index, text, passages, index.sources):
+            if (key := (extract.source.name, extract.page_number)) not in seen:
+                seen.add(key)
+                yield document(extract.source, extract.page, round(score, 3))
+
+    return _first(limit, pages())
 
 
 def ranked(
@@ -135,21 +139,24 @@ def ranked(
     from gemdocs_hooks.search.query import Query
     from gemdocs_hooks.search.relevance import scored_hits
 
-    if limit < 0:
-        raise GemdocsError(f"The limit is {limit}.", "Give a number, 0 or more.")
     query, scored = Query(text, index.lexicon, sources), []
     for source in sources:
         pages = None
         if tag or category:
-            pages = {
-                page["number"] for page in pages_filed_under(source, tag, category)
-            }.__contains__
+            filed = {page["number"] for page in pages_filed_under(source, tag, category)}
+            pages = filed.__contains__
         scored += scored_hits(query, source, pages, limit)
     seen = set()
     for score, hit in sorted(scored, key=lambda pair: -pair[0]):
         if (extract := Extract(hit)).text not in seen:
             seen.add(extract.text)
             yield score, extract
+
+
+def _first(limit: int, items: Iterable[Item]) -> list[Item]:
+    if limit < 0:
+        raise GemdocsError(f"The limit is {limit}.", "Give a number, 0 or more.")
+    return [item for _, item in zip(range(limit), items, strict=False)]
 
 
 def _result(extract: "Extract", score: float) -> Result:

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gemdocs_hooks.api import syncing
-from gemdocs_hooks.api.access import open_index, unknown, writing
+from gemdocs_hooks.api.access import listed, open_index, unknown, warn, writing
 from gemdocs_hooks.api.syncing import Progress, SourceChanges
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
 
 if TYPE_CHECKING:
     from gemdocs_hooks.build.detect import Dependency
-    from gemdocs_hooks.build.settings import Source
 
 
 @dataclass(frozen=True)
@@ -30,21 +29,27 @@ class SourceInfo:
 
 
 def list_sources() -> list[SourceInfo]:
-    """The sources that count in this folder."""
+    """The sources that count in this folder. A project file that does not count is logged."""
     with open_index() as index:
-        muted = index.settings["muted"]
-        return [
-            SourceInfo(
-                e["name"],
-                e["version"],
-                e["location"],
-                e["project"],
-                e["pages"],
-                e["name"] in muted,
-                e["error"],
-            )
-            for e in index.entries
-        ]
+        entries, muted = index.entries, index.settings["muted"]
+    if paths.project_root(os.getcwd()):
+        from gemdocs_hooks.build.workspace import Workspace
+
+        workspace = Workspace(os.getcwd())
+        for remark in (*workspace.errors, *workspace.notes):
+            warn(remark)
+    return [
+        SourceInfo(
+            name=entry["name"],
+            version=entry["version"],
+            location=entry["location"],
+            project=entry["project"],
+            pages=entry["pages"],
+            muted=entry["name"] in muted,
+            error=entry["error"],
+        )
+        for entry in entries
+    ]
 
 
 def add_source(
@@ -68,51 +73,52 @@ def add_source(
 
     cwd = os.path.realpath(os.getcwd())
     root = (paths.project_root(cwd) or cwd) if project else ""
-    options = {"include": list(include), "exclude": list(exclude), "ttl_hours": ttl_hours}
+    options = {"include": listed(include), "exclude": listed(exclude), "ttl_hours": ttl_hours}
     with writing():
         name, source = new_source.describe(name, os.fspath(location), phrasings, root, options)
         if project and not (is_trusted(cwd) and is_trusted(root)):
             new_source.record(name, source, root)
             note = f"Nothing is fetched or used until Gemini CLI trusts {root} (see /permissions)."
             return SourceChanges(name, "", 0, [], [], [], [note], "")
-        fetched = syncing.start(cwd).fetch(plan_source(name, source, root), False, False, progress)
+        planned = plan_source(name, source, root)
+        is_new = not planned.shelf.exists()
+        fetched = syncing.start(cwd).fetch(planned, progress=progress)
         if not fetched.shelf.pages:
-            _delete(fetched.shelf.folder)
+            _delete([planned.shelf] if is_new else [])
             raise GemdocsError(fetched.changes.error, f"{name} was not added.")
         new_source.record(name, source, root)
         run = syncing.start(cwd)
-        run.refresh_unstored()
         run.adopt(fetched)
         run.publish()
-    return syncing.report(run, [fetched]).sources[0]
+    for error in run.workspace.errors:
+        warn(error)
+    changes = syncing.changes_of(fetched)
+    if changes.error:
+        raise syncing.SyncError([f"{name}: {changes.error}"], syncing.SyncReport([changes], []))
+    return changes
 
 
 def remove_source(name: str, *, project: bool = False) -> None:
     """Forget a source and delete its stored pages. The user's own goes before a project's."""
     from gemdocs_hooks.build import settings_file
-    from gemdocs_hooks.build.plan import plan_source
+    from gemdocs_hooks.build.plan import shelves_in
     from gemdocs_hooks.core.manifest import CLI_SOURCE
 
     name, root = name.lower(), paths.project_root(os.getcwd())
+    owners = ([] if project else [""]) + ([root] if root else [])
     with writing():
-        owned: dict[str, dict[str, Source]] = (
-            {} if project else {"": settings_file.user_settings().sources}
-        )
-        if root and name not in owned.get("", {}):
-            owned[root] = settings_file.project_sources(root)
-        owner = next((owner for owner, sources in owned.items() if name in sources), None)
+        owner = next((owner for owner in owners if name in settings_file.sources_of(owner)), None)
         if owner is None and name == CLI_SOURCE:
-            raise GemdocsError(
-                f"{name} is built in.", f"To silence it, run {paths.command(f'mute {name}')}."
-            )
+            remedy = f"To silence it, run {paths.command(f'mute {name}')}."
+            raise GemdocsError(f"{name} is built in.", remedy)
         if owner is None:
-            raise unknown(
-                "source", name, [n for sources in owned.values() for n in sources], "sources"
-            )
+            known = [name for owner in owners for name in settings_file.sources_of(owner)]
+            raise unknown("source", name, known, "sources")
         with settings_file.editing(owner) as content:
-            settings_file.forget(content["sources"], name)
+            del content["sources"][settings_file.written_name(content["sources"], name)]
         syncing.apply_settings()
-        _delete(plan_source(name, owned[owner][name], owner).shelf)
+        if owner or name != CLI_SOURCE:  # the built-in docs have that name too, and clear their own
+            _delete(shelves_in(owner, name))
 
 
 def detect_sources() -> "list[Dependency]":
@@ -124,7 +130,8 @@ def detect_sources() -> "list[Dependency]":
     return dependencies_with_docs(Path(paths.project_root(os.getcwd()) or os.getcwd()))
 
 
-def _delete(shelf: os.PathLike[str]) -> None:
+def _delete(shelves: Sequence[os.PathLike[str]]) -> None:
     import shutil
 
-    shutil.rmtree(shelf, ignore_errors=True)
+    for shelf in shelves:
+        shutil.rmtree(shelf, ignore_errors=True)

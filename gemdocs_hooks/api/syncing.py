@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.api.access import BusyError, unknown, writing
+from gemdocs_hooks.api.access import BusyError, listed, unknown, warn, writing
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
 
@@ -50,11 +50,12 @@ def sync(
     force: bool = False, *, names: Sequence[str] = (), progress: Progress | None = None
 ) -> SyncReport:
     """Refresh and index the stale pages, or with `force` all, of these sources or of all."""
+    names = [name.lower() for name in listed(names)]
     with writing():
         run = start(os.getcwd())
         known = [held.planned.name for held in run.held]
-        for name in set(names) - set(known):
-            raise unknown("source", name, known, "sources")
+        if strange := [name for name in names if name not in known]:
+            raise unknown("source", strange[0], known, "sources")
         for remote in (False, True):
             run.refresh(names, remote=remote, force=force, progress=progress)
         run.publish()
@@ -65,7 +66,6 @@ def reindex() -> SyncReport:
     """Build the whole index again from the stored pages, with no network."""
     with writing():
         run = start(os.getcwd(), rebuild=True)
-        run.refresh_unstored()
         run.publish()
     return report(run, run.held)
 
@@ -85,6 +85,8 @@ def apply_settings() -> None:
         run = start(os.getcwd(), register=False)
         run.refresh(remote=False)
         run.publish()
+    for error in run.workspace.errors:
+        warn(error)
 
 
 def refresh_in_background(cwd: str, cli: str) -> None:

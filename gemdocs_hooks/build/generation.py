@@ -32,11 +32,12 @@ class Generation:
             self._last: Manifest | None = manifests.load()
         except GemdocsError:
             self._last = None
-        self._remove_damaged_files()
+        self._remove_damaged_files(suspect_all=rebuild)
         last = self._last if self._last and self._last["gemdocs"] == self.gemdocs else None
         self.entries: list[Entry] = last["entries"] if last else []
         self.projects = last["projects"] if last else {}
-        self.clis: list[KnownCli] = last["clis"] if last else []
+        # An install that has lost its schema is forgotten, so that its next start reads it again.
+        self.clis = [c for c in last["clis"] if self.has(c["schema"])] if last else []
         if cli:
             same = (cli["identity"], cli["path"])
             self.clis = [
@@ -49,30 +50,35 @@ class Generation:
             write_lexicon(os.path.join(self.folder, self.lexicon), Path(paths.shipped("index")))
 
     def publish(self, fresh: "list[Entry]", workspace: Workspace) -> None:
-        """`fresh` replaces the user's sources, this project's and the current CLI's docs."""
+        """`fresh` replaces the user's sources, this project's and the CLI's docs in use."""
         project = workspace.project
-        projects = {root: self.projects[root] for root in self.projects if root != project}
-        projects = {
-            root: known for root, known in projects.items() if paths.project_root(root) == root
-        }
-        projects |= {project: workspace.project_stamp} if project else {}
-        self.projects = dict(list(projects.items())[-MOST_PROJECTS:])
-        clis = self.clis[:MOST_CLIS]
-        # Another install keeps its docs while they are whole and the same kind as ours.
-        others = {cli["identity"] for cli in clis[1:]} if any(e["cli"] for e in fresh) else set()
-        kept = [
-            entry
-            for entry in self.entries
-            if entry["cli"] in others or (entry["project"] in self.projects.keys() - {project})
-        ]
-        whole = [entry for entry in kept if all(map(self.has, entry["segments"]))]
-        for entry in kept:
-            if entry not in whole:  # its next start builds it again
-                self.projects.pop(entry["project"], None)
-        self.entries = fresh + whole
-        indexed = {entry["cli"] for entry in whole}
-        self.clis = clis[:1] + [cli for cli in clis[1:] if not others or cli["identity"] in indexed]
+        self.projects.pop(project, None)
+        roots = [root for root in self.projects if paths.project_root(root) == root]
+        self.projects = {root: self.projects[root] for root in roots[1 - MOST_PROJECTS :]}
+        self.clis = self.clis[:MOST_CLIS]
+        kept = self._other_cli_docs(fresh)
+        kept += [entry for entry in self.entries if entry["project"] in self.projects]
+        for entry in [entry for entry in kept if not all(map(self.has, entry["segments"]))]:
+            kept.remove(entry)  # and is forgotten, so that its next start builds it again
+            self.projects.pop(entry["project"], None)
+            self.clis[1:] = [cli for cli in self.clis[1:] if cli["identity"] != entry["cli"]]
+        if self._last and self._last["settings_stamp"] != workspace.settings_stamp:
+            # They still answer, but were indexed with the labels of the old settings.
+            self.projects = dict.fromkeys(self.projects, "")
+            for entry in kept:
+                entry["watched"][paths.settings_file()] = "changed"
+        self.projects |= {project: workspace.project_stamp} if project else {}
+        self.entries = fresh + kept
         self._write(workspace.saved_settings, workspace.settings_stamp)
+
+    def _other_cli_docs(self, fresh: "list[Entry]") -> "list[Entry]":
+        """Those of the other installs, and of the sites that other settings chose."""
+        if not (current := {entry["cli"] for entry in fresh} - {""}):
+            self.clis = self.clis[:1]  # a source of the user's has taken their place
+            return []
+        sites = [entry["cli"] for entry in self.entries if entry["cli"].startswith(manifests.SITE)]
+        others = {*sites[:MOST_CLIS], *(cli["identity"] for cli in self.clis)} - current
+        return [entry for entry in self.entries if entry["cli"] in others]
 
     def _write(self, settings: Settings, settings_stamp: str) -> None:
         segments = [file for entry in self.entries for file in entry["segments"]]
@@ -88,9 +94,11 @@ class Generation:
                 "muted": settings.muted,
                 "ttl_hours": settings.ttl_hours,
                 "offline": settings.offline,
+                "cli_docs": settings.cli_docs,
                 "cli_path": settings.cli_path,
             },
             "settings_stamp": settings_stamp,
+            "site": manifests.site_key(settings.cli_docs_url),
             "projects": self.projects,
             "clis": self.clis,
             "lexicon": self.lexicon,
@@ -107,9 +115,9 @@ class Generation:
     def has(self, name: str) -> bool:
         return os.path.exists(os.path.join(self.folder, name))
 
-    def _remove_damaged_files(self) -> None:
+    def _remove_damaged_files(self, suspect_all: bool) -> None:
         """A file is trusted while its time and size stand and no reader has complained."""
-        is_suspect = os.path.exists(manifests.damage_marker())
+        is_suspect = suspect_all or os.path.exists(manifests.damage_marker())
         known = self._last["stamps"] if self._last and not is_suspect else {}
         for name in os.listdir(self.folder):
             path = os.path.join(self.folder, name)

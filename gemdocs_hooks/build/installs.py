@@ -1,19 +1,24 @@
 """Which install of the CLI to index, and its settings schema."""
 
 import os
+import re
+import shutil
+import subprocess
+import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.build.plan import ask_version
 from gemdocs_hooks.build.shelf import digest_of
 from gemdocs_hooks.core import fastjson, paths
-from gemdocs_hooks.core.files import publish, read_text
+from gemdocs_hooks.core.files import publish
 from gemdocs_hooks.core.host import Cli, find_cli
+from gemdocs_hooks.core.safety import child_environment
 
 if TYPE_CHECKING:
     from gemdocs_hooks.core.manifest import KnownCli
 
 MEMO = "last-cli.json"
+VERSION_SECONDS = 30
 
 
 def current_cli(chosen: str) -> "KnownCli | None":
@@ -23,7 +28,7 @@ def current_cli(chosen: str) -> "KnownCli | None":
     if not cli:
         return last
     is_last = last and last["identity"] == cli.identity
-    version = last["version"] if last and is_last else cli.version or ask_version(cli)
+    version = last["version"] if last and is_last else cli.version or _ask_version(cli)
     return {"identity": cli.identity, "path": cli.path, "version": version, "schema": ""}
 
 
@@ -33,11 +38,27 @@ def remember(cli: "KnownCli | None") -> None:
 
 
 def _last() -> "KnownCli | None":
-    try:
-        last: KnownCli = fastjson.loads(read_text(paths.state(MEMO)))
-    except (OSError, ValueError):
-        return None
-    return last
+    memo = fastjson.read_object(paths.state(MEMO))
+    identity, path, version = (str(memo.get(key, "")) for key in ("identity", "path", "version"))
+    return {"identity": identity, "path": path, "version": version, "schema": ""} if path else None
+
+
+def _ask_version(cli: Cli) -> str:
+    """A lone executable or a version manager's shim can only be asked."""
+    with tempfile.TemporaryDirectory() as empty:
+        try:
+            said = subprocess.run(
+                [shutil.which(cli.path) or cli.path, "--version"],
+                cwd=empty,
+                env=child_environment(),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=VERSION_SECONDS,
+                check=False,
+            ).stdout.decode(errors="replace")
+        except (OSError, subprocess.TimeoutExpired):
+            return ""
+    return found[0] if (found := re.search(r"^\d+\.\d+\.\d+[\w.+-]*", said, re.MULTILINE)) else ""
 
 
 def cached_schema(package: str, version: str, folder: str, gemdocs: str) -> str:

@@ -44,12 +44,15 @@ def jobs_for(
         aliases = [alias for label in own for alias in label.aliases]
         if name == CLI_SOURCE:
             aliases.append(address_slug(f"{CLI_SITE}/{page.path}"))
-        asked = phrasings.get(page.path.lower(), {}) | ({WHOLE_PAGE: keywords} if keywords else {})
+        asked: ByAnchor = {WHOLE_PAGE: list(keywords)} if keywords else {}
+        for path in dict.fromkeys(map(str.lower, (page.path, *page.aliases))):
+            for anchor, texts in phrasings.get(path, {}).items():
+                asked.setdefault(anchor, []).extend(texts)
         tags = [tag for label in own for tag in label.tags]
-        is_copy = page.digest in seen and not asked
+        is_copy = page.digest in seen and not (asked or tags)
         seen.add(page.digest)
-        shown = (page.path, page.url, page.title, page.summary, page.digest, page.aliases)
-        signature = digest_of(ascii((shown, is_copy, asked, tags, aliases)).encode())
+        shown = (page.path, page.url, page.title, page.summary, page.published, page.aliases)
+        signature = digest_of(ascii((shown, page.digest, is_copy, asked, tags, aliases)).encode())
         file = os.path.join(shelf.folder, f"{page.digest}.md")
         jobs.append(Job(number, page, file, signature, is_copy, asked, tags, keywords, aliases))
     return jobs

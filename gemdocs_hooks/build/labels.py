@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
+from unicodedata import normalize
 
 import orjson
 
@@ -54,9 +55,11 @@ def page_labels(
 
 
 def page_names(page: Page, own_aliases: list[str]) -> list[str]:
-    """Names that are not its path get a mark, so that no alias can take a page's place."""
-    others = [page.path, *page.aliases, *own_aliases, address_slug(page.url) if page.url else ""]
-    return [page.path, *(f"?{name.lower()[:2000]}" for name in others if name)]
+    """All but its path and address get a mark, so that no alias can take a page's place."""
+    others = [page.path, *page.aliases, *own_aliases, address_slug(page.url)]
+    spellings = {form for name in others for form in (name, normalize("NFC", name)) if name}
+    addresses = [url[:2000] for url in (page.url, page.origin) if url]  # two may share a slug
+    return [page.path, *addresses, *(f"?{name.lower()[:2000]}" for name in sorted(spellings))]
 
 
 def _keywords(words: Counter[str], lexicon: Lexicon) -> list[str]:

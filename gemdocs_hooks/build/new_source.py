@@ -34,31 +34,29 @@ def describe(
             "Add the source without `--project`.",
         )
     if phrasings:
-        read_phrasings([Path(phrasings)])
-    fields = {
-        "location": location,
-        "phrasings": phrasings and _portable(phrasings, project),
-        **options,
-    }
-    source = settings_file.validate(ProjectFile, {"sources": {name: fields}}, "The source").sources[
-        name
-    ]
-    known = (
-        settings_file.project_sources(project) if project else settings_file.user_settings().sources
-    )
-    if name in known and known[name].location != location:
+        read_phrasings([Path(os.path.expanduser(phrasings))])
+    known = settings_file.sources_of(project).get(name)
+    if known and known.location != location:
         raise GemdocsError(
             f"A source named {name!r} exists, with another location.",
             f"Choose another name, or run {paths.command(f'remove {name}')} first.",
         )
-    return name, source
+    given = {"location": location, "phrasings": phrasings and _portable(phrasings, project)}
+    # Added again, a source keeps the options that are not given.
+    fields = dict(known or {}) | {
+        k: v for k, v in {**given, **options}.items() if v not in (None, [])
+    }
+    file = settings_file.validate(ProjectFile, {"sources": {name: fields}}, "The source")
+    return name, file.sources[name]
 
 
 def record(name: str, source: Source, project: str) -> None:
+    known = dict(settings_file.sources_of(project).get(name, {}))
+    fields = source.model_dump(exclude_defaults=True)
     with settings_file.editing(project) as content:
         sources = settings_file.section(content, "sources")
-        written_as = next((key for key in sources if str(key).lower() == name), name)
-        settings_file.section(sources, written_as).update(source.model_dump(exclude_defaults=True))
+        written = settings_file.section(sources, settings_file.written_name(sources, name))
+        written.update({key: value for key, value in fields.items() if value != known.get(key)})
 
 
 def _portable(path: str | os.PathLike[str], project: str) -> str:

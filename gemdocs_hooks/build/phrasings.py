@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from gemdocs_hooks.build.rows import read_rows
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.files import read_text
 
 ByAnchor = dict[str, list[str]]
 WHOLE_PAGE = "*"
@@ -20,12 +20,7 @@ def read_phrasings(files: Iterable[Path]) -> dict[str, ByAnchor]:
     """Phrasings by page path, in lower case and without its suffix, and by anchor."""
     pages: dict[str, ByAnchor] = defaultdict(lambda: defaultdict(list))
     for file in files:
-        if not file.is_file():
-            raise GemdocsError(f"The phrasings file {file} does not exist.", "Correct its path.")
-        for number, line in enumerate(read_text(file).splitlines(), 1):
-            fields = [field.strip() for field in line.strip().split("\t")]
-            if not fields[0] or fields[0].startswith("#"):
-                continue
+        for number, fields in read_rows(file):
             if len(fields) < 3 or not fields[1]:
                 raise GemdocsError(
                     f"{file}, line {number}, is not a page, an anchor and phrasings.",

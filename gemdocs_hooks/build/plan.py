@@ -1,10 +1,6 @@
 """Works out which sources count here, and where each one's pages come from and are stored."""
 
 import os
-import re
-import shutil
-import subprocess
-import tempfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,15 +10,15 @@ from gemdocs_hooks.build.shelf import Shelf, digest_of
 from gemdocs_hooks.build.sources.location import kind_of, parse_npm
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.files import stamp
-from gemdocs_hooks.core.host import PACKAGE_NAME, Cli, version_numbers
-from gemdocs_hooks.core.manifest import CLI_SOURCE
-from gemdocs_hooks.core.safety import child_environment
+from gemdocs_hooks.core.host import PACKAGE_NAME, version_numbers
+from gemdocs_hooks.core.manifest import CLI_SOURCE, site_key
 
 if TYPE_CHECKING:
     from gemdocs_hooks.core.manifest import KnownCli
 
 FIRST_BUNDLED_VERSION = (0, 36)
 _CORE_PACKAGE = f"{PACKAGE_NAME}-core"
+_ANY_KEY = "[0-9a-f]" * 8
 
 
 @dataclass(frozen=True)
@@ -56,6 +52,11 @@ class Planned:
         return kind_of(self.source.location) == "folder"
 
     @property
+    def is_watched(self) -> bool:
+        """A folder of the user's may change at any time."""
+        return self.is_local and not self.installed_version
+
+    @property
     def phrasing_files(self) -> list[Path]:
         shipped = Path(paths.shipped("index", "phrasings")).glob("*.tsv")
         own = [Path(self.source.phrasings)] if self.source.phrasings else []
@@ -65,6 +66,12 @@ class Planned:
 def shelf_group(project: str) -> str:
     """The folder below `pages` for a project's sources, or for the user's."""
     return f"project-{_key(project)}" if project else "user"
+
+
+def shelves_in(project: str, name: str = "") -> list[Path]:
+    """The folders of stored pages of a project's or the user's sources, or of the one so named."""
+    shelves = Path(paths.state("pages", shelf_group(project))).glob(f"{name or '*'}-{_ANY_KEY}")
+    return sorted(shelf for shelf in shelves if shelf.is_dir() and not shelf.is_symlink())
 
 
 def _key(text: str) -> str:
@@ -103,43 +110,34 @@ def _following_installed(planned: Planned, subfolder: str) -> Planned:
         source = planned.source.model_copy(update={"location": str(docs)})
         return replace(planned, source=source, installed_version=version)
     location = f"npm:{planned.package}@{version}/{subfolder}".rstrip("/")
+    parse_npm(location)
     return replace(planned, source=planned.source.model_copy(update={"location": location}))
+
+
+def plan_site(settings: Settings) -> Planned:
+    url = settings.cli_docs_url
+    return replace(
+        plan_source(CLI_SOURCE, Source(location=url)), cli=site_key(url), package=PACKAGE_NAME
+    )
 
 
 def plan_cli_docs(settings: Settings, cli: "KnownCli | None") -> Planned:
     """The docs that ship with the CLI; else that version's npm package; else the site."""
-    site = Planned(CLI_SOURCE, Source(location=settings.cli_docs_url), package=PACKAGE_NAME)
+    site = plan_site(settings)
     if settings.cli_docs == "site" or not cli:
         return site
-    site, path, version = replace(site, cli=cli["identity"]), cli["path"], cli["version"]
+    site, path, version = replace(site, cli=cli["identity"]), Path(cli["path"]), cli["version"]
     if not version:
         return site
     core = Path(_CORE_PACKAGE, "dist", "docs")
-    folders = [Path(path, "bundle", "docs"), Path(path, "node_modules", core)]
-    for folder in [*folders, Path(path).parent.parent / core]:
-        if any(folder.glob("*.md")):
-            return replace(site, source=Source(location=str(folder)), installed_version=version)
+    for folder in (path / "bundle/docs", path / "node_modules" / core, path.parent.parent / core):
+        shipped = replace(site, source=Source(location=str(folder)), installed_version=version)
+        if any(folder.rglob("*.md")) or (not path.exists() and shipped.shelf.exists()):
+            return shipped
     is_bundled = version_numbers(version) >= FIRST_BUNDLED_VERSION
     package, folder_name = (PACKAGE_NAME, "bundle") if is_bundled else (_CORE_PACKAGE, "dist")
     source = Source(location=f"npm:{package}@{version}/{folder_name}/docs")
     packaged = replace(site, source=source, fallback=site)
     # Once the site has had to stand in, its pages serve until the CLI changes.
-    return site if Shelf(site.shelf).pages and Shelf(packaged.shelf).error else packaged
-
-
-def ask_version(cli: Cli) -> str:
-    """A lone executable or a version manager's shim can only be asked."""
-    with tempfile.TemporaryDirectory() as empty:
-        try:
-            said = subprocess.run(
-                [shutil.which(cli.path) or cli.path, "--version"],
-                cwd=empty,
-                env=child_environment(),
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=30,
-                check=False,
-            ).stdout.decode(errors="replace")
-        except (OSError, subprocess.TimeoutExpired):
-            return ""
-    return found[0] if (found := re.search(r"^\d+\.\d+\.\d+[\w.+-]*", said, re.MULTILINE)) else ""
+    tried = Shelf(packaged.shelf)
+    return site if tried.error and not tried.pages and Shelf(site.shelf).pages else packaged

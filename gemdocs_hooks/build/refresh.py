@@ -2,11 +2,13 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
+from posixpath import basename
 
 from gemdocs_hooks.build.settings import Source
 from gemdocs_hooks.build.shelf import Page, Shelf, Status, digest_of
@@ -26,6 +28,7 @@ from gemdocs_hooks.core.paths import command
 
 # Imported when needed: a folder must not pay for the libraries that a site needs.
 _MODULES = {"folder": "folder", "npm": "npm", "git": "git", "web": "web.site"}
+_NAMES_IN_ANY_FOLDER = ("index", "readme", "overview", "introduction")
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ def refresh(
 ) -> Changes:
     """Update the shelf if it is due. A source's failure is returned, not raised."""
     kind, status = kind_of(source.location), shelf.status
-    same = (status.location, status.filters) == _identity(source)
+    same = is_stored_as(shelf, source)
     resting = time.time() < shelf.stale_at(ttl_hours)
     if kind != "folder" and not force and resting and (background if status.error else same):
         return Changes()
@@ -157,6 +160,11 @@ def differences(
     return tuple(sorted(added)), tuple(sorted(changed)), tuple(sorted(removed))
 
 
+def is_stored_as(shelf: Shelf, source: Source) -> bool:
+    """Whether the shelf was filled from this location with these filters."""
+    return (shelf.status.location, shelf.status.filters) == _identity(source)
+
+
 def _identity(source: Source) -> tuple[str, str]:
     filters = ascii((source.include, source.exclude))
     return digest_of(ascii(source.location).encode()), digest_of(filters.encode())
@@ -183,13 +191,14 @@ def _status(last: Status, source: Source, found: Survey, complete: bool) -> Stat
 
 
 def _with_aliases(before: Mapping[str, Page], after: Mapping[str, Page]) -> dict[str, Page]:
-    """Give each page the paths that it had before, whether it moved by a redirect or unchanged."""
+    """Give each page the paths that it had before, however it moved."""
     former = {path: set(page.aliases) for path, page in after.items()}
     redirected = {alias: path for path, page in after.items() for alias in page.aliases}
     newcomers = {page.digest: path for path, page in after.items() if path not in before}
+    refiled = _refiled(before.keys() - after.keys(), after.keys() - before.keys())
     for path, page in before.items():
-        heir = path if path in after else redirected.get(path) or newcomers.get(page.digest)
-        if heir:
+        moved = redirected.get(path) or newcomers.get(page.digest) or refiled.get(path)
+        if heir := path if path in after else moved:
             former[heir] |= {path, *page.aliases}
     pages = dict(after)
     for path, page in after.items():
@@ -197,3 +206,14 @@ def _with_aliases(before: Mapping[str, Page], after: Mapping[str, Page]) -> dict
         if aliases != page.aliases:
             pages[path] = replace(page, aliases=aliases)
     return pages
+
+
+def _refiled(gone: set[str], new: set[str]) -> dict[str, str]:
+    """The new path of each page that changed folders, where its name alone leaves no doubt."""
+    old_paths, new_paths = ({basename(path): path for path in paths} for paths in (gone, new))
+    uses = Counter(map(basename, gone | new))
+    return {
+        old_paths[name]: new_paths[name]
+        for name in old_paths.keys() & new_paths.keys()
+        if uses[name] == 2 and name.lower() not in _NAMES_IN_ANY_FOLDER
+    }

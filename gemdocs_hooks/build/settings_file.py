@@ -1,18 +1,15 @@
-"""Reads and rewrites the YAML files that hold settings. A rewrite keeps the user's comments."""
+"""The user's settings file and a project's: read, validated and edited."""
 
-import io
 import os
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
-from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
-from ruamel.yaml.error import YAMLError
 
+from gemdocs_hooks.build import yaml_file
 from gemdocs_hooks.build.settings import (
     OVERRIDABLE,
     SETTINGS_FORMAT,
@@ -26,19 +23,30 @@ from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import publish
 from gemdocs_hooks.core.manifest import parse_value
 
-LARGEST_FILE = 1_000_000
 Model = TypeVar("Model", bound=ProjectFile)
+_PLAINER = dict.fromkeys(("model_type", "dict_type"), "It should hold indented `key: value` lines")
+
+
+def path_of(project: str) -> Path:
+    """A project's file, or else the user's."""
+    return Path(project, paths.PROJECT_FILE) if project else Path(paths.settings_file())
 
 
 def user_settings() -> Settings:
     """What the file says, without this process's overrides."""
-    path = Path(paths.settings_file())
-    return validate(Settings, _parse(path), str(path))
+    return _load(Settings, path_of(""))
 
 
 def project_sources(root: str) -> dict[str, Source]:
-    path = Path(root, paths.PROJECT_FILE)
-    return validate(ProjectFile, _parse(path), str(path)).sources
+    return _load(ProjectFile, path_of(root)).sources
+
+
+def sources_of(project: str) -> dict[str, Source]:
+    return project_sources(project) if project else user_settings().sources
+
+
+def _load(model: type[Model], path: Path) -> Model:
+    return validate(model, yaml_file.parse(yaml_file.read(path), path), str(path))
 
 
 def overrides() -> dict[str, object]:
@@ -56,19 +64,19 @@ def with_overrides(settings: Settings) -> Settings:
 @contextmanager
 def editing(project: str = "") -> Iterator[CommentedMap]:
     """Yield the content of a project's file, or else the user's, and save it if it is valid."""
-    path = Path(project, paths.PROJECT_FILE) if project else Path(paths.settings_file())
-    model = ProjectFile if project else Settings
-    content, before = _parse(path), path.read_bytes() if path.exists() else b""
+    path, model = path_of(project), ProjectFile if project else Settings
+    if project and not path.resolve().is_relative_to(project):
+        raise GemdocsError(f"{path} is a link that leads out of the project.", "Edit it by hand.")
+    content = yaml_file.parse(before := yaml_file.read(path), path)
     validate(model, content, str(path))
     content.setdefault("format", SETTINGS_FORMAT)
     yield content
     validate(model, content, str(path))
-    _yaml().dump(content, output := io.BytesIO())
-    text = _with_lost_comments(before, output.getvalue()).replace(b"\r\n", b"\n")
+    text = yaml_file.rewritten(before, content, path)
     if project:
         path.parent.mkdir(exist_ok=True)
     mode = path.stat().st_mode if path.exists() else 0o644 if project else 0o600
-    publish(path.resolve(), text.replace(b"\n", b"\r\n") if b"\r\n" in before else text, mode=mode)
+    publish(path.resolve(), text, mode=mode)
 
 
 def section(content: CommentedMap, key: str) -> Any:
@@ -78,41 +86,16 @@ def section(content: CommentedMap, key: str) -> Any:
     return content[key]
 
 
-def forget(sources: CommentedMap, name: str) -> None:
-    del sources[next(key for key in sources if str(key).lower() == name)]
+def written_name(sources: CommentedMap, name: str) -> Any:
+    """A source's key as the file has it, which may be in capitals, or a number."""
+    return next((key for key in sources if str(key).lower() == name), name)
 
 
-def _with_lost_comments(before: bytes, after: bytes) -> bytes:
-    """The parser drops the comment lines around a deleted key, and those of a file with no key."""
-    kept = {line.strip() for line in after.splitlines()}
-    lines = [line.strip() for line in before.removeprefix(BOM_UTF8).splitlines()]
-    lost = [line + b"\n" for line in lines if line.startswith(b"#") and line not in kept]
-    return b"".join(lost) + after
-
-
-def _yaml() -> YAML:
-    yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 4096
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    return yaml
-
-
-def _parse(path: Path) -> CommentedMap:
-    if not path.exists():
-        return CommentedMap()
-    if not path.is_file() or path.stat().st_size > LARGEST_FILE:
-        raise GemdocsError(f"{path} is not a file of at most {LARGEST_FILE:,} bytes.", "Fix it.")
-    try:
-        content = _yaml().load(path.read_bytes())
-    except (YAMLError, RecursionError, ValueError) as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f"{path}, line {mark.line + 1}" if mark else path
-        problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
-        tabs = " YAML is indented with spaces, not tabs." if "'\\t'" in problem else ""
-        raise GemdocsError(f"{place}: {problem}.{tabs}", "Correct the file.") from None
-    if not isinstance(content, CommentedMap | None):
-        raise GemdocsError(f"{path} must hold `key: value` lines.", "Correct the file.")
-    return content or CommentedMap()
+def written_list(content: CommentedMap, key: str) -> list[Any]:
+    """The list under a key, to edit in place, so that the comments on its items stay."""
+    if not isinstance(items := content.get(key), list):
+        items = content[key] = [items] if items else []
+    return items
 
 
 def validate(model: type[Model], content: dict[str, Any], origin: str) -> Model:
@@ -121,12 +104,13 @@ def validate(model: type[Model], content: dict[str, Any], origin: str) -> Model:
             f"{origin} is in format {found}, of a later gemdocs.", "Upgrade gemdocs."
         )
     try:
-        return model.model_validate({k: v for k, v in content.items() if v is not None})
+        return model.model_validate(content)
     except ValidationError as failure:
         error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
     key = ".".join(str(part) for part in error["loc"] if part != "[key]")
     if error["type"] != "extra_forbidden":
-        raise GemdocsError(f"{origin}: `{key}`: {error['msg']}.", "Correct it.")
+        problem = _PLAINER.get(error["type"], error["msg"].removeprefix("Value error, "))
+        raise GemdocsError(f"{origin}: `{key[:200]}`: {problem}.", "Correct it.")
     from rapidfuzz import fuzz, process
 
     nested = Source if error["loc"][0] == "sources" else Labels

@@ -2,6 +2,7 @@
 
 import math
 import os
+import shutil
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -14,13 +15,14 @@ from gemdocs_hooks.build.generation import Generation
 from gemdocs_hooks.build.indexer import AlteredPagesError, Indexer, name_terms
 from gemdocs_hooks.build.jobs import jobs_for
 from gemdocs_hooks.build.plan import Planned
-from gemdocs_hooks.build.refresh import Changes, refresh
-from gemdocs_hooks.build.shelf import Shelf
-from gemdocs_hooks.build.sources.base import label
+from gemdocs_hooks.build.refresh import Changes, is_stored_as, refresh
+from gemdocs_hooks.build.shelf import CATALOGUE, Page, Shelf
+from gemdocs_hooks.build.sources.base import shown
 from gemdocs_hooks.build.workspace import Workspace
 from gemdocs_hooks.core import manifest as manifests
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.files import stamp
 from gemdocs_hooks.core.freshness import folder_stamp
 
 if TYPE_CHECKING:
@@ -36,11 +38,12 @@ class Held:
     planned: Planned
     shelf: Shelf
     changes: Changes = field(default_factory=Changes)
+    is_read: bool = False
     folder_stamp: str = ""
     entry: "Entry | None" = None
 
-    def note(self, *notes: str) -> None:
-        self.changes = replace(self.changes, notes=(*self.changes.notes, *notes))
+    def fail(self, error: str) -> None:
+        self.changes = replace(self.changes, error=self.changes.error or error)
 
 
 class Sync:
@@ -64,18 +67,12 @@ class Sync:
         for at, held in enumerate(self.held):
             if held.planned.is_local == remote or (names and held.planned.name not in names):
                 continue
-            planned: Planned | None = held.planned
-            while planned:
-                fresh = self.held[at] = self.fetch(planned, force, background, progress)
-                if planned is not held.planned:
-                    fresh.note(held.changes.error)
-                held, planned = fresh, None if fresh.shelf.pages else planned.fallback
-
-    def refresh_unstored(self) -> None:
-        """Read the local sources that have no stored pages yet."""
-        for at, held in enumerate(self.held):
-            if held.planned.is_local and not held.shelf.pages:
-                self.held[at] = self.fetch(held.planned, False, False, None)
+            fetch = partial(self.fetch, force=force, background=background, progress=progress)
+            first = self.held[at] = fetch(held.planned)
+            if held.planned.fallback and not first.shelf.pages:
+                second = self.held[at] = fetch(held.planned.fallback)
+                notes = (*second.changes.notes, *filter(None, [first.changes.error]))
+                second.changes = replace(second.changes, notes=notes)
 
     def mend(self, clean_404s: bool) -> None:
         for held in self.held:
@@ -90,19 +87,22 @@ class Sync:
         self.held = [fetched if held.planned.shelf_name == name else held for held in self.held]
 
     def fetch(
-        self, planned: Planned, force: bool, background: bool, progress: Progress | None
+        self,
+        planned: Planned,
+        *,
+        force: bool = False,
+        background: bool = False,
+        progress: Progress | None = None,
     ) -> Held:
-        held, source = Held(planned, Shelf(planned.shelf)), planned.source
-        if planned.is_local and not planned.installed_version:
+        held, source = Held(planned, Shelf(planned.shelf), is_read=True), planned.source
+        if planned.is_watched:
             held.folder_stamp = folder_stamp(source.location)
-        before = self._entry_before(planned)
-        # A package manager may give an upgraded file the size and time of the old one.
-        is_upgraded = planned.installed_version not in ("", before["version"] if before else "")
         held.changes = refresh(
             held.shelf,
             source,
             ttl_hours=self.settings.ttl_hours if source.ttl_hours is None else source.ttl_hours,
-            force=force or is_upgraded,
+            # A package manager may give an upgraded file the size and time of the old one.
+            force=force or self._is_upgraded(planned),
             background=background,
             offline=self.settings.offline,
             cwd=planned.npm_folder,
@@ -112,6 +112,12 @@ class Sync:
 
     def publish(self) -> None:
         generation, cli = self._generation, self.workspace.cli
+        for at, held in enumerate(self.held):
+            # Whatever the command, an install's version never goes on another version's pages.
+            planned = held.planned
+            is_behind = not is_stored_as(held.shelf, planned.source) or self._is_upgraded(planned)
+            if planned.is_local and is_behind and not held.is_read:
+                self.held[at] = self.fetch(planned)
         with ThreadPoolExecutor(1) as pool:  # Node reads the schema while we index
             schema = None
             if cli and not cli["schema"] and os.path.isdir(cli["path"]):
@@ -127,54 +133,70 @@ class Sync:
         entries = [held.entry for held in self.held if held.entry]
         generation.publish(entries, self.workspace)
         installs.remember(cli)
+        if any(entry["cli"] and entry["segments"] for entry in entries):
+            indexed = [entry["shelf"] for entry in generation.entries]
+            for shelf in self.workspace.outdated_cli_shelves(indexed):
+                shutil.rmtree(shelf, ignore_errors=True)
 
     def _entry_before(self, planned: Planned) -> "Entry | None":
         return next((e for e in self._generation.entries if e["shelf"] == planned.shelf_name), None)
 
-    def _index(self, held: Held) -> "Entry":
-        planned, shelf, source = held.planned, held.shelf, held.planned.source
+    def _is_upgraded(self, planned: Planned) -> bool:
         before = self._entry_before(planned)
+        return planned.installed_version not in ("", before["version"] if before else "")
+
+    def _index(self, held: Held) -> "Entry":
+        planned, source, before = (
+            held.planned,
+            held.planned.source,
+            self._entry_before(held.planned),
+        )
         segments = before["segments"] if before else []
         try:
-            segments = self._segments(held, segments) if shelf.pages else []
+            segments = self._segments(held, segments) if held.shelf.pages else segments
         except GemdocsError as error:  # the last good segments stay searchable
-            held.changes = replace(held.changes, error=str(error))
-            segments = segments if all(map(self._generation.has, segments)) else []
-        due = math.inf if planned.is_local else shelf.stale_at(source.ttl_hours or 0)
-        is_watched = planned.is_local and not planned.installed_version
+            held.fail(str(error))
+        shelf, catalogue = held.shelf, str(planned.shelf / CATALOGUE)
+        is_as_asked = is_stored_as(shelf, source)
+        due = shelf.stale_at(source.ttl_hours or 0) if is_as_asked or shelf.error else 0
         return {
             "name": planned.name,
             "version": planned.installed_version or shelf.version,
-            "location": label(source.location),
+            "location": shown(source.location),
             "shelf": planned.shelf_name,
             "project": planned.project,
             "cli": planned.cli,
             "package": planned.package,
-            "segments": segments,
+            "segments": segments if all(map(self._generation.has, segments)) else [],
             "pages": len(shelf.pages),
             "error": held.changes.error or shelf.error,
-            "due": None if due == math.inf else due,
-            "follows_ttl": source.ttl_hours is None and bool(shelf.pages) and not shelf.error,
-            "watched": planned.watched,
-            "folder": source.location if is_watched else "",
+            "due": None if due == math.inf or planned.is_local else due,
+            "follows_ttl": source.ttl_hours is None and is_as_asked and not shelf.error,
+            # The catalogue shows the next start what a killed sync stored but did not index.
+            "watched": planned.watched | {catalogue: stamp(catalogue)},
+            "folder": source.location if planned.is_watched else "",
             "folder_stamp": held.folder_stamp or (before["folder_stamp"] if before else ""),
         }
 
     def _segments(self, held: Held, before: list[str]) -> list[str]:
-        planned, shelf = held.planned, held.shelf
-        names = (
-            ["gemini"]
-            if planned.name == manifests.CLI_SOURCE
-            else name_terms(planned.name, planned.package)
-        )
-        pages, files = list(shelf.pages.values()), planned.phrasing_files
+        planned = held.planned
+        is_cli = planned.name == manifests.CLI_SOURCE
+        names = ["gemini"] if is_cli else name_terms(planned.name, planned.package)
+
+        def index(pages: list[Page]) -> list[str]:
+            labels = self.settings.pages
+            jobs = jobs_for(planned.name, held.shelf, pages, planned.phrasing_files, labels)
+            return self._indexer.segments(held.shelf, jobs, names, before)
+
         try:
-            jobs = jobs_for(planned.name, shelf, pages, files, self.settings.pages)
-            return self._indexer.segments(shelf, jobs, names, before)
+            return index(list(held.shelf.pages.values()))
         except AlteredPagesError:
-            intact = [page for page in pages if shelf.is_intact(page)]
-        lost = sorted(shelf.pages.keys() - {page.path for page in intact})
-        remedy = f"Run {paths.command('drift --clean')}."
-        held.note(*(f"The stored copy of {path} is missing or altered. {remedy}" for path in lost))
-        jobs = jobs_for(planned.name, shelf, intact, files, self.settings.pages)
-        return self._indexer.segments(shelf, jobs, names, before)
+            if planned.is_local:  # its files are at hand
+                held.shelf = self.fetch(planned, force=True).shelf
+        pages = held.shelf.pages
+        intact = [page for page in pages.values() if held.shelf.is_intact(page)]
+        if lost := sorted(pages.keys() - {page.path for page in intact}):
+            more = f" and {len(lost) - 1} more" if lost[1:] else ""
+            remedy = f"Run {paths.command('drift --clean')}."
+            held.fail(f"The stored copy of {lost[0]}{more} is missing or altered. {remedy}")
+        return index(intact)

@@ -4,10 +4,13 @@ import os
 from pathlib import Path
 
 from gemdocs_hooks.build import installs, settings_file
-from gemdocs_hooks.build.plan import plan_cli_docs, plan_source, shelf_group
+from gemdocs_hooks.build.plan import Planned, plan_cli_docs, plan_site, plan_source, shelves_in
+from gemdocs_hooks.build.settings import Source
 from gemdocs_hooks.core import manifest, paths
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import stamp
+
+SPARE_CLI_SHELVES = 3
 
 
 class Workspace:
@@ -21,28 +24,42 @@ class Workspace:
         self.cli = installs.current_cli(self.settings.cli_path or running_cli)
         self.notes: list[str] = []
         self.errors: list[str] = []
+        self.plans: list[Planned] = []
+        self._understood: set[str] = set()  # the owners whose sources were all planned
 
-        self.plans = [plan_source(name, source) for name, source in self.settings.sources.items()]
+        if (chosen := self.settings.cli_path) and not os.path.exists(os.path.expanduser(chosen)):
+            self.notes.append(f"The setting `cli_path` is ignored: {chosen} does not exist.")
         if manifest.CLI_SOURCE not in self.settings.sources:
-            self.plans.insert(0, plan_cli_docs(self.settings, self.cli))
+            self.plans.append(plan_cli_docs(self.settings, self.cli))
+        self._plan(self.settings.sources, "")
         if self.project:
             try:
-                sources = settings_file.project_sources(self.project).items()
-                self.plans += [plan_source(name, source, self.project) for name, source in sources]
+                self._plan(settings_file.project_sources(self.project), self.project)
             except GemdocsError as error:  # a teammate's slip must not cost the user their own docs
                 self.errors.append(str(error))
         elif root := paths.project_root(cwd):
             self.notes.append(f"The sources of {root} are ignored: Gemini CLI does not trust it.")
 
+    def _plan(self, sources: dict[str, Source], project: str) -> None:
+        self._understood.add(project)
+        for name, source in sources.items():
+            try:
+                self.plans.append(plan_source(name, source, project))
+            except GemdocsError as error:
+                self.errors.append(f"{settings_file.path_of(project)}: `sources.{name}`: {error}")
+                self._understood.discard(project)
+
     def orphan_shelves(self) -> list[Path]:
-        """Stored pages of sources that the settings, or this project's file, no longer name."""
-        try:
-            used = {entry["shelf"] for entry in manifest.load()["entries"] if entry["cli"]}
-        except GemdocsError:
-            used = set()
-        used |= {planned.shelf_name for planned in self.plans}
-        groups = {shelf_group(""), shelf_group("" if self.errors else self.project)}
-        shelves = [
-            shelf for group in groups for shelf in Path(paths.state("pages", group)).glob("*")
-        ]
-        return sorted(s for s in shelves if s.is_dir() and f"{s.parent.name}/{s.name}" not in used)
+        """Stored pages of sources that the settings, or this project's file, no longer name.
+
+        The CLI's docs are never among them, since other installs and settings may use any.
+        """
+        used = {planned.shelf for planned in self.plans} | {*shelves_in("", manifest.CLI_SOURCE)}
+        return sorted({s for owner in self._understood for s in shelves_in(owner)} - used)
+
+    def outdated_cli_shelves(self, indexed: list[str]) -> list[Path]:
+        """The CLI's docs that neither the index nor the settings use, but for the latest few."""
+        used = {plan_site(settings).shelf for settings in (self.saved_settings, self.settings)}
+        used |= {Path(paths.state("pages", name)) for name in indexed}
+        spare = set(shelves_in("", manifest.CLI_SOURCE)) - used
+        return sorted(spare, key=os.path.getmtime)[:-SPARE_CLI_SHELVES]

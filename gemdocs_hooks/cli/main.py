@@ -1,6 +1,8 @@
 """The `gemdocs` command, and the one place where its errors become an exit status."""
 
 import errno
+import io
+import sys
 from typing import Any
 
 import click
@@ -47,3 +49,5 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
 )  # fmt: skip
 def main() -> None:
     """Puts the docs that answer a prompt in front of Gemini CLI's model."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe would get a narrow code page
+        sys.stdout.reconfigure(encoding="utf-8")

@@ -13,6 +13,7 @@ from gemdocs_hooks.core.files import read_bytes
 FORMAT = 1
 INDEX_FOLDER = f"index-{FORMAT}"
 CLI_SOURCE = "gemini-cli"
+SITE = "site-"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
         muted: list[str]
         ttl_hours: float
         offline: bool
+        cli_docs: str
         cli_path: str
 
     class KnownCli(TypedDict):
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
         shelf: str
         project: str
         cli: str
+        """For the CLI's own docs: an install's identity, or a `site_key`."""
         package: str
         segments: list[str]
         pages: int
@@ -58,6 +61,7 @@ if TYPE_CHECKING:
         folder: str
         settings: Snapshot
         settings_stamp: str
+        site: str
         projects: dict[str, str]
         clis: list[KnownCli]
         lexicon: str
@@ -138,15 +142,34 @@ def known_cli(manifest: "Manifest", identity: str = "") -> "KnownCli | None":
     )
 
 
+def site_key(url: str) -> str:
+    return f"{SITE}{crc32(os.fsencode(url.strip())):08x}"
+
+
 def active_entries(manifest: "Manifest", cwd: str, cli: str = "") -> "list[Entry]":
     """The sources that count in this folder, for this install of the CLI or else the last seen."""
     project = trusted_project(cwd) if manifest["projects"] else ""
-    known = known_cli(manifest, cli)
-    installs = ("", known["identity"] if known else "")
-    by_name: dict[str, Entry] = {}
+    by_name = {CLI_SOURCE: docs} if (docs := _cli_docs(manifest, cli)) else {}
     for entry in manifest["entries"]:
-        if entry["project"] not in ("", project) or entry["cli"] not in installs:
+        if entry["cli"] or entry["project"] not in ("", project):
             continue
         if entry["project"] or entry["name"] not in by_name:
             by_name[entry["name"]] = entry
     return list(by_name.values())
+
+
+def _cli_docs(manifest: "Manifest", cli: str) -> "Entry | None":
+    """The CLI's docs that this process asks for. Another's overrides add an entry beside them."""
+    entries = {entry["cli"]: entry for entry in manifest["entries"] if entry["cli"]}
+    known = known_cli(manifest, cli)
+    wanted = installed = known["identity"] if known else ""
+    if current_settings(manifest)["cli_docs"] == "site" or not manifest["clis"]:
+        url = os.environ.get("GEMDOCS_CLI_DOCS_URL")
+        wanted = site_key(url) if url else manifest["site"]
+    if wanted in entries or not wanted:
+        return entries.get(wanted)
+    # Until those are indexed others stand in, and are due, so that the next start refreshes.
+    for key in (installed, *[key for key in entries if key.startswith(SITE)]):
+        if key in entries:
+            return entries[key] | {"due": 0, "follows_ttl": False}
+    return None

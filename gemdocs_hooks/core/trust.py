@@ -4,7 +4,6 @@ import os
 import sys
 
 from gemdocs_hooks.core import fastjson, paths
-from gemdocs_hooks.core.files import read_text
 
 
 def is_trusted(folder: str) -> bool:
@@ -19,7 +18,7 @@ def _trust_is_switched_off() -> bool:
     # A project's own settings are left out: they never grant trust.
     system, defaults = paths.system_settings()
     for file in (system, paths.gemini_home("settings.json"), defaults):
-        value: object = read_settings(file)
+        value: object = fastjson.read_object(file)
         for key in ("security", "folderTrust", "enabled"):
             value = value.get(key) if isinstance(value, dict) else None
         if value is not None:
@@ -29,7 +28,7 @@ def _trust_is_switched_off() -> bool:
 
 def _is_listed_as_trusted(folder: str) -> bool:
     listing = os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
-    rules = read_settings(listing or paths.gemini_home("trustedFolders.json"))
+    rules = fastjson.read_object(listing or paths.gemini_home("trustedFolders.json"))
     for rule in sorted(rules, key=len, reverse=True):
         covered = os.path.normpath(rule)
         if rules[rule] == "TRUST_PARENT":
@@ -42,12 +41,3 @@ def _is_listed_as_trusted(folder: str) -> bool:
 def _comparable(path: str) -> str:
     real = os.path.realpath(path)
     return real.lower() if sys.platform in ("win32", "darwin") else real
-
-
-def read_settings(path: str) -> dict[str, object]:
-    """One of the host's JSON files, which may hold comments. A bad one counts as empty."""
-    try:
-        value = fastjson.loads(fastjson.blank_comments(read_text(path)))
-    except (OSError, ValueError):
-        return {}
-    return value if isinstance(value, dict) else {}
