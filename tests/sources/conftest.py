@@ -8,6 +8,7 @@ from gemdocs_hooks.build.settings import Source
 from gemdocs_hooks.build.shelf import Shelf
 from gemdocs_hooks.build.sources.web import fetch
 from tests.support.site import Site
+from tests.support.user import write_files
 
 
 class Library:
@@ -70,10 +71,4 @@ def travel(monkeypatch):
 
 @pytest.fixture
 def write():
-    def write_files(root, files):
-        for name, content in files.items():
-            (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return root
-
     return write_files

@@ -1,6 +1,5 @@
 """The real npm, against a registry on loopback; and the docs of installed packages."""
 
-import io
 import json
 import math
 import os
@@ -12,33 +11,14 @@ import pytest
 from gemdocs_hooks.build import detect
 from gemdocs_hooks.build.refresh import Changes
 from gemdocs_hooks.build.sources import tree
-from tests.support.site import Answer
+from tests.support.registry import Registry
 
 DOCS = {"README.md": "readme", "docs/a.md": "a", "docs/b.mdx": "b", "docs/api/c.md": "c"}
 
 
 @pytest.fixture
 def release(site, home):
-    """Publishes a version in the registry that the user's .npmrc names."""
-    (home / ".npmrc").write_text(f"registry={site.url}/\n")
-    versions = {}
-
-    def publish(name, version, files, members=(), **fields):
-        manifest = {"name": name, "version": version, **fields}
-        packed = io.BytesIO()
-        with tarfile.open(fileobj=packed, mode="w:gz") as archive:
-            for path, text in (files | {"package.json": json.dumps(manifest)}).items():
-                member = tarfile.TarInfo(path if path[0] == "/" else f"package/{path}")
-                member.size = len(text)
-                archive.addfile(member, io.BytesIO(text.encode()))
-            for member in members:
-                archive.addfile(member)
-        site.pages[f"/{version}.tgz"] = packed.getvalue()
-        versions[version] = manifest | {"dist": {"tarball": f"{site.url}/{version}.tgz"}}
-        listing = {"name": name, "dist-tags": {"latest": version}, "versions": versions}
-        site.pages["/" + name.replace("/", "%2f")] = Answer(json.dumps(listing))
-
-    return publish
+    return Registry(site, home).release
 
 
 def test_a_range_follows_new_versions_and_an_outage_keeps_the_pages(site, library, release):

@@ -1,0 +1,49 @@
+"""Docs and steps that the tests of the library share."""
+
+import sys
+from pathlib import Path
+
+from gemdocs_hooks import api
+from tests.support.background import wait_for_background
+from tests.support.packages import ROOT
+
+KILN = {
+    "firing": (
+        "# Firing\n\nLoad the shelves evenly.\n\n## Cone six\n\nHold at 1222 degrees.\n\n"
+        "### Cooling\n\nKeep the lid shut overnight.\n\n## Bisque\n\nStop at cone four.\n"
+    ),
+    "glazing": "# Glazing\n\nDip the pot in celadon for three seconds, before firing.\n",
+    "safety/gloves": "# Gloves\n\nWear aramid gauntlets to unload.\n",
+    "setup/install": "# Install\n\nBolt the thermocouple to the wall.\n",
+}
+KILN_IDS = [f"kiln/{name}" for name in KILN]
+COMMAND = [sys.executable, "-I", str(ROOT / "gemdocs_hooks" / "__main__.py")]
+
+
+def ids(source="kiln"):
+    return [page.id for page in api.list_documents(source)]
+
+
+def injected(user, prompt, cwd=None, **env):
+    """What the prompt hook adds with the gate open."""
+    return user.ask(prompt, env | {"GEMDOCS_THRESHOLD": "0"}, cwd=str(cwd or user.project))
+
+
+def next_start(user, cwd=None, **env):
+    """Run SessionStart, and wait for the refresh that it may detach."""
+    user.hook("gemdocs-refresh", "SessionStart", {"cwd": str(cwd or user.project)}, **env)
+    wait_for_background(user.home)
+
+
+def contents(folder: Path):
+    return {str(f.relative_to(folder)): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
+
+
+def shelf(user, name="kiln") -> Path:
+    [folder] = user.state.glob(f"pages/*/{name}-*")
+    return folder
+
+
+def stored_file(user, text) -> Path:
+    [file] = [f for f in user.state.glob("pages/*/*/*.md") if text in f.read_text()]
+    return file
