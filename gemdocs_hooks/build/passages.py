@@ -10,8 +10,6 @@ from gemdocs_hooks.build.blocks import Block
 from gemdocs_hooks.build.code_blocks import fence_of, is_closing
 from gemdocs_hooks.build.outline import Outline, without_links
 
-__all__ = ["Passage", "cut", "without_links"]
-
 USUAL_SIZE = 700
 LARGEST_SIZE = 1300
 LONGEST_LEAD = 240
