@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from gemdocs_hooks.api.access import open_index
-from gemdocs_hooks.api.pages import find_page, page_id
+from gemdocs_hooks.api.pages import find_page, look_for_page, page_id
 from gemdocs_hooks.api.searching import USUAL_LIMIT, best_pages, ranked
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
@@ -134,6 +134,9 @@ def _hit_rates(index: "Index", file: str | os.PathLike[str]) -> HitRates:
         raise GemdocsError(f"{file} holds no query.", "Put one query on each line.")
     missed, fired = [], 0
     for line, (query, *ids) in rows:
+        head, _, tail = query.replace(";", ",").rpartition(",")
+        if head and not ids and "/" in tail and look_for_page(index, tail.strip(' "')):
+            raise GemdocsError(f"{file}, line {line}, ends in a page's id.", "Put a tab before it.")
         try:
             right = [find_page(index, id) for id in ids[:1] if id]
         except GemdocsError as error:

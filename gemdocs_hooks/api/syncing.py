@@ -55,6 +55,8 @@ def sync(
         run = start(os.getcwd())
         known = [held.planned.name for held in run.held]
         if strange := [name for name in names if name not in known]:
+            for remark in (*run.workspace.errors, *run.notes):  # which may be the reason
+                warn(remark)
             raise unknown("source", strange[0], known, "sources")
         for remote in (False, True):
             run.refresh(names, remote=remote, force=force, progress=progress)

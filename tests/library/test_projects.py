@@ -95,7 +95,12 @@ def test_a_label_edited_elsewhere_reaches_the_project(user, team, other):
 def test_a_broken_project_file_is_named_and_costs_nothing(user, team, text):
     (team / FILE).write_text(text)
     assert str(team / FILE) in user.gemdocs("sources").stderr
-    for command in (["sync"], ["drift", "--clean"], ["add", "--project", "more", "docs"]):
+    for command in (
+        ["sync"],
+        ["sync", "kiln"],
+        ["drift", "--clean"],
+        ["add", "--project", "more", "docs"],
+    ):
         assert str(team / FILE) in user.gemdocs(*command, status=1).stderr
     assert (team / FILE).read_text() == text and shelf(user).exists() and api.search("checkpoint")
 

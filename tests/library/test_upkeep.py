@@ -203,9 +203,10 @@ def test_an_audit_names_what_does_no_good(user, kiln, home):
         ("dip".encode("utf-16"), "not UTF-8"),
         (b"\n# none\n", "holds no query"),
         (b"dip\nlid\tkiln/fireing", "line 2: There is no page 'kiln/fireing'"),
+        (b"restore;gemini-cli/cli/checkpointing", "Put a tab before it"),
         (b"dip\n" * 5_000_001, "limit of 20,000,000 bytes"),
     ],
-    ids=["utf-16", "empty", "unknown page", "too large"],
+    ids=["utf-16", "empty", "unknown page", "csv", "too large"],
 )
 def test_a_bad_file_of_queries_is_explained(home, content, cause):
     api.sync()
