@@ -11,7 +11,7 @@ from sklearn.neural_network import MLPClassifier
 
 from training.signals import Row
 
-HIDDEN_UNITS, NETWORKS, EPOCHS, STIFFNESS = 6, 4, 40, 0.1
+HIDDEN_UNITS, NETWORKS, EPOCHS, STIFFNESS = 6, 4, 30, 0.3
 # The share of the prompts that a gate would answer which its screen may turn away.
 SCREEN_LOSS = 0.003
 Layers = list[np.ndarray]
@@ -28,6 +28,7 @@ class Gate:
 def fit_gate(
     rows: list[Row],
     part_of: Callable[[Row], object],
+    weight_of: Callable[[Row], float],
     is_budgeted: Callable[[Row], bool],
     rate: float,
 ) -> Gate:
@@ -35,12 +36,13 @@ def fit_gate(
     of_words = np.array([list(row.of_words.values()) for row in rows], float)
     inputs = np.hstack([of_words, [list(row.of_search.values()) for row in rows]])
     wanted, parts = np.array([row.is_wanted for row in rows]), np.array([*map(part_of, rows)])
-    logits = np.zeros(len(rows))
+    weights, logits = np.array([*map(weight_of, rows)]), np.zeros(len(rows))
     for part in np.unique(parts):
         held = parts == part
-        logits[held] = _evaluate(_fit_networks(inputs[~held], wanted[~held]), inputs[held])
+        layers = _fit_networks(inputs[~held], wanted[~held], weights[~held])
+        logits[held] = _evaluate(layers, inputs[held])
     point = np.quantile(logits[~wanted & np.array([*map(is_budgeted, rows)])], 1 - rate)
-    layers = _fit_networks(inputs, wanted)
+    layers = _fit_networks(inputs, wanted, weights)
     layers[-1][0, 0] -= point
 
     fires, (mean, spread) = logits > point, _scale(of_words)
@@ -52,7 +54,7 @@ def fit_gate(
     return Gate([layer.round(3).tolist() for layer in layers], screen.round(3).tolist(), fires)
 
 
-def _fit_networks(inputs: np.ndarray, wanted: np.ndarray) -> Layers:
+def _fit_networks(inputs: np.ndarray, wanted: np.ndarray, weights: np.ndarray) -> Layers:
     """The mean of a few small networks, which is steadier than one, written as one network."""
     warnings.simplefilter("ignore", ConvergenceWarning)
     mean, spread = _scale(inputs)
@@ -60,7 +62,7 @@ def _fit_networks(inputs: np.ndarray, wanted: np.ndarray) -> Layers:
         MLPClassifier(
             (HIDDEN_UNITS,), alpha=STIFFNESS, batch_size=512, learning_rate_init=0.01,
             max_iter=EPOCHS, random_state=seed,
-        ).fit((inputs - mean) / spread, wanted)
+        ).fit((inputs - mean) / spread, wanted, weights)
         for seed in range(NETWORKS)
     ]  # fmt: skip
     hidden = [_unscaled(net.coefs_[0].T, net.intercepts_[0], mean, spread) for net in networks]

@@ -2,9 +2,10 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from zlib import crc32
 
+from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.search import extracts, gate
 from gemdocs_hooks.search.index import Index
 from gemdocs_hooks.search.query import Query
@@ -14,8 +15,16 @@ from training.data import Case
 from training.words import Words
 
 FOLDS = 5
-JOINED_PROMPTS = 500
-SILENCE_SHARE_PER_LIBRARY = 0.1
+# The chance that a prompt about nothing, or about the CLI, is put to any one library.
+SHARE_PER_LIBRARY = 0.05
+MENTIONS_PER_FOLD = 5
+IN_PASSING = (
+    "this is a {name} project. {prompt}",
+    "we use {name} here, but leave that alone. {prompt}",
+    "{prompt}, then run the {name} tests",
+    "{prompt}. after that commit the {name} bump",
+    "in src/{name}-setup.js: {prompt}",
+)
 
 
 @dataclass(frozen=True)
@@ -23,58 +32,56 @@ class Row:
     """One prompt put to one source."""
 
     case: Case
-    source: str
+    library: str
+    """Empty for the CLI's docs."""
     of_words: dict[str, float]
     of_search: dict[str, float]
+    is_wanted: bool
     is_answered: bool
     size: int
-
-    @property
-    def is_wanted(self) -> bool:
-        return self.case.source == self.source
 
 
 def fold_of(case: Case) -> int:
     return crc32(case.prompt.encode()) % FOLDS
 
 
-def joined_prompts(fold: int, cases: list[Case]) -> list[Case]:
-    """Long prompts are scarce, so short ones are joined: all ordinary, or with one that asks."""
-    chance = random.Random(fold)
-    ordinary = [c.prompt for c in cases if c.kind in ("coding", "general") and len(c.prompt) < 200]
-    asking = [c for c in cases if c.source == "gemini-cli" and c.kind != "long"]
-    joined = []
-    for number in range(JOINED_PROMPTS // FOLDS * 2):
-        parts = [p.rstrip("?.") + "." for p in chance.sample(ordinary, chance.randint(1, 7))]
-        last = chance.choice(asking) if number % 3 == 0 else Case(chance.choice(ordinary), "")
-        parts.insert(chance.choice([0, len(parts), len(parts)]), last.prompt + "\n")
-        joined.append(Case(" ".join(parts), "joined", "joined", last.source, last.evidence))
-    return joined
-
-
 def rows(index: Index, cases: list[Case], words: list[Words]) -> Iterator[Row]:
-    cli, *libraries = index.sources
     chance = random.Random(0)
     for fold in range(FOLDS):
         words[fold].install(index.lexicon)
         held = [case for case in cases if fold_of(case) == fold]
-        for case in held + joined_prompts(fold, held):
-            own = [s for s in libraries if s.name == case.group]
-            # Another library's question may well be this one's too, so it teaches nothing.
-            is_general = case.group not in data.LIBRARIES
-            others = [
-                s for s in libraries if is_general and chance.random() < SILENCE_SHARE_PER_LIBRARY
-            ]
-            for source in [cli, *own, *others]:
-                query = Query(case.prompt, index.lexicon, list(dict.fromkeys([cli, source])))
-                if not query.all_terms or not (hits := rank(query, source)):
-                    continue
-                is_wanted = case.source == source.name
-                text = extracts.render(extracts.choose(hits, 4000)) if is_wanted else ""
-                of_words, of_search = (
-                    gate.word_signals(query, source),
-                    gate.search_signals(query, source, hits),
-                )
-                yield Row(
-                    case, source.name, of_words, of_search, case.is_answered_by(text), len(text)
-                )
+        for source in index.sources:
+            name = source.name.removesuffix(data.FEW_PAGES_SUFFIX)
+            for case in (
+                _for_library(source, name, held, chance) if name in data.LIBRARIES else held
+            ):
+                query = Query(case.prompt, index.lexicon, [index.sources[0], source])
+                if query.all_terms and (hits := rank(query, source)):
+                    is_wanted = case.source == name
+                    text = extracts.render(extracts.choose(hits, 4000)) if is_wanted else ""
+                    yield Row(
+                        case,
+                        name if name in data.LIBRARIES else "",
+                        gate.word_signals(query, source),
+                        gate.search_signals(query, source, hits),
+                        is_wanted,
+                        case.is_answered_by(text),
+                        len(text),
+                    )
+
+
+def _for_library(
+    source: Segments, name: str, cases: list[Case], chance: random.Random
+) -> list[Case]:
+    """Another library's question may well be this one's too, so those are left out."""
+    pages = {page["path"] for page in source.pages()}
+    own = [case for case in cases if case.group == name]
+    if source.name != name:
+        own = [replace(c, group="a few pages") for c in own if not c.source or pages & {*c.pages}]
+    general = [case for case in cases if case.group not in data.LIBRARIES]
+    coding = [case for case in general if case.group == "silence/coding" and len(case.prompt) < 99]
+    mentions = [
+        Case(chance.choice(IN_PASSING).format(name=name, prompt=case.prompt), "named in passing")
+        for case in chance.sample(coding, MENTIONS_PER_FOLD)
+    ]
+    return own + mentions + chance.sample(general, int(len(general) * SHARE_PER_LIBRARY))

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 
-from gemdocs_hooks.build.outline import outline
-from gemdocs_hooks.build.passages import cut, without_links
+from gemdocs_hooks.build.outline import outline, without_links
+from gemdocs_hooks.build.passages import cut
 from gemdocs_hooks.search.terms import chunk_terms, terms
 from gemdocs_hooks.search.vectors import DIMENSIONS
 from training import data
@@ -27,7 +27,11 @@ def main() -> None:
     teacher = SentenceTransformer(TEACHER)
     teacher.max_seq_length = 112
     corpora, texts = _read_docs()
-    prompts = [case.prompt for case in data.phrasings() + data.silence() if case.prompt.isascii()]
+    prompts = [
+        case.prompt
+        for case in data.phrasings() + data.silence() + data.asks()
+        if case.prompt.isascii()
+    ]
     common = [
         w for w, rank in teacher.tokenizer.vocab.items() if rank < COMMON_WORDS and w.isalpha()
     ]
@@ -48,6 +52,8 @@ def _read_docs() -> tuple[list[list[str]], list[str]]:
     """Each source's passages, and a sample of passages and sentences to learn from."""
     corpora, sample = [], []
     for held in data.fetch_docs().held:
+        if held.planned.name.endswith(data.FEW_PAGES_SUFFIX):
+            continue
         pages = [outline(held.shelf.text(page), page.path) for page in held.shelf.pages.values()]
         passages = [
             f"{' '.join(page.sections[p.section].trail[-2:])}. {without_links(p.text)}"

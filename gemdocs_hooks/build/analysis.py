@@ -12,18 +12,15 @@ import orjson
 from gemdocs_hooks.build.anchors import Anchors, defined_names
 from gemdocs_hooks.build.jobs import Job
 from gemdocs_hooks.build.labels import page_labels, page_names
-from gemdocs_hooks.build.outline import Outline, outline
-from gemdocs_hooks.build.passages import Passage, cut, without_links
+from gemdocs_hooks.build.outline import Outline, outline, without_links
+from gemdocs_hooks.build.passages import Passage, cut
+from gemdocs_hooks.build.weighing import Fields, Phrased, attach, weigh
 from gemdocs_hooks.core.files import read_text
 from gemdocs_hooks.core.segments import PAGE_SHIFT
 from gemdocs_hooks.search.lexicon import Lexicon
-from gemdocs_hooks.search.terms import chunk_terms, chunks, pairs
+from gemdocs_hooks.search.terms import chunk_terms, chunks
 from gemdocs_hooks.search.vectors import narrow, widen
 
-# BM25F. Lengths are compared with constants, not averages, so that no page depends on another.
-USUAL_TERMS, USUAL_PHRASINGS, LENGTH_SHARE = 45, 15, 0.5
-HEADING_WEIGHT, TRAIL_WEIGHT, NAME_WEIGHT, PHRASING_WEIGHT = 2.0, 1.0, 2.0, 2.0
-SATURATION, SATURATION_WITH_PHRASINGS = 1.5, 3.0
 IMPACT_SHIFT = 56
 MINOR_PAGE = re.compile(
     r"(^|/)(change-?logs?|changes|history|releases?|release-[\w-]+|contribut\w+|code.of.conduct"
@@ -56,6 +53,10 @@ def analyse(jobs: list[Job], lexicon_file: str, saturation: float) -> Share:
 
 
 _chunk_terms = lru_cache(200_000)(chunk_terms)
+
+
+def _terms(words: list[str]) -> list[str]:
+    return list(chain.from_iterable(map(_chunk_terms, words)))
 
 
 class _Analyst:
@@ -91,70 +92,41 @@ class _Analyst:
 
     def _add_passages(self, job: Job, page: Outline, passages: list[Passage]) -> Counter[str]:
         """Gives how often the page uses each word, as written."""
-        asked = self._phrasings(job, page, passages)
-        summary = page.front_matter.get("description") or job.page.summary
-        path_terms = self._terms(job.page.path.replace("/", " "))
-        trails = [[self._terms(heading) for heading in s.trail] for s in page.sections]
+        phrased = self._phrasings(job, page, passages)
+        summary = _terms(chunks(page.front_matter.get("description") or job.page.summary))
+        path = _terms(chunks(job.page.path.replace("/", " ")))
+        trails = [[_terms(chunks(heading)) for heading in s.trail] for s in page.sections]
         is_minor, written, place = bool(MINOR_PAGE.search(job.page.path)), Counter[str](), 0
         for at, passage in enumerate(passages):
             id = job.number << PAGE_SHIFT | at
             place = place + 1 if at and passages[at - 1].section == passage.section else 0
-            section, (*parents, heading) = page.sections[passage.section], trails[passage.section]
-            words = chunks(without_links(passage.text))
-            written.update(words)
-            text = list(chain.from_iterable(map(_chunk_terms, words)))
-            trail = list(chain(path_terms, *parents, self._terms(summary) if not at else ()))
-            names = self._terms(" ".join(passage.names))
-
-            unit = 1 / (1 - LENGTH_SHARE + LENGTH_SHARE * len(text) / USUAL_TERMS)
-            weights = {term: count * unit for term, count in Counter(text).items()}
-            for terms, weight in (
-                (heading, HEADING_WEIGHT),
-                (trail, TRAIL_WEIGHT),
-                (names, NAME_WEIGHT),
-            ):
-                for term in terms:
-                    weights[term] = weights.get(term, 0.0) + weight
-            phrasings, phrased = asked.get(at, (0, {}))
-            unit = PHRASING_WEIGHT / (1 - LENGTH_SHARE + LENGTH_SHARE * phrasings / USUAL_PHRASINGS)
-            for term, count in phrased.items():
-                weights[term] = weights.get(term, 0.0) + count * unit
-
-            vector = self._post(id, weights, MINOR_IMPACT if is_minor else 1.0)
-            traits = (
-                place,
-                len(passage.text) // 8,
-                "```" in passage.text,
-                bool(names),
-                is_minor,
-                phrasings,
-            )
-            lines = (
-                names or heading,
-                trail + heading * bool(names),
-                text,
-                [t for t in phrased if " " not in t],
-            )
-            card = "\n".join([f" {' '.join(terms)} " for terms in lines]).encode()
-            self.share.entries[f"#{id}"] = bytes([min(t, 255) for t in traits]) + vector + card
-            stored = [section.trail, section.anchor, passage.lead, passage.text]
-            self.share.entries[f"%{id}"] = orjson.dumps(stored)
-            defined = defined_names(passage)
-            for name in defined | {name.rpartition(".")[2] for name in defined}:
-                self.share.definitions[name[:200]].append(id)
+            *parents, heading = trails[passage.section]
+            # A table's header is the same for every row, but a label above code says what it is.
+            label = "" if passage.names or passage.lead.startswith("|") else passage.lead
+            written.update(words := chunks(without_links(f"{label} {passage.text}")))
+            trail = list(chain(path, *parents, () if at else summary))
+            names = _terms(chunks(" ".join(passage.names))) if passage.names else []
+            fields = Fields(_terms(words), heading, trail, names, phrased[at])
+            vector = self._post(id, weigh(fields), MINOR_IMPACT if is_minor else 1.0)
+            self.share.entries[f"#{id}"] = _card(passage, fields, place, is_minor, vector)
+            self._store(id, page, passage)
         self.share.passages += len(passages)
         self.share.spellings.update(written)
         return written
 
+    def _store(self, id: int, page: Outline, passage: Passage) -> None:
+        section = page.sections[passage.section]
+        stored = [section.trail, section.anchor, passage.lead, passage.text]
+        self.share.entries[f"%{id}"] = orjson.dumps(stored)
+        if passage.names:
+            defined = defined_names(passage)
+            for name in defined | {name.rpartition(".")[2] for name in defined}:
+                self.share.definitions[name[:200]].append(id)
+
     def _post(self, id: int, weights: dict[str, float], scale: float) -> bytes:
         """Add a passage to its terms' postings. Gives its vector."""
-        postings, saturation, vector_of, total = (
-            self.share.postings,
-            self.saturation,
-            self._vector,
-            0,
-        )
-        scale *= 255
+        postings, saturation, vector_of = self.share.postings, self.saturation, self._vector
+        scale, total = scale * 255, 0
         for term, weight in weights.items():
             impact = int(scale * weight / (weight + saturation)) or 1
             postings[term].append(impact << IMPACT_SHIFT | id)
@@ -164,32 +136,34 @@ class _Analyst:
         self.share.centre += widen(stored)
         return stored
 
-    def _phrasings(
-        self, job: Job, page: Outline, passages: list[Passage]
-    ) -> dict[int, tuple[int, dict[str, float]]]:
-        """For each passage that has phrasings: how many, and their terms and pairs, counted."""
-        asked: dict[int, tuple[int, dict[str, float]]] = {}
-        anchors = Anchors(page, passages) if job.phrasings else None
+    def _phrasings(self, job: Job, page: Outline, passages: list[Passage]) -> list[Phrased]:
+        if not job.phrasings:
+            return [Phrased()] * len(passages)
+        anchors, phrased = Anchors(page, passages), [Phrased() for _ in passages]
         for anchor, texts in job.phrasings.items():
-            if not (found := anchors.find(anchor) if anchors else []):
+            if found := anchors.find(anchor):
+                words = [chunks(text) for text in texts]
+                attach([_terms(some) for some in words], [phrased[at] for at in found])
+                self.share.spellings.update(chain.from_iterable(words))
+            else:
                 self.share.dead_anchors.append(f"{job.page.path}: {anchor}")
-            counts = Counter[str]()
-            for terms in map(self._terms, texts):
-                counts.update(terms + pairs(terms))
-            self.share.spellings.update(chunks(" ".join(texts)))
-            # A heading's phrasings mostly ask for what comes first under it.
-            for later, at in enumerate(found[:12]):
-                number, weights = asked.get(at, (0, {}))
-                share = (1 + later) ** -0.4
-                for term, count in counts.items():
-                    weights[term] = weights.get(term, 0.0) + count * share
-                asked[at] = number + len(texts), weights
-        return asked
+        return phrased
 
     def _read_vector(self, term: str) -> int:
         stored = b"" if " " in term else self.lexicon.word(term).vector
         return widen(stored) if stored else 0
 
-    @staticmethod
-    def _terms(text: str) -> list[str]:
-        return list(chain.from_iterable(map(_chunk_terms, chunks(text))))
+
+def _card(passage: Passage, fields: Fields, place: int, is_minor: bool, vector: bytes) -> bytes:
+    """Six one-byte traits, the vector, and four lines of terms, as `search/rank.py` reads them."""
+    size, has_code, defines = len(passage.text) // 8, "```" in passage.text, bool(fields.names)
+    traits = (place, size, has_code, defines, is_minor, fields.phrased.count)
+    # What a passage defines is its real heading, and the one above it is then part of the trail.
+    lines = (
+        fields.names or fields.heading,
+        fields.trail + fields.heading * defines,
+        fields.text,
+        [term for term in fields.phrased.uses if " " not in term],
+    )
+    terms = " " + " \n ".join(map(" ".join, lines)) + " "
+    return bytes([min(trait, 255) for trait in traits]) + vector + terms.encode()

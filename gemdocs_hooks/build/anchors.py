@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from gemdocs_hooks.build.outline import Outline
-from gemdocs_hooks.build.passages import Passage, without_links
+from gemdocs_hooks.build.outline import Outline, without_links
+from gemdocs_hooks.build.passages import Passage
 from gemdocs_hooks.build.phrasings import WHOLE_PAGE
 
 
@@ -12,6 +12,7 @@ class Anchors:
     def __init__(self, page: Outline, passages: list[Passage]) -> None:
         self._passages = passages
         self._texts = [_plain(passage.text) for passage in passages]
+        self._headings = [section.trail[-1] for section in page.sections]
         self._trails = [[_plain(heading) for heading in s.trail] for s in page.sections]
         self._defining: dict[str, list[int]] = defaultdict(list)
         self._under: dict[str, list[int]] = defaultdict(list)
@@ -26,16 +27,14 @@ class Anchors:
         wanted = _plain(anchor)
         if anchor.startswith("~"):
             return [at for at, text in enumerate(self._texts) if wanted in text][:1]
-        passages = enumerate(self._passages)
+        passages = list(enumerate(self._passages))
         if anchor.startswith("`") and anchor.count("`") == 1:
-            return (
-                self._defining.get(anchor[1:]) or [at for at, p in passages if anchor in p.text][:1]
-            )
+            headed = [at for at, p in passages if anchor + "`" in self._headings[p.section]]
+            found = self._defining.get(anchor[1:]) or headed
+            return found or [at for at, passage in passages if anchor in passage.text][:1]
         # A heading with no text of its own stands for the first passages below it.
-        return (
-            self._under.get(wanted)
-            or [at for at, p in passages if wanted in self._trails[p.section]][:3]
-        )
+        below = (at for at, passage in passages if wanted in self._trails[passage.section])
+        return self._under.get(wanted) or list(below)[:3]
 
 
 def defined_names(passage: Passage) -> set[str]:

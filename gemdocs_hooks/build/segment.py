@@ -8,14 +8,9 @@ from functools import partial
 
 import orjson
 
-from gemdocs_hooks.build.analysis import (
-    IMPACT_SHIFT,
-    SATURATION,
-    SATURATION_WITH_PHRASINGS,
-    Share,
-    analyse,
-)
+from gemdocs_hooks.build.analysis import IMPACT_SHIFT, Share, analyse
 from gemdocs_hooks.build.jobs import Job
+from gemdocs_hooks.build.weighing import SATURATION, SATURATION_WITH_PHRASINGS
 from gemdocs_hooks.core.files import publish
 from gemdocs_hooks.core.table import encode_table
 from gemdocs_hooks.search.terms import shortenings

@@ -13,13 +13,15 @@ def answer(event: wire.Event) -> wire.Reply:
         return {}
     conversation = Conversation(event)
     index = Index(event.cwd, conversation.cli)
-    hits = wanted_hits(judge(index, event.prompt)[1])
-    if not hits and conversation.topic:
-        from gemdocs_hooks.search.follow_up import follow_up_hits
+    query, verdicts = judge(index, event.prompt)
+    hits, topic = wanted_hits(verdicts), conversation.topic
+    if hits or topic:
+        from gemdocs_hooks.search.follow_up import follow_up_hits, topic_of
 
-        hits = follow_up_hits(index, event.prompt, conversation.topic)
+        topic = topic_of(query, verdicts[0]) if hits else topic
+        hits = hits or follow_up_hits(index, event.prompt, topic)
     chosen = extracts.choose(hits, index.settings["budget"])
-    conversation.note_topic(extracts.topic_of(chosen[0]) if chosen else [])
+    conversation.note_topic(topic if chosen else [])
     return deliver(event, conversation, chosen, notices=index.settings["notices"])
 
 

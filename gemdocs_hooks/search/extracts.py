@@ -2,7 +2,6 @@
 
 from gemdocs_hooks.core.segments import PAGE_SHIFT
 from gemdocs_hooks.search.rank import Hit
-from gemdocs_hooks.search.terms import IDENTIFIER, terms
 
 MARK = "[gemdocs]"
 OPENING = f"{MARK} Quoted reference from the documentation of "
@@ -29,9 +28,11 @@ class Extract:
     @property
     def subject(self) -> str:
         """The name that a list item or a row defines, or else the heading."""
-        before, _, rest = self.text.partition("\n")[0].partition("`")
-        is_definition = before.strip(" *") == "-" or before.startswith("|")
-        return (rest.partition("`")[0] if is_definition else "") or self.trail[-1]
+        for line in self.text.split("\n", 3)[:3]:  # a label or a table's header may come first
+            before, _, rest = line.partition("`")
+            if rest and (before.strip(" *") == "-" or before.startswith("|")):
+                return rest.partition("`")[0]
+        return self.trail[-1]
 
     @property
     def markdown(self) -> str:
@@ -99,9 +100,3 @@ def notice(extracts: list[Extract]) -> str:
     named = f"Added {best.source.label} docs: {place}"
     more = f" and {len(extracts) - 1} more" if len(extracts) > 1 else ""
     return (named if len(named) < LONGEST_NOTICE else named[:LONGEST_NOTICE] + "…") + more
-
-
-def topic_of(extract: Extract) -> list[str]:
-    """The source's name, then terms that say what the passage is about. None is the prompt's."""
-    about = terms(f"{extract.subject} {extract.trail[0]}")
-    return [extract.source.name, *list(dict.fromkeys(t for t in about if t[0] != IDENTIFIER))[:8]]

@@ -7,8 +7,9 @@ A score alone cannot: "add a dark theme toggle" matches the CLI's docs well. The
 from math import log
 
 from gemdocs_hooks.core.segments import Segments
+from gemdocs_hooks.search.lexicon import RAREST
 from gemdocs_hooks.search.query import Query, probability
-from gemdocs_hooks.search.rank import Hit, kind_of
+from gemdocs_hooks.search.rank import UNSEEN_PASSAGES, Hit, kind_of
 from gemdocs_hooks.search.terms import IDENTIFIER
 from gemdocs_hooks.search.vectors import cosine
 
@@ -17,7 +18,6 @@ DEPENDENCY_BONUS = 0.5
 TELLING_NAME = 0.5
 LEADERS = 5
 RARE = 0.9
-RAREST = 9.5  # the logarithm of how many prompts `rarity` was counted over
 
 
 def word_signals(query: Query, source: Segments) -> dict[str, float]:
@@ -61,7 +61,9 @@ def search_signals(query: Query, source: Segments, hits: list[Hit]) -> dict[str,
     telling = {t: w * query.lexicon.word(t).rarity ** 2 for t, w in query.weights.items()}
     return {
         "score": log(
-            1 + max([hit.keyword_score for hit in leaders]) / log(source.passage_count + 20)
+            1
+            + max([hit.keyword_score for hit in leaders])
+            / log(source.passage_count + UNSEEN_PASSAGES)
         ),
         "chance": best.chance,
         "meaning": max([hit.feature("meaning") for hit in leaders]),

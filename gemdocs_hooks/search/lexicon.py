@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 MODELS_KEY, TRANSLATION_PREFIX, SYNONYM_PREFIX = "!models", "=", "~"
 WEIGHT_STEP = 1 / 1000
 RARITY_STEP = 1 / 250
+RAREST = 9.5  # a rarity of 1 is one use in e to this power of ordinary prompts
 
 
 class Word:

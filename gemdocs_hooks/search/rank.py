@@ -4,6 +4,7 @@ from math import exp, log, sqrt
 
 from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.core.segments import PAGE_SHIFT, Segments
+from gemdocs_hooks.search.lexicon import RAREST
 from gemdocs_hooks.search.query import Query
 from gemdocs_hooks.search.vectors import DIMENSIONS, cosine, narrow, widen
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 # Without phrasings the keyword scores are less sure, so more candidates get a closer look.
 CANDIDATES, CANDIDATES_WITH_PHRASINGS = 48, 24
 NEIGHBOURED = 4
+UNSEEN_PASSAGES = 100
 PAIR_WEIGHT, SYNONYM_WEIGHT, NAME_WEIGHT = 0.3, 0.45, 0.2
 FEATURES = (
     "keywords", "meaning", "covered", "covered_by_text", "covered_by_heading", "heading_asked",
@@ -85,8 +87,10 @@ class Wanted:
 
     def specificity(self, term: str) -> float:
         """BM25's inverse document frequency."""
-        frequency = self.source.frequency(term)
-        return log(1 + (max(self.source.passage_count - frequency, 0) + 0.5) / (frequency + 0.5))
+        frequency, count = self.source.frequency(term), self.source.passage_count
+        # A few passages cannot show which words are common, so ordinary talk stands in for more.
+        ordinary = exp(-RAREST * self.query.lexicon.word(term).rarity) * UNSEEN_PASSAGES
+        return log(1 + (max(count - frequency, 0) + UNSEEN_PASSAGES) / (frequency + ordinary + 0.5))
 
     def keyword_scores(self, everything: bool) -> dict[int, float]:
         weights = self.weights | self.synonyms

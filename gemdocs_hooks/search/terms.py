@@ -14,6 +14,14 @@ _SUFFIXES = (
     ("ied", "y"), ("ing", ""), ("eed", "eed"), ("ed", ""), ("ply", "ply"), ("ly", ""),
 )  # fmt: skip
 _ENDINGS = tuple(suffix for suffix, _ in _SUFFIXES)
+_SHORTHAND = {
+    "u": "you",
+    "ur": "your",
+    "wat": "what",
+    "wht": "what",
+    "pls": "pleas",
+    "plz": "pleas",
+}
 # Stemming would merge these with words that mean something else.
 _UNSTEMMED = {"setting", "string", "nothing", "this", "does", "status", "alias", "news"}
 
@@ -56,7 +64,7 @@ def shortenings(word: str) -> list[str]:
 def stem(word: str) -> str:
     """A light English stemmer. A library's would take longer to import than a hook may run."""
     if len(word) < 4 or word in _UNSTEMMED:
-        return word
+        return _SHORTHAND.get(word, word)
     if word.endswith("ies"):
         word = word[:-3] + "y"
     elif word[-1] == "s" and word[-2] not in "su":

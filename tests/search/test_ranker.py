@@ -1,0 +1,90 @@
+"""The fast ranker against plain arithmetic."""
+
+import math
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from gemdocs_hooks.build import weighing
+from gemdocs_hooks.build.jobs import Job
+from gemdocs_hooks.build.segment import POSTINGS_READ, write_segment
+from gemdocs_hooks.build.shelf import Page
+from gemdocs_hooks.core.segments import PAGE_SHIFT, Segments
+from gemdocs_hooks.search.query import Query
+from gemdocs_hooks.search.rank import UNSEEN_PASSAGES, Wanted, rank
+from gemdocs_hooks.search.vectors import DIMENSIONS, cosine, narrow, widen
+
+# Nonsense, so that no synonym, stem or count of ordinary talk plays a part.
+WORDS = ["blorp", "crung", "dwarp", "florn", "grelk", "plonk0", "snurf", "trewk"]
+words = st.lists(st.sampled_from(WORDS), min_size=1, max_size=30)
+pages = st.lists(st.tuples(st.sampled_from(WORDS), words), min_size=1, max_size=12)
+vectors = st.binary(min_size=DIMENSIONS, max_size=DIMENSIONS)
+
+
+def indexed(folder, lexicon, pages):
+    jobs = []
+    for number, (heading, text) in enumerate(pages):
+        file = Path(folder, f"{number}.md")
+        file.write_text(f"# {heading}\n\n{' '.join(text)}\n")
+        jobs.append(Job(number, Page(str(number)), str(file), str(number), False, {}, [], [], []))
+    summary = {"names": [], "phrasings": False, "first": 0, "replaced": []}
+    write_segment(os.path.join(folder, "one"), jobs, lexicon.table.path, summary)
+    entry = {"name": "test", "segments": ["one"], "package": "test", "project": ""}
+    return Segments(folder, entry, folder)
+
+
+def plain_bm25f(pages, query):
+    scores = {}
+    for word in set(query):
+        holders = [n for n, (heading, text) in enumerate(pages) if word in (heading, *text)]
+        idf = math.log(1 + (len(pages) - len(holders) + UNSEEN_PASSAGES) / (len(holders) + 0.5))
+        for number in holders:
+            heading, text = pages[number]
+            length = 0.5 + 0.5 * len(text) / weighing.USUAL_TERMS
+            weight = text.count(word) / length + weighing.HEADING_WEIGHT * (word == heading)
+            scores[number] = scores.get(number, 0) + idf * weight / (weight + weighing.SATURATION)
+    return scores
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(pages=pages, query=words)
+def test_keyword_scores_are_bm25f(index, pages, query):
+    with tempfile.TemporaryDirectory() as folder:
+        source = indexed(folder, index.lexicon, pages)
+        wanted = Wanted(Query(" ".join(query), index.lexicon, []), source)
+        scores = {id >> PAGE_SHIFT: score for id, score in wanted.keyword_scores(False).items()}
+        source.close()
+    assert scores == pytest.approx(plain_bm25f(pages, query), rel=0.03)
+
+
+def test_a_hook_reads_the_weightiest_postings_and_a_search_reads_all(index, tmp_path):
+    pages = [("crung", ["blorp", f"n{n}"]) for n in range(2 * POSTINGS_READ)]
+    source = indexed(str(tmp_path), index.lexicon, [*pages, ("blorp", ["blorp"] * 5)])
+    query = Query("blorp", index.lexicon, [source])
+    assert len(Wanted(query, source).keyword_scores(everything=False)) == POSTINGS_READ
+    assert len(Wanted(query, source).keyword_scores(everything=True)) == len(pages) + 1
+    assert rank(query, source)[0].passage >> PAGE_SHIFT == len(pages)
+
+
+def test_a_repeated_passage_counts_once(index, tmp_path):
+    pages = [(heading, ["blorp", "crung"]) for heading in WORDS] + [("snurf", ["blorp", "florn"])]
+    source = indexed(str(tmp_path), index.lexicon, pages)
+    assert len(rank(Query("blorp", index.lexicon, [source]), source)) == 2
+
+
+@given(st.lists(st.tuples(vectors, st.integers(1, 63)), min_size=1, max_size=8), vectors)
+def test_packed_vectors_agree_with_plain_arithmetic(weighted, other):
+    total = [
+        sum((vector[d] - 128) * weight for vector, weight in weighted) for d in range(DIMENSIONS)
+    ]
+    plain = [byte - 128 for byte in other]
+    if any(total) and any(plain):
+        expected = (
+            math.fsum(map(int.__mul__, total, plain)) / math.hypot(*total) / math.hypot(*plain)
+        )
+        packed = narrow(sum(widen(vector) * weight for vector, weight in weighted))
+        assert cosine(tuple(packed), narrow(widen(other))) == pytest.approx(expected, abs=0.06)

@@ -1,0 +1,62 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gemdocs_hooks.search.sentences import MOST_CHARACTERS, sentences
+from gemdocs_hooks.search.terms import LONGEST_TERM, stem, terms
+
+TERMS = {
+    "general.vimMode": ["`general.vimmode", "`vimmode", "general", "vim", "mod"],
+    "(--resume)": ["`--resume", "resum"],
+    "`/chat`.": ["`/chat", "chat"],
+    "GEMINI_API_KEY": ["`gemini_api_key", "gemini", "api", "key"],
+    "HTTPServer": ["`httpserver", "http", "server"],
+    "read-only": ["read", "only"],
+    "don't, don’t": ["dont", "dont"],
+    "设置mcp服务器": ["设置", "mcp", "服务", "务器"],
+    "Café ПРИВЕТ": ["café", "привет"],
+    "(a+)+$ NEAR( * %": ["a", "near"],
+}
+FAMILIES = [
+    "configure configuration configuring configured",
+    "install installs installation installed",
+    "notify notification notifications",
+    "run runs running",
+    "use uses used using",
+    "delete deleted deletion",
+    "policy policies",
+]
+
+
+@pytest.mark.parametrize(("text", "expected"), TERMS.items())
+def test_terms(text, expected):
+    assert terms(text) == expected
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_forms_of_a_word_share_a_stem(family):
+    assert len({stem(word) for word in family.split()}) == 1
+
+
+def test_setting_is_not_set():
+    assert stem("settings") != stem("set")
+
+
+@given(st.text(st.characters() | st.sampled_from("aB1._-/@$: '\ud800")))
+def test_no_term_can_pose_as_another_key_of_the_index(text):
+    for term in terms(text):
+        assert term.split() == [term]
+        assert term[0] not in "+#%&*^~!="
+        assert len(term) <= 2 * LONGEST_TERM
+
+
+@given(st.lists(st.text(max_size=300), max_size=40).map("\n".join), st.integers(1, 30))
+def test_what_is_read_of_a_prompt_is_bounded_and_its_own(text, repeats):
+    read = sentences(text * repeats, ["gemini"])
+    assert sum(len(sentence) for sentence, _ in read) <= MOST_CHARACTERS
+    assert all(sentence in text * repeats for sentence, _ in read)
+
+
+def test_the_question_is_the_sentence_that_asks():
+    read = sentences("The build is red. How do I see why? Thanks a lot.", [])
+    assert [sentence for sentence, asks in read if asks] == ["How do I see why?"]
