@@ -31,7 +31,7 @@ def read_record(name: str) -> "Any":
 
 
 def write_record(name: str, record: object) -> None:
-    publish(paths.fixed(name), fastjson.dumps(record).encode(), durable=False)
+    publish(paths.fixed(name), fastjson.dumps(record).encode())
 
 
 def interpreter() -> str:

@@ -23,14 +23,13 @@ def why_stale(cwd: str, cli: Cli | None, *, walk_folders: bool) -> str:
         manifest = manifests.load()
     except GemdocsError as error:
         return error.cause
-    entries = manifests.active_entries(manifest, cwd, cli.identity if cli else "")
     if reason := why_unusable(manifest) or why_reconfigured(manifest, cwd):
         return reason
     known = manifests.known_cli(manifest, cli.identity) if cli else None
     if cli and not (known and os.path.exists(known["path"])):
         return "Gemini CLI has changed."
     now, settings = time.time(), manifests.current_settings(manifest)
-    for entry in entries:
+    for entry in manifests.active_entries(manifest, cwd, cli.identity if cli else ""):
         if entry["due"] is not None and not settings["offline"]:
             due = entry["due"] + 3600 * settings["ttl_hours"] * entry["follows_ttl"]
             if not manifest["written"] <= now < due:  # a clock that jumped back makes it stale too

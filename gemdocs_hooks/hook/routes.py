@@ -8,6 +8,7 @@ from gemdocs_hooks.core.owned import kind_of
 from gemdocs_hooks.hook import wire
 
 LONGEST_TEXT = 20_000
+LONGEST_ERROR = 350
 MOST_KEYS = 200
 MOST_FILES = 50
 DEEPEST_KEY = 16
@@ -62,13 +63,21 @@ def _command_need(routes: "Any", event: wire.Event) -> Need | None:
         if name in routes["programs"]:
             flags = [word.partition("=")[0] for word in arguments if word[0] == "-"]
             plain = [word for word in arguments if " " not in word]  # the rest is its prompt
-            failure = event.tool_output[-1500:] if event.command_failed else ""
-            return Need(f"{failure}\ngemini {' '.join(plain)}", routes["command_pages"], flags)
+            if error := _error_in(event.failed_output, routes["error_words"]):
+                plain = plain[:2] if plain and plain[0].isalpha() else []  # a subcommand
+            return Need(" ".join(["gemini", *plain, error]), routes["command_pages"], flags)
         for word in arguments[:MOST_FILES] if name in routes["file_programs"] else []:
             path = os.path.normpath(os.path.join(folder, os.path.expanduser(word)))
             if need := _file_need(routes, event, path):
                 return need
     return None
+
+
+def _error_in(output: str, words: list[str]) -> str:
+    """The lines that say what went wrong, amid warnings and usage text; else the last line."""
+    lines = [line for line in output[-LONGEST_TEXT:].splitlines() if line.strip()]
+    errors = [line for line in lines if any(word in line.lower() for word in words)]
+    return " ".join(errors[:2] or lines[-1:])[:LONGEST_ERROR]
 
 
 def _fetch_need(routes: "Any", event: wire.Event) -> Need | None:

@@ -43,7 +43,8 @@ def _answer(hook: str, usual_event: str) -> bytes:
     from gemdocs_hooks.hook import wire
 
     event = wire.read_event()
-    event.name = event.name or usual_event
+    # A payload written by hand may leave out its event's name.
+    event.name = event.name or usual_event or HOOKS.get(hook, HOOKS["gemdocs-prompt"])[1][0]
     names = [name for name in HOOKS if hook in ("", name) and event.name in HOOKS[name][1]]
     if not names:
         raise GemdocsError(f"The event {event.name[:40]!r} is not one for this hook.", "Skipped.")

@@ -62,8 +62,10 @@ class Event:
         return bool(self._response.get("error"))
 
     @property
-    def command_failed(self) -> bool:
-        return "\nExit Code: " in self.tool_output[-400:]
+    def failed_output(self) -> str:
+        """What a shell command printed if it failed, without the host's framing."""
+        output, has_failed, _ = self.tool_output.rpartition("\nExit Code: ")
+        return output.partition("Output: ")[2] if has_failed else ""
 
 
 def _typed(prompt: str) -> str:

@@ -55,7 +55,7 @@ def register() -> None:
         _write_launchers()
         _link(interpreter)
         environment.write_record(environment.RECORD, record)
-    remove(paths.fixed(environment.SETUP_STATUS))
+        remove(paths.fixed(environment.SETUP_STATUS))
 
 
 def unregister() -> None:

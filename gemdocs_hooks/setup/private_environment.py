@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gemdocs_hooks.core import environment, paths
 from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.files import remove
 from gemdocs_hooks.core.safety import child_environment, visible, without_passwords
 
 LONGEST_STEP_SECONDS = 900
@@ -20,16 +21,22 @@ def build() -> str:
     pins = paths.shipped("requirements.txt")
     # A user's `pip.conf` may ask for `--user`, which a virtual environment refuses.
     flags = ["--require-hashes", "--no-deps", "--no-input", "--no-user", "--retries=2", "--quiet"]
+    if os.path.basename(folder) == _recorded():
+        remove(paths.fixed(environment.RECORD))  # or a half-built folder would pass for it
     _run("venv", interpreter, "--clear", folder)
     _run("pip", python, "install", *flags, "--disable-pip-version-check", "-r", pins)
     return python
 
 
 def remove_unused() -> None:
-    known = environment.known_environment()
+    """An outdated environment stays until the next is recorded: the guard and launcher use it."""
     for folder in Path(paths.fixed()).glob(f"{environment.PRIVATE_PREFIX}*"):
-        if not known or folder.name != known["private"]:
+        if folder.name != _recorded():
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _recorded() -> object:
+    return environment.read_record(environment.RECORD).get("private")
 
 
 def _run(module: str, python: str, *arguments: str) -> None:
