@@ -39,7 +39,6 @@ class Share:
     definitions: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     records: list[bytes] = field(default_factory=list)
     spellings: Counter[str] = field(default_factory=Counter)
-    dead_anchors: list[str] = field(default_factory=list)
     passages: int = 0
     centre: int = 0
 
@@ -145,8 +144,6 @@ class _Analyst:
                 words = [chunks(text) for text in texts]
                 attach([_terms(some) for some in words], [phrased[at] for at in found])
                 self.share.spellings.update(chain.from_iterable(words))
-            else:
-                self.share.dead_anchors.append(f"{job.page.path}: {anchor}")
         return phrased
 
     def _read_vector(self, term: str) -> int:

@@ -36,7 +36,6 @@ def write_segment(
             whole.definitions[name] += ids
         whole.records += share.records
         whole.spellings.update(share.spellings)
-        whole.dead_anchors += share.dead_anchors
         whole.passages += share.passages
         whole.centre += share.centre
 
@@ -55,7 +54,6 @@ def write_segment(
     entries |= _spellings(whole.spellings)
     entries["!pages"] = b"[%b]" % b",".join(whole.records)
     entries["!signatures"] = orjson.dumps({job.signature: job.number for job in jobs})
-    entries["!dead anchors"] = orjson.dumps(whole.dead_anchors)
     counts = {"passages": whole.passages, "centre": narrow(whole.centre).hex()}
     entries["!"] = orjson.dumps(summary | counts)
     publish(path, *encode_table(entries))

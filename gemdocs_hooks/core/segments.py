@@ -8,7 +8,7 @@ A passage's id is its page's number, shifted, plus its place in the page. Keys o
     &NUMBER  a page's record       &NUMBER+  its text and sections       *NAME  a page's number
     ^NAME    the ids of the passages that define a setting, flag or command
     ~WORD    for a word, or a word less one letter: how common it is, and its spelling
-    !        counts and names      !pages    every page's record
+    !        counts and names      !pages    every page's record       !signatures  what each was built from
 """
 
 import os
@@ -107,11 +107,6 @@ class Segments:
     def spellings(self, key: str) -> list[tuple[int, str]]:
         found = [stored.decode().partition(" ") for stored in self._stored("~" + key)]
         return [(int(count), term) for count, _, term in found]
-
-    def dead_anchors(self) -> list[str]:
-        return [
-            a for stored in self._stored("!dead anchors") for a in fastjson.loads(stored.decode())
-        ]
 
     def close(self) -> None:
         for table in self.tables:

@@ -18,6 +18,7 @@ def scored_hits(
     if not query.all_terms or not (hits := rank(query, source, pages, extra=2 * limit + 1)):
         return []
     signals = gate.word_signals(query, source) | gate.search_signals(query, source, hits)
-    fit = (2 * signals["covered"] + gate.confidence(query, source, signals)) / 3
+    matched = signals["matched"] / (signals["matched"] + signals["unmatched"] or 1)
+    fit = (2 * matched + signals["covered"] + gate.confidence(query, source, signals)) / 4
     matching = [hit for hit in hits if hit.keyword_score]
     return [(fit * (hit.chance / matching[0].chance) ** FLATTENING, hit) for hit in matching]

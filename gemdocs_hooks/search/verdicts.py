@@ -40,11 +40,13 @@ def judge(index: Index, prompt: str, thorough: bool = False) -> tuple[Query, lis
 def wanted_hits(verdicts: list[Verdict]) -> list[Hit]:
     """The passages of all sources that fire, in one order, since they share one budget."""
     firing = [verdict for verdict in verdicts if verdict.fires]
-    # A prompt that names a source is about that one, whatever the others match.
-    named = [verdict for verdict in firing if verdict.signals["named"] > gate.TELLING_NAME]
-    hits = []
-    for place, verdict in enumerate(named or firing):
-        share = verdict.confidence / (named or firing)[0].confidence
-        share *= RUNNER_UP_SHARE if place and not named else 1
-        hits += [Hit(hit.source, hit.passage, hit.chance * share) for hit in verdict.hits]
+    hits, is_claimed = [], False
+    for place, verdict in enumerate(firing):
+        is_named = verdict.signals["named"] > gate.TELLING_NAME
+        # Once a surer source is named, the prompt is not about one that merely matches.
+        if is_named or not is_claimed:
+            share = verdict.confidence / firing[0].confidence
+            share *= RUNNER_UP_SHARE if place and not is_named else 1
+            hits += [Hit(hit.source, hit.passage, hit.chance * share) for hit in verdict.hits]
+        is_claimed |= is_named
     return sorted(hits, key=lambda hit: -hit.chance)
