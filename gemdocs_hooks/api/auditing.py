@@ -141,7 +141,7 @@ def _hit_rates(index: "Index", file: str | os.PathLike[str]) -> HitRates:
             right = [find_page(index, id) for id in ids[:1] if id]
         except GemdocsError as error:
             raise type(error)(f"{file}, line {line}: {error.cause}", error.remedy) from None
-        found = {page.id for page in best_pages(index, query, PAGES_FOR_A_HIT)}
+        found = {page.id for page in best_pages(index, query, PAGES_FOR_A_HIT, index.sources)}
         if not found or any(page_id(s, s.page(number)) not in found for s, number in right):
             missed.append(query)
         fired += any(verdict.fires for verdict in judge(index, query)[1])

@@ -73,7 +73,7 @@ def search(
 def find_document(query: str, limit: int = 10) -> list[Document]:
     """The pages that best answer a question."""
     with open_index() as index:
-        return best_pages(index, query, limit)
+        return best_pages(index, query, limit, index.sources)
 
 
 def search_by_keywords(keywords: Iterable[str], limit: int = USUAL_LIMIT) -> list[Document]:
@@ -82,11 +82,11 @@ def search_by_keywords(keywords: Iterable[str], limit: int = USUAL_LIMIT) -> lis
 
 
 def related(id: str, limit: int = 10) -> list[Document]:
-    """The pages nearest in subject to this one."""
+    """The pages of the same source that are nearest in subject to this one."""
     with open_index() as index:
         source, number = find_page(index, id)
         page = document(source, source.page(number))
-        near = best_pages(index, " ".join([page.title, *page.keywords]), limit + 1)
+        near = best_pages(index, " ".join([page.title, *page.keywords]), limit + 1, [source])
         return _first(limit, (other for other in near if other.id != page.id))
 
 
@@ -113,12 +113,12 @@ def why(prompt: str) -> Explanation:
     return Explanation(terms, query.repairs, index.settings["threshold"], explained, context)
 
 
-def best_pages(index: "Index", text: str, limit: int) -> list[Document]:
+def best_pages(index: "Index", text: str, limit: int, sources: "list[Segments]") -> list[Document]:
     """Each page scores as its best passage does."""
 
     def pages() -> Iterator[Document]:
         seen, passages = set(), limit * PASSAGES_PER_PAGE
-        for score, extract in ranked(index, text, passages, index.sources):
+        for score, extract in ranked(index, text, passages, sources):
             if (key := (extract.source.name, extract.page_number)) not in seen:
                 seen.add(key)
                 yield document(extract.source, extract.page, round(score, 3))

@@ -4,11 +4,14 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import orjson
+
 from gemdocs_hooks.build.sources import folder, tree
 from gemdocs_hooks.build.sources.base import Survey, label
 from gemdocs_hooks.build.sources.location import NPM_NAME
 from gemdocs_hooks.build.sources.npm import MANIFEST, read_manifest
 from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.files import read_text
 from gemdocs_hooks.core.paths import is_within
 
 _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
@@ -49,8 +52,10 @@ def dependencies_with_docs(project: Path) -> list[Dependency]:
     manifest = project / MANIFEST
     if not manifest.is_file():
         return []
-    if not (fields := read_manifest(manifest.read_bytes())):
-        raise GemdocsError(f"{manifest} is not a JSON object with fields.", "Mend that file.")
+    try:
+        fields = dict(orjson.loads(read_text(manifest)))
+    except (ValueError, TypeError):
+        raise GemdocsError(f"{manifest} is not a JSON object.", "Mend that file.") from None
     groups = (fields.get(field) for field in _DEPENDENCY_FIELDS)
     found: dict[str, Dependency] = {}
     for name in sorted({name for group in groups if isinstance(group, dict) for name in group}):

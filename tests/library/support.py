@@ -17,7 +17,8 @@ KILN = {
     "setup/install": "# Install\n\nBolt the thermocouple to the wall.\n",
 }
 KILN_IDS = [f"kiln/{name}" for name in KILN]
-COMMAND = [sys.executable, "-I", str(ROOT / "gemdocs_hooks" / "__main__.py")]
+# With no -B, a limit on file sizes would leave half-written bytecode for every later run.
+COMMAND = [sys.executable, "-I", "-B", str(ROOT / "gemdocs_hooks" / "__main__.py")]
 
 
 def ids(source="kiln"):

@@ -139,6 +139,8 @@ def test_a_dependency_that_is_not_installed_yet_comes_from_the_registry(user, re
 
 def test_detect_lists_the_dependencies_with_docs_and_adds_those_chosen(user):
     user.trust(user.project)
+    write_files(user.project, {"package.json": "{}"})
+    assert api.detect_sources() == []
     install_kiln(user.project, "1.0.0")
     assert [(d["name"], d["pages"]) for d in user.json("add", "--detect")] == [("kiln", 4)]
     assert "Nothing was added" in user.gemdocs("add", "--detect").stderr
