@@ -3,6 +3,7 @@
 from gemdocs_hooks.search.index import Index
 from gemdocs_hooks.search.query import Query
 from gemdocs_hooks.search.rank import Hit, kind_of, rank
+from gemdocs_hooks.search.terms import terms
 from gemdocs_hooks.search.verdicts import Verdict
 
 LONGEST_FOLLOW_UP = 100
@@ -14,6 +15,12 @@ LEADERS = 4
 _OPENINGS = ("and ", "but ", "or ", "what about ", "how about ", "what if ", "same ", "also ")
 _QUESTIONS = ("how ", "where ", "what ", "can i", "does ", "is there")
 _POINTERS = {"it", "its", "that", "this", "they", "them", "those", "instead", "own", "one"}
+_SAYING_LITTLE = set(
+    terms(
+        " ".join([*_OPENINGS, *_QUESTIONS, *_POINTERS])
+        + " why when then now else rest so too only just are was will would should mean matter work"
+    )
+)
 
 
 def topic_of(query: Query, verdict: Verdict) -> list[str]:
@@ -33,13 +40,13 @@ def follow_up_hits(index: Index, prompt: str, topic: list[str]) -> list[Hit]:
     query = Query(prompt, index.lexicon, [source], tuple(topic[1:]))
     if not query.all_terms or (kind_of(source) == "cli" and max(query.topicality) < LEAST_TOPICAL):
         return []
-    telling = _telling(query, [term for term in query.all_terms if term not in _POINTERS])
+    telling = _telling(query, [term for term in query.all_terms if term not in _SAYING_LITTLE])
     hits = rank(query, source, index.unmuted_pages(source)) if telling else []
     return hits if any(_joins(hit, telling, topic[1:]) for hit in hits[:LEADERS]) else []
 
 
-def _telling(query: Query, terms: list[str]) -> dict[str, float]:
-    rarities = {term: query.lexicon.word(term).rarity for term in terms}
+def _telling(query: Query, found: list[str]) -> dict[str, float]:
+    rarities = {term: query.lexicon.word(term).rarity for term in found}
     return {term: rarity for term, rarity in rarities.items() if rarity > TELLING_RARITY}
 
 
