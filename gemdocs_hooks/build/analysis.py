@@ -4,7 +4,7 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain
 
 import orjson
@@ -14,11 +14,11 @@ from gemdocs_hooks.build.jobs import Job
 from gemdocs_hooks.build.labels import page_labels, page_names
 from gemdocs_hooks.build.outline import Outline, outline, without_links
 from gemdocs_hooks.build.passages import Passage, cut
+from gemdocs_hooks.build.vocabulary import Vocabulary
 from gemdocs_hooks.build.weighing import Fields, Phrased, attach, weigh
 from gemdocs_hooks.core.files import read_text
 from gemdocs_hooks.core.segments import PAGE_SHIFT
-from gemdocs_hooks.search.lexicon import Lexicon
-from gemdocs_hooks.search.terms import chunk_terms, chunks
+from gemdocs_hooks.search.terms import chunks
 from gemdocs_hooks.search.vectors import narrow, widen
 
 IMPACT_SHIFT = 56
@@ -43,27 +43,22 @@ class Share:
     centre: int = 0
 
 
-def analyse(jobs: list[Job], lexicon_file: str, saturation: float) -> Share:
-    analyst = _Analyst(Lexicon(lexicon_file), saturation)
-    for job in jobs:
-        analyst.add_page(job)
-    analyst.lexicon.table.close()
-    return analyst.share
+class Analyst:
+    """Called with a batch, it gives that batch's share. One serves many batches."""
 
+    def __init__(self, lexicon_file: str, saturation: float) -> None:
+        self.words, self.saturation, self.share = Vocabulary(lexicon_file), saturation, Share()
 
-_chunk_terms = lru_cache(200_000)(chunk_terms)
+    def __call__(self, jobs: list[Job]) -> Share:
+        self.share = Share()
+        for job in jobs:
+            self._add_page(job)
+        return self.share
 
+    def close(self) -> None:
+        self.words.lexicon.table.close()
 
-def _terms(words: list[str]) -> list[str]:
-    return list(chain.from_iterable(map(_chunk_terms, words)))
-
-
-class _Analyst:
-    def __init__(self, lexicon: Lexicon, saturation: float) -> None:
-        self.lexicon, self.saturation, self.share = lexicon, saturation, Share()
-        self._vector = lru_cache(None)(self._read_vector)
-
-    def add_page(self, job: Job) -> None:
+    def _add_page(self, job: Job) -> None:
         share = self.share
         page = outline(read_text(job.file), job.page.title or job.page.path.rpartition("/")[2])
         passages = cut(page)[: (1 << PAGE_SHIFT) - 1]
@@ -75,7 +70,7 @@ class _Analyst:
             "path": job.page.path,
             "title": page.title,
             "citation": job.page.url or job.file,
-            **page_labels(job.page.path, page, counts, self.lexicon, job.tags, job.keywords),
+            **page_labels(job.page.path, page, counts, self.words, job.tags, job.keywords),
             "passages": len(passages),
             "digest": job.page.digest,
             "fetched": job.page.fetched,
@@ -92,9 +87,9 @@ class _Analyst:
     def _add_passages(self, job: Job, page: Outline, passages: list[Passage]) -> Counter[str]:
         """Gives how often the page uses each word, as written."""
         phrased = self._phrasings(job, page, passages)
-        summary = _terms(chunks(page.front_matter.get("description") or job.page.summary))
-        path = _terms(chunks(job.page.path.replace("/", " ")))
-        trails = [[_terms(chunks(heading)) for heading in s.trail] for s in page.sections]
+        summary = self.words.terms(page.front_matter.get("description") or job.page.summary)
+        path = self.words.terms(job.page.path.replace("/", " "))
+        trails = [[self.words.terms(heading) for heading in s.trail] for s in page.sections]
         is_minor, written, place = bool(MINOR_PAGE.search(job.page.path)), Counter[str](), 0
         for at, passage in enumerate(passages):
             id = job.number << PAGE_SHIFT | at
@@ -104,8 +99,8 @@ class _Analyst:
             label = "" if passage.names or passage.lead.startswith("|") else passage.lead
             written.update(words := chunks(without_links(f"{label} {passage.text}")))
             trail = list(chain(path, *parents, () if at else summary))
-            names = _terms(chunks(" ".join(passage.names))) if passage.names else []
-            fields = Fields(_terms(words), heading, trail, names, phrased[at])
+            names = self.words.terms(" ".join(passage.names)) if passage.names else []
+            fields = Fields(self.words.terms_of_chunks(words), heading, trail, names, phrased[at])
             vector = self._post(id, weigh(fields), MINOR_IMPACT if is_minor else 1.0)
             self.share.entries[f"#{id}"] = _card(passage, fields, place, is_minor, vector)
             self._store(id, page, passage)
@@ -124,7 +119,7 @@ class _Analyst:
 
     def _post(self, id: int, weights: dict[str, float], scale: float) -> bytes:
         """Add a passage to its terms' postings. Gives its vector."""
-        postings, saturation, vector_of = self.share.postings, self.saturation, self._vector
+        postings, saturation, vector_of = self.share.postings, self.saturation, self.words.vector
         scale, total = scale * 255, 0
         for term, weight in weights.items():
             impact = int(scale * weight / (weight + saturation)) or 1
@@ -142,13 +137,9 @@ class _Analyst:
         for anchor, texts in job.phrasings.items():
             if found := anchors.find(anchor):
                 words = [chunks(text) for text in texts]
-                attach([_terms(some) for some in words], [phrased[at] for at in found])
+                attach([*map(self.words.terms_of_chunks, words)], [phrased[at] for at in found])
                 self.share.spellings.update(chain.from_iterable(words))
         return phrased
-
-    def _read_vector(self, term: str) -> int:
-        stored = b"" if " " in term else self.lexicon.word(term).vector
-        return widen(stored) if stored else 0
 
 
 def _card(passage: Passage, fields: Fields, place: int, is_minor: bool, vector: bytes) -> bytes:

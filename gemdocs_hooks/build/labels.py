@@ -9,11 +9,11 @@ import orjson
 
 from gemdocs_hooks.build.outline import Outline
 from gemdocs_hooks.build.shelf import Page
+from gemdocs_hooks.build.vocabulary import Vocabulary
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.files import read_bytes
 from gemdocs_hooks.core.page_names import address_slug
-from gemdocs_hooks.search.lexicon import Lexicon
-from gemdocs_hooks.search.terms import chunk_terms, terms
+from gemdocs_hooks.search.terms import terms
 
 KEYWORDS = 10
 COMMONEST_WORDS = 60
@@ -31,17 +31,20 @@ def page_labels(
     path: str,
     page: Outline,
     words: Counter[str],
-    lexicon: Lexicon,
+    vocabulary: Vocabulary,
     own_tags: list[str],
     own_keywords: list[str],
 ) -> dict[str, object]:
     folders = [folder for folder in path.lower().split("/")[:-1] if folder != "docs"]
-    title = set(terms(f"{page.title} {path.replace('/', ' ')}"))
-    headings = Counter(terms(" ".join(section.trail[-1] for section in page.sections[1:])))
+    title = set(vocabulary.terms(f"{page.title} {path.replace('/', ' ')}"))
+    headings = Counter(
+        vocabulary.terms(" ".join(section.trail[-1] for section in page.sections[1:]))
+    )
     tags = [
         tag
         for tag, earning in tag_terms().items()
-        if earning & title or sum(headings[term] for term in earning) >= HEADINGS_FOR_A_TAG
+        if earning & title
+        or sum(map(headings.__getitem__, earning & headings.keys())) >= HEADINGS_FOR_A_TAG
     ]
     written_tags = re.findall(r"\w[\w.-]*", page.front_matter.get("tags", ""))
     written_keywords = re.findall(r"\w[\w. -]*\w", page.front_matter.get("keywords", ""))
@@ -49,7 +52,7 @@ def page_labels(
         "category": folders[0] if folders else "general",
         "tags": sorted({tag.lower() for tag in (*tags, *written_tags, *own_tags)}),
         "keywords": list(
-            dict.fromkeys(own_keywords + written_keywords + _keywords(words, lexicon))
+            dict.fromkeys(own_keywords + written_keywords + _keywords(words, vocabulary))
         ),
     }
 
@@ -62,11 +65,12 @@ def page_names(page: Page, own_aliases: list[str]) -> list[str]:
     return [page.path, *addresses, *(f"?{name.lower()[:2000]}" for name in sorted(spellings))]
 
 
-def _keywords(words: Counter[str], lexicon: Lexicon) -> list[str]:
+def _keywords(words: Counter[str], vocabulary: Vocabulary) -> list[str]:
     """Words that the page uses often and ordinary talk does not."""
     scores, spelling = Counter[str](), dict[str, str]()
     for word, count in words.most_common(COMMONEST_WORDS):
-        if len(word) > 2 and word[0].isalpha() and (found := chunk_terms(word)):
-            scores[found[0]] += round(100 * count**0.7 * lexicon.word(found[0]).rarity ** 3)
+        if len(word) > 2 and word[0].isalpha() and (found := vocabulary.chunk_terms(word)):
+            rarity = vocabulary.lexicon.word(found[0]).rarity
+            scores[found[0]] += round(100 * count**0.7 * rarity**3)
             spelling.setdefault(found[0], word.rstrip(".:").lower())
     return [spelling[term] for term, _ in scores.most_common(KEYWORDS)]

@@ -4,11 +4,12 @@ import os
 from array import array
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
 
 import orjson
 
-from gemdocs_hooks.build.analysis import IMPACT_SHIFT, Share, analyse
+from gemdocs_hooks.build.analysis import IMPACT_SHIFT, Analyst, Share
 from gemdocs_hooks.build.jobs import Job
 from gemdocs_hooks.build.weighing import SATURATION, SATURATION_WITH_PHRASINGS
 from gemdocs_hooks.core.files import publish
@@ -19,7 +20,7 @@ from gemdocs_hooks.search.vectors import narrow
 # A hook reads only this many postings of a term, so its time does not grow with the source.
 POSTINGS_READ = 320
 SPELLINGS = 4000
-BATCH_BYTES = 600_000
+BATCH_BYTES = 400_000
 MOST_WORKERS = 8
 
 
@@ -67,14 +68,15 @@ def _shares(jobs: list[Job], lexicon_file: str, saturation: float) -> Iterator[S
             batches, size = [*batches, []], 0
         batches[-1].append(job)
         size += os.path.getsize(job.file)
-    work = partial(analyse, lexicon_file=lexicon_file, saturation=saturation)
+    new_analyst = partial(Analyst, lexicon_file, saturation)
     workers = min(os.cpu_count() or 1, len(batches) // 2, MOST_WORKERS)
     if workers < 2:
-        yield work(jobs)
+        with closing(new_analyst()) as analyst:
+            yield analyst(jobs)
         return
     from gemdocs_hooks.build.workers import parallel_map
 
-    yield from parallel_map(work, batches, workers)
+    yield from parallel_map(new_analyst, batches, workers)
 
 
 def _split(postings: "array[int]") -> bytes:

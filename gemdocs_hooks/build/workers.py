@@ -4,6 +4,7 @@
 children that outlive a `kill -9`.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -24,15 +25,16 @@ _START = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as w; w.ser
 
 
 def parallel_map(
-    work: Callable[[Item], Result], items: list[Item], workers: int
+    new_worker: Callable[[], Callable[[Item], Result]], items: list[Item], workers: int
 ) -> Iterator[Result]:
+    """Each process calls `new_worker` once, and what that gives with each of its items."""
     idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
 
     def ask(item: Item) -> Result:
         worker = idle.get()
         assert worker.stdin and worker.stdout
         try:
-            pickle.dump((work, item), worker.stdin)
+            pickle.dump((new_worker, item), worker.stdin)
             worker.stdin.flush()
             result: Result = pickle.load(worker.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -51,7 +53,10 @@ def parallel_map(
 
 
 def serve() -> None:
+    gc.disable()  # the work makes no cycles to speak of, and looking for them takes a tenth of it
+    work = None
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        work, item = pickle.load(sys.stdin.buffer)
+        new_worker, item = pickle.load(sys.stdin.buffer)
+        work = work or new_worker()
         pickle.dump(work(item), sys.stdout.buffer)
         sys.stdout.buffer.flush()
