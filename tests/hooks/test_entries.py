@@ -27,6 +27,7 @@ from tests.support.copies import copy_of_gemdocs, old_python, path_with
 from tests.support.packages import ROOT, TOOLS
 from tests.support.user import context_of, registered, write_files
 
+OLD_PYTHON = old_python()
 SAMPLES = {
     "before_agent": (PROMPT, "additionalContext"),
     "before_tool": (OFFER, "settings.json"),
@@ -34,8 +35,7 @@ SAMPLES = {
     "guard": (GUARD, '"decision":"deny"'),
     "session_start": (START, "{}"),
 }
-ALLOWED_MODULES = {"os", "posixpath", "genericpath", "stat", "_stat", "_collections_abc"}
-ALLOWED_MODULES |= {"errno", "_json", "zlib", "math", "mmap"}
+ALLOWED_MODULES = {"errno", "_json", "zlib", "math", "mmap"}  # beside what `os` imports
 USUAL_PATHS = {
     "silent prompt": (PROMPT, {"prompt": "rename fetchUser and fix the callers"}),
     "answered prompt": (PROMPT, {"prompt": "what does general.vimMode do"}),
@@ -99,9 +99,13 @@ def test_usual_path_imports_few_modules_and_none_for_sockets(real_user, hook, pa
     start(real_user)
     if "fetchUser" in payload.get("prompt", ""):
         del real_user.env["GEMDOCS_THRESHOLD"]
-    modules = imported(registered(*hook)["env"]["GEMDOCS_HOOK"]) - imported("-c", "")
+    modules = imported(registered(*hook)["env"]["GEMDOCS_HOOK"]) - imported("-c", "import os")
     assert "gemdocs_hooks.hook.wire" in modules
     assert {name for name in modules if not name.startswith("gemdocs_hooks")} <= ALLOWED_MODULES
+
+
+def test_payload_by_hand_needs_only_a_prompt(synced):
+    assert ANSWER in synced.gemdocs("hook", stdin=json.dumps({"prompt": QUESTION})).stdout
 
 
 def test_any_copy_answers_from_the_last_sync(synced):
@@ -141,10 +145,10 @@ def test_hooks_are_silent_with_no_python_and_no_launcher(user):
         assert run(user, ["bash", "-c", entry["command"]], "{}").stdout == "{}\n"
 
 
-@pytest.mark.skipif(not old_python(), reason="no Python from 3.6 to 3.10 is installed")
+@pytest.mark.skipif(not OLD_PYTHON, reason="no Python from 3.6 to 3.10 is installed")
 def test_old_python_says_so_and_hands_over_to_a_newer_one(synced):
     (synced.fixed / "python").unlink()
-    synced.env["PATH"] = path_with(synced.home / "bin", "bash", python3=old_python())
+    synced.env["PATH"] = path_with(synced.home / "bin", "bash", python3=OLD_PYTHON)
     assert synced.ask(QUESTION) == ""
     assert "needs Python 3.11 or newer" in start(synced)["systemMessage"]
     (synced.home / "bin" / "python3.11").symlink_to(os.path.realpath(sys.executable))

@@ -63,8 +63,9 @@ def test_odd_bytes_still_match_in_any_locale(synced):
 
 
 def test_huge_prompt_is_answered_before_the_deadline(synced):
-    for filler in ("lorem ipsum\n", "x", "}"):
-        assert ANSWER in synced.ask(f"{filler * (10_000_000 // len(filler))}\n{QUESTION}"), filler
+    # A block that ends in a brace looks like the end of the event, so each invites a parse.
+    for filler in ("lorem ipsum\n" * 900_000, "x" * 10_000_000, "}" * 25_000_000):
+        assert ANSWER in synced.ask(f"{filler}\n{QUESTION}"), filler[:5]
 
 
 def test_event_past_the_limit_is_drained_and_named(synced):

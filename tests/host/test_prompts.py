@@ -94,7 +94,7 @@ def test_what_only_a_subagent_got_is_sent_to_its_parent(new_rig, gemdocs, versio
     assert [text_of(request).count(END) for request in run.requests] == [0, 0, 1, 0, 1, 1]
 
 
-@pytest.mark.parametrize("python", [None, old_python()], ids=["none", "old"])
+@pytest.mark.parametrize("python", [None, *filter(None, [old_python()])])
 def test_prompt_goes_through_without_a_usable_python(rig, python):
     (rig.config / "gemdocs/python").unlink()
     links = {"python3": python} if python else {}

@@ -71,8 +71,9 @@ def test_root_hooks_file_works_when_pasted_into_settings(rig):
 def test_slash_commands_keep_arguments_as_text_and_need_no_gemdocs_on_path(rig):
     write_files(rig.project, {"it's $HOME/.gemini/settings.json": BAD_SETTINGS})
     env = {"PATH": path_with(rig.root / "bin", "node", "bash"), "GEMDOCS_THRESHOLD": "0"}
+    awkward = '--json it\'s "checkpointing"; echo >made $(echo >made) `echo >made`'
     commands = {
-        'search --json it\'s "checkpointing"; echo >made $(echo >made) `echo >made`': "cli/checkpointing",
+        f"search {awkward}": "cli/checkpointing",
         "check it's $HOME": "The key is `context.fileName`",
         "check": "0 mistakes",
         "sync": "gemini-cli 0.72.0: ",

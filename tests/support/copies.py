@@ -1,6 +1,7 @@
 """Copies of gemdocs and of Python outside the checkout, and the pinned libraries as wheels."""
 
 import hashlib
+import os
 import shutil
 import subprocess
 import sys
@@ -58,7 +59,7 @@ def offline_pip() -> dict[str, str]:
 def old_python() -> str | None:
     """A Python 3 that gemdocs does not support, from PATH or pyenv."""
     names = [f"python3.{minor}" for minor in range(6, 11)]
-    versions = Path(sys.base_prefix).parent
+    versions = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv", "versions")
     found = [
         *(str(p) for n in names for p in versions.glob(f"*/bin/{n}")),
         *map(shutil.which, names),
