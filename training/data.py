@@ -16,8 +16,10 @@ from tests.support.packages import ROOT, TOOLS, cli_package
 
 HERE = ROOT / "training"
 MODEL = ROOT / "index" / "model"
-LIBRARIES: dict[str, str] = json.loads((HERE / "libraries" / "packages.json").read_text())
-# Each library is also added as a source of a few pages, as a team's own docs may be.
+PACKAGES: dict[str, str] = json.loads((HERE / "libraries" / "packages.json").read_text())
+SMALL = {file.stem: str(file.with_suffix("")) for file in sorted(HERE.glob("small/*.jsonl"))}
+LIBRARIES = PACKAGES | SMALL
+# Each package is also added as a source of a few pages.
 FEW_PAGES, FEW_PAGES_SUFFIX = 4, ".1"
 
 
@@ -58,7 +60,8 @@ def cli_cases() -> list[Case]:
 
 
 def library_cases() -> list[Case]:
-    return [c for name in LIBRARIES for c in read_cases(HERE / "libraries" / f"{name}.jsonl", name)]
+    files = sorted([*HERE.glob("libraries/*.jsonl"), *HERE.glob("small/*.jsonl")])
+    return [case for file in files for case in read_cases(file, file.stem)]
 
 
 def silence() -> list[Case]:
@@ -90,9 +93,10 @@ def fetch_docs() -> Sync:
     home = TOOLS / "training-home"
     home.mkdir(parents=True, exist_ok=True)
     os.environ |= {"GEMDOCS_HOME": str(home), "GEMINI_CLI_HOME": str(home)}
-    sources: dict[str, object] = {}
-    for name, location in LIBRARIES.items():
-        cited = Counter(p for case in library_cases() if case.source == name for p in case.pages)
+    sources: dict[str, object] = {name: {"location": folder} for name, folder in SMALL.items()}
+    cases = library_cases()
+    for name, location in PACKAGES.items():
+        cited = Counter(page for case in cases if case.source == name for page in case.pages)
         if few := [page for page, _ in cited.most_common(1 + FEW_PAGES)[1:]]:
             sources[name + FEW_PAGES_SUFFIX] = {"location": location, "include": few}
         sources[name] = {"location": location}

@@ -13,7 +13,7 @@ from training.signals import FOLDS, Row, fold_of
 from training.words import CONTRAST, Words, examples_of, fit_words, read_meanings
 
 # Of the prompts in `silence/`, many of which were written to be hard, these shares fire.
-CLI_FALSE_FIRES, LIBRARY_FALSE_FIRES = 0.004, 0.0015
+CLI_FALSE_FIRES, LIBRARY_FALSE_FIRES = 0.005, 0.0016
 
 
 def main() -> None:
@@ -49,7 +49,7 @@ def fit_rankers(index: Index, cases: list[data.Case], words: list[Words]) -> dic
     for fold in range(FOLDS):
         words[fold].install(index.lexicon)
         for case in cases:
-            if case.evidence and fold_of(case) == fold:
+            if case.evidence and case.source not in data.SMALL and fold_of(case) == fold:
                 source = sources[case.source]
                 query = Query(case.prompt, index.lexicon, [source])
                 lists[kind_of(source)].append(ranker.candidates(case, query, source))
@@ -60,10 +60,14 @@ def fit_gates(rows: list[Row]) -> dict[str, Gate]:
     of_cli, of_libraries = [r for r in rows if not r.library], [r for r in rows if r.library]
     cli = fit_gate(of_cli, lambda row: fold_of(row.case), _weight, _is_ordinary, CLI_FALSE_FIRES)
     library = fit_gate(
-        of_libraries, lambda row: row.library, _weight, _is_ordinary, LIBRARY_FALSE_FIRES
+        of_libraries,
+        lambda row: list(data.LIBRARIES).index(row.library) % FOLDS,
+        _weight,
+        _is_ordinary,
+        LIBRARY_FALSE_FIRES,
     )
     report("The CLI's docs, each fifth of the prompts left out in turn", of_cli, cli)
-    report("Libraries, each left out in turn", of_libraries, library)
+    report("Libraries, each fifth of them left out in turn", of_libraries, library)
     return {"cli": cli, "library": library}
 
 
@@ -83,7 +87,7 @@ def report(title: str, rows: list[Row], gate: Gate) -> None:
     print(f"\n{title}\n{'':22} fires  present  answered  characters  false fires")
     groups = defaultdict(list)
     for row, fires in zip(rows, gate.fires.tolist(), strict=True):
-        groups[row.case.group].append((row, fires))
+        groups["small" if row.case.group in data.SMALL else row.case.group].append((row, fires))
     for group, verdicts in sorted(groups.items()):
         wanted = [(row, fires) for row, fires in verdicts if row.is_wanted]
         quiet = [fires for row, fires in verdicts if not row.is_wanted]

@@ -11,7 +11,7 @@ from sklearn.neural_network import MLPClassifier
 
 from training.signals import Row
 
-HIDDEN_UNITS, NETWORKS, EPOCHS, STIFFNESS = 6, 4, 30, 0.3
+HIDDEN_UNITS, NETWORKS, EPOCHS, STIFFNESS = 12, 3, 40, 0.1
 # The share of the prompts that a gate would answer which its screen may turn away.
 SCREEN_LOSS = 0.003
 Layers = list[np.ndarray]

@@ -16,8 +16,8 @@ from training.words import Words
 
 FOLDS = 5
 # The chance that a prompt about nothing, or about the CLI, is put to any one library.
-SHARE_PER_LIBRARY = 0.05
-MENTIONS_PER_FOLD = 5
+SHARE_PER_LIBRARY = 0.035
+MENTIONS_PER_FOLD = 4
 IN_PASSING = (
     "this is a {name} project. {prompt}",
     "we use {name} here, but leave that alone. {prompt}",

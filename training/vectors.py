@@ -10,6 +10,7 @@ from sentence_transformers import SentenceTransformer
 
 from gemdocs_hooks.build.outline import outline, without_links
 from gemdocs_hooks.build.passages import cut
+from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.search.terms import chunk_terms, terms
 from gemdocs_hooks.search.vectors import DIMENSIONS
 from training import data
@@ -52,7 +53,7 @@ def _read_docs() -> tuple[list[list[str]], list[str]]:
     """Each source's passages, and a sample of passages and sentences to learn from."""
     corpora, sample = [], []
     for held in data.fetch_docs().held:
-        if held.planned.name.endswith(data.FEW_PAGES_SUFFIX):
+        if held.planned.name not in (CLI_SOURCE, *data.PACKAGES):
             continue
         pages = [outline(held.shelf.text(page), page.path) for page in held.shelf.pages.values()]
         passages = [

@@ -20,7 +20,7 @@ SMALLEST_VOTE = 0.15
 CONTRAST, CONTRAST_WEIGHT = "silence/contrast", 0.6
 CASE_WEIGHT, SENTENCE_WEIGHT = 2.0, 0.4
 # `asking` must carry over to other libraries, so it sees only words that any topic uses.
-COMMONEST, FEWEST_LIBRARIES = 200, 8
+COMMONEST, FEWEST_LIBRARIES = 200, 10
 
 
 @dataclass(frozen=True)

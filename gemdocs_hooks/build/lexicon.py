@@ -40,5 +40,7 @@ def write_lexicon(path: str, data: Path) -> None:
             found = synonyms.setdefault(SYNONYM_PREFIX + " ".join(said), [])
             found += [term for term in terms(written) if term not in found + said]
     entries |= {key: " ".join(found[:MOST_SYNONYMS]).encode() for key, found in synonyms.items()}
-    entries[MODELS_KEY] = orjson.dumps(orjson.loads((model / "models.json").read_bytes()))
+    models = orjson.loads((model / "models.json").read_bytes())
+    entries |= {f"{MODELS_KEY} {kind}": orjson.dumps(g) for kind, g in models.pop("gates").items()}
+    entries[MODELS_KEY] = orjson.dumps(models)
     publish(path, *encode_table(entries))

@@ -26,16 +26,21 @@ def word_signals(query: Query, source: Segments) -> dict[str, float]:
     words = [term for term in frequency if term[0] != IDENTIFIER] or list(frequency)
     identifiers = [term for term in frequency if term[0] == IDENTIFIER]
     known_identifiers = [term for term in identifiers if frequency[term]]
+    telling = {term: word(term).rarity ** 2 + 0.01 for term in words}
     # How much likelier each term is in these docs than in ordinary programming talk.
     affinity = {
-        term: log((count + 0.3) / (source.passage_count + 300)) + RAREST * word(term).rarity
+        term: log((count + 0.3) / (source.passage_count + UNSEEN_PASSAGES))
+        + RAREST * word(term).rarity
         for term, count in frequency.items()
     }
     unnamed = sorted([affinity[term] for term in words if frequency[term] and term not in names])
     technologies = {t for t in query.all_terms if word(t).is_technology and t not in names}
     return query.signals | {
         "named": max([word(term).rarity for term in names if term in query.all_terms] or [0]),
-        "known_share": sum([frequency[term] > 0 for term in words]) / len(words),
+        "source_size": log(source.passage_count + 1),
+        "known_share": sum([telling[term] for term in words if frequency[term]])
+        / sum(telling.values()),
+        "rare_known_words": log(1 + sum([telling[t] ** 2 for t in words if frequency[t]])),
         "strange_words": log(1 + sum([not frequency[t] and word(t).rarity > RARE for t in words])),
         "known_identifiers": log(1 + len(known_identifiers)),
         "unknown_identifiers": log(1 + len(identifiers) - len(known_identifiers)),
@@ -100,7 +105,7 @@ def passes_screen(query: Query, source: Segments, signals: dict[str, float]) -> 
 
 def confidence(query: Query, source: Segments, signals: dict[str, float]) -> float:
     """From 0 to 1. The weights are shifted so that one half is the point to fire at."""
-    logit = _evaluate(query.lexicon.models["gates"][kind_of(source)], signals)
+    logit = _evaluate(query.lexicon.gate(kind_of(source)), signals)
     return probability(logit + DEPENDENCY_BONUS * source.is_dependency)
 
 

@@ -48,6 +48,10 @@ class Lexicon:
             self._words[term] = Word(self.table.get(term))
         return self._words[term]
 
+    def gate(self, kind: str) -> "Any":
+        """Apart from the other models, since most prompts never get this far."""
+        return fastjson.loads(self.table.get(f"{MODELS_KEY} {kind}").decode())
+
     def synonyms(self, said: str) -> list[str]:
         """The terms that docs use for what people say with this term or pair."""
         return self.table.get(SYNONYM_PREFIX + said).decode().split()
