@@ -8,7 +8,8 @@ A passage's id is its page's number, shifted, plus its place in the page. Keys o
     &NUMBER  a page's record       &NUMBER+  its text and sections       *NAME  a page's number
     ^NAME    the ids of the passages that define a setting, flag or command
     ~WORD    for a word, or a word less one letter: how common it is, and its spelling
-    !        counts and names      !pages    every page's record       !signatures  what each was built from
+    !        counts and names      !pages    every page's record
+    !signatures    what each page was built from, for the next sync to compare
 """
 
 import os

@@ -21,7 +21,8 @@ def test_each_kind_of_anchor_finds_its_own_passage(user):
         "- `fan.speed`: revolutions per minute.\n- `lamp.lux`: brightness.\n\n"
         "## Faults\n\nCode E4 means a loose thermocouple.\n"
     )
-    lines = "ovens.md\tCleaning\tgrime\novens\t`lamp.lux\tgloomy\novens.md\t~a loose thermocouple\tbeeping\n"
+    lines = "ovens.md\tCleaning\tgrime\novens\t`lamp.lux\tgloomy\n"
+    lines += "ovens.md\t~a loose thermocouple\tbeeping\n"
     write_files(user.project, {"docs/ovens.md": page, "asks.tsv": lines})
     user.gemdocs("add", "ovens", "docs", "--phrasings", "asks.tsv")
     for asked, answer in ("grime", "pyrolytic"), ("gloomy", "lamp.lux"), ("beeping", "E4"):
