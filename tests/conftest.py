@@ -6,6 +6,7 @@ from filelock import FileLock
 from hypothesis import settings
 
 from tests.support.packages import cli_package
+from tests.support.site import Site
 from tests.support.user import User
 
 settings.register_profile("quick", max_examples=100, derandomize=True, deadline=None, database=None)
@@ -30,6 +31,12 @@ def home(tmp_path_factory, monkeypatch):
 def user(home):
     """Someone with a stand-in CLI package of a few small pages, who has not run gemdocs yet."""
     return User.with_small_cli(home)
+
+
+@pytest.fixture
+def site():
+    with Site() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from training.signals import FOLDS, Row, fold_of
 from training.words import CONTRAST, Words, examples_of, fit_words, read_meanings
 
 # Of the prompts in `silence/`, many of which were written to be hard, these shares fire.
-CLI_FALSE_FIRES, LIBRARY_FALSE_FIRES = 0.005, 0.0016
+CLI_FALSE_FIRES, LIBRARY_FALSE_FIRES = 0.005, 0.002
 
 
 def main() -> None:

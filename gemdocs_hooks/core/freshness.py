@@ -61,7 +61,10 @@ def why_reconfigured(manifest: "Manifest", cwd: str) -> str:
 
 def gemdocs_stamp() -> str:
     """Equal for equal copies of gemdocs, wherever and whenever they were installed."""
-    sizes = sorted((file.name, file.stat().st_size) for file in _files(paths.shipped("index")))
+    # An update need not raise the version, so the data and the code that shape an index count too.
+    code = [os.path.join(paths.PACKAGE, layer) for layer in ("core", "search", "build")]
+    files = [file for folder in (paths.shipped("index"), *code) for file in _files(folder)]
+    sizes = sorted((file.name, file.stat().st_size) for file in files)
     return f"{crc32(read_bytes(paths.shipped('gemini-extension.json')) + repr(sizes).encode()):08x}"
 
 
@@ -79,7 +82,7 @@ def _files(root: str) -> "list[os.DirEntry[str]]":
                 for entry in entries:
                     if not entry.is_dir(follow_symlinks=False):
                         files.append(entry)
-                    elif entry.name not in (".git", "node_modules"):
+                    elif entry.name not in (".git", "node_modules", "__pycache__"):
                         folders.append(entry.path)
         except OSError:
             continue  # the refresh names a folder that cannot be read

@@ -4,6 +4,8 @@ import json
 import os
 import shutil
 import stat
+import subprocess
+import sys
 import time
 
 import pytest
@@ -24,6 +26,7 @@ from tests.hooks.events import (
     start,
 )
 from tests.support.background import wait_for_background, wait_until, working_in
+from tests.support.copies import copy_of_gemdocs
 from tests.support.site import Site
 from tests.support.user import context_of, write_files
 
@@ -210,3 +213,17 @@ def test_cli_is_found_in_each_layout(tmp_path):
     (tmp_path / "gemini.cmd").touch()
     for chosen in (folder, tmp_path / "gemini", tmp_path / "gemini.cmd"):
         assert find_cli(str(chosen)).path == str(folder)
+
+
+@pytest.mark.parametrize("changed", ["index/phrasings/cli.tsv", "gemdocs_hooks/search/terms.py"])
+def test_an_update_makes_the_index_stale_though_its_version_stands(synced, tmp_path, changed):
+    copy = copy_of_gemdocs(tmp_path / "copy")
+
+    def findings():
+        doctor = [sys.executable, "-I", copy / "gemdocs_hooks" / "__main__.py", "doctor"]
+        return subprocess.run(doctor, env=synced.env, capture_output=True, text=True).stdout
+
+    assert "Up to date" in findings()
+    with (copy / changed).open("a") as file:
+        file.write("# one more line\n")
+    assert "gemdocs has changed" in findings()

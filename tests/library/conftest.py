@@ -4,7 +4,6 @@ import pytest
 
 from tests.library.support import KILN
 from tests.support.registry import Registry
-from tests.support.site import Site
 from tests.support.user import write_files
 
 
@@ -20,12 +19,6 @@ def as_the_user(user, registry, monkeypatch):
     for name, value in user.env.items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(user.project)
-
-
-@pytest.fixture
-def site():
-    with Site() as server:
-        yield server
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ from gemdocs_hooks.build.refresh import refresh
 from gemdocs_hooks.build.settings import Source
 from gemdocs_hooks.build.shelf import Shelf
 from gemdocs_hooks.build.sources.web import fetch
-from tests.support.site import Site
 from tests.support.user import write_files
 
 
@@ -45,12 +44,6 @@ def direct_and_quick(monkeypatch):
 @pytest.fixture
 def library(tmp_path):
     return Library(tmp_path / "shelf")
-
-
-@pytest.fixture
-def site():
-    with Site() as server:
-        yield server
 
 
 @pytest.fixture
