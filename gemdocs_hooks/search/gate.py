@@ -15,6 +15,7 @@ from gemdocs_hooks.search.vectors import cosine
 
 USUAL_THRESHOLD = 0.5
 DEPENDENCY_BONUS = 0.5
+CROWDING = 0.7
 TELLING_NAME = 0.5
 LEADERS = 5
 RARE = 0.9
@@ -106,7 +107,12 @@ def passes_screen(query: Query, source: Segments, signals: dict[str, float]) -> 
 def confidence(query: Query, source: Segments, signals: dict[str, float]) -> float:
     """From 0 to 1. The weights are shifted so that one half is the point to fire at."""
     logit = _evaluate(query.lexicon.gate(kind_of(source)), signals)
-    return probability(logit + DEPENDENCY_BONUS * source.is_dependency)
+    if source.is_dependency:
+        logit += DEPENDENCY_BONUS
+    # Every library is one more chance of a false fire, so among many each must be surer.
+    if kind_of(source) == "library" and signals["named"] <= TELLING_NAME:
+        logit -= CROWDING * log(max(1, query.source_count - 1))
+    return probability(logit)
 
 
 def _evaluate(layers: list[list[list[float]]], signals: dict[str, float]) -> float:

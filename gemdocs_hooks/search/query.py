@@ -32,7 +32,7 @@ class Query:
         self, prompt: str, lexicon: Lexicon, sources: list[Segments], topic: tuple[str, ...] = ()
     ) -> None:
         self.lexicon, reader = lexicon, Reader(lexicon, sources)
-        self.repairs = reader.repairs
+        self.repairs, self.source_count = reader.repairs, len(sources)
         names = [name for source in sources for name in source.name_terms]
         read = [(reader.terms(text), asks) for text, asks in sentences(prompt, names)]
         self.sentences = [(terms, asks) for terms, asks in read if terms]

@@ -13,14 +13,16 @@ from training.data import HERE, read_cases
 
 # The fewest answered, the most false fires, and the largest mean context.
 FLOORS = {
-    "cases/gemini-cli.test.jsonl": (0, 99, 2800),
-    "cases/own-words.test.jsonl": (0, 99, 2800),
-    "libraries/held-out/fastify.jsonl": (0, 99, 4000),
+    "cases/gemini-cli.test.jsonl": (114, 1, 2200),
+    "cases/own-words.test.jsonl": (41, 0, 2200),
+    "libraries/held-out/fastify.jsonl": (43, 0, 3600),
 }
 
 
 @pytest.mark.parametrize("file", FLOORS)
-def test_held_out_result_does_not_fall(real_user, file):
+def test_held_out_result_does_not_fall(real_user, file, monkeypatch):
+    # A citation is a path, and where the checkout is must not decide what fits the budget.
+    monkeypatch.setattr(extracts.Extract, "citation", "x" * 110)
     if "fastify" in file:
         real_user.gemdocs("add", "fastify", npm_package("fastify", "5.12.10") / "docs")
     answered, false_fires, sizes = 0, 0, []
