@@ -17,11 +17,10 @@ from gemdocs_hooks.build.passages import Passage, cut
 from gemdocs_hooks.build.vocabulary import Vocabulary
 from gemdocs_hooks.build.weighing import Fields, Phrased, attach, weigh
 from gemdocs_hooks.core.files import read_text
-from gemdocs_hooks.core.segments import PAGE_SHIFT
+from gemdocs_hooks.core.segments import IMPACT_SHIFT, PAGE_SHIFT
 from gemdocs_hooks.search.terms import chunks
 from gemdocs_hooks.search.vectors import narrow, widen
 
-IMPACT_SHIFT = 56
 MINOR_PAGE = re.compile(
     r"(^|/)(change-?logs?|changes|history|releases?|release-[\w-]+|contribut\w+|code.of.conduct"
     r"|[\w-]*(-tests|-evals|-automation|local-development))(/|$)",
@@ -41,6 +40,17 @@ class Share:
     spellings: Counter[str] = field(default_factory=Counter)
     passages: int = 0
     centre: int = 0
+
+    def absorb(self, later: "Share") -> None:
+        """Take in all but its entries."""
+        for term, postings in later.postings.items():
+            self.postings[term] += postings
+        for name, ids in later.definitions.items():
+            self.definitions[name] += ids
+        self.records += later.records
+        self.spellings.update(later.spellings)
+        self.passages += later.passages
+        self.centre += later.centre
 
 
 class Analyst:
@@ -124,7 +134,7 @@ class Analyst:
         for term, weight in weights.items():
             impact = int(scale * weight / (weight + saturation)) or 1
             postings[term].append(impact << IMPACT_SHIFT | id)
-            if vector := vector_of(term):
+            if " " not in term and (vector := vector_of(term)):
                 total += vector * (impact >> 2)
         stored = narrow(total)
         self.share.centre += widen(stored)

@@ -1,11 +1,12 @@
 """Compiles the data in `index/` into the table that `search/lexicon.py` reads."""
 
+from functools import cache
 from pathlib import Path
 
 import orjson
 
-from gemdocs_hooks.core.files import publish, read_text
-from gemdocs_hooks.core.table import encode_table
+from gemdocs_hooks.build.table_writer import write_table
+from gemdocs_hooks.core.files import read_text
 from gemdocs_hooks.search.lexicon import MODELS_KEY, SYNONYM_PREFIX, TRANSLATION_PREFIX, encode_word
 from gemdocs_hooks.search.terms import terms
 from gemdocs_hooks.search.vectors import DIMENSIONS
@@ -21,13 +22,18 @@ def write_lexicon(path: str, data: Path) -> None:
         for at, term in enumerate(read_text(model / "vectors.txt").split())
     }
     technologies = {terms(name)[0] for name in read_text(vocabulary / "technologies.txt").split()}
-    rows = [line.split("\t") for line in read_text(model / "words.tsv").splitlines()]
-    words = {term: tuple(map(float, numbers)) for term, *numbers in rows}
-    entries = {}
-    for term in sorted(words.keys() | vectors.keys() | technologies):
-        topical, asking, rarity = words.get(term, (0.0, 0.0, 1.0))
-        vector = vectors.get(term, b"")
-        entries[term] = encode_word(topical, asking, rarity, term in technologies, vector)
+    numbers = dict.fromkeys([*vectors, *sorted(technologies)], "0\t0\t1")
+    numbers.update(row.partition("\t")[::2] for row in read_text(model / "words.tsv").splitlines())
+
+    @cache  # the numbers are rounded, so most rows repeat another's
+    def encoded(row: str, is_technology: bool) -> bytes:
+        topical, asking, rarity = map(float, row.split("\t"))
+        return encode_word(topical, asking, rarity, is_technology)
+
+    entries = {
+        term: encoded(row, term in technologies) + vectors.get(term, b"")
+        for term, row in numbers.items()
+    }
     for line in read_text(vocabulary / "languages.tsv").splitlines():
         english, _, forms = line.partition("\t")
         translation = " ".join(terms(english)).encode()
@@ -43,4 +49,4 @@ def write_lexicon(path: str, data: Path) -> None:
     models = orjson.loads((model / "models.json").read_bytes())
     entries |= {f"{MODELS_KEY} {kind}": orjson.dumps(g) for kind, g in models.pop("gates").items()}
     entries[MODELS_KEY] = orjson.dumps(models)
-    publish(path, *encode_table(entries))
+    write_table(path, [entries.items()])

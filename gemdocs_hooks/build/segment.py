@@ -6,58 +6,53 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
+from itertools import islice
 
 import orjson
 
-from gemdocs_hooks.build.analysis import IMPACT_SHIFT, Analyst, Share
+from gemdocs_hooks.build.analysis import Analyst, Share
 from gemdocs_hooks.build.jobs import Job
+from gemdocs_hooks.build.table_writer import Entries, write_table
 from gemdocs_hooks.build.weighing import SATURATION, SATURATION_WITH_PHRASINGS
-from gemdocs_hooks.core.files import publish
-from gemdocs_hooks.core.table import encode_table
 from gemdocs_hooks.search.terms import shortenings
 from gemdocs_hooks.search.vectors import narrow
 
 # A hook reads only this many postings of a term, so its time does not grow with the source.
 POSTINGS_READ = 320
 SPELLINGS = 4000
-BATCH_BYTES = 400_000
+BATCH_BYTES, BATCH_TERMS = 400_000, 20_000
+FEW_BATCHES = 3  # as one, these need no merging
 MOST_WORKERS = 8
 
 
 def write_segment(
     path: str, jobs: list[Job], lexicon_file: str, summary: dict[str, object]
 ) -> None:
-    saturation = SATURATION_WITH_PHRASINGS if summary["phrasings"] else SATURATION
-    whole = Share()
-    for share in _shares(jobs, lexicon_file, saturation):
-        whole.entries |= share.entries
-        for term, postings in share.postings.items():
-            whole.postings[term] += postings
-        for name, ids in share.definitions.items():
-            whole.definitions[name] += ids
-        whole.records += share.records
-        whole.spellings.update(share.spellings)
-        whole.passages += share.passages
-        whole.centre += share.centre
+    write_table(path, _batches(jobs, lexicon_file, summary))
 
-    entries = whole.entries
-    while whole.postings:
-        term, postings = whole.postings.popitem()
-        count = len(postings).to_bytes(8, "little")
-        if len(postings) > POSTINGS_READ:
-            postings = array("Q", sorted(postings, reverse=True))
-            entries["+" + term] = count + _split(postings[POSTINGS_READ:])
-            del postings[POSTINGS_READ:]
-        entries[term] = count + _split(postings)
-    entries |= {
-        f"^{name}": " ".join(map(str, ids)).encode() for name, ids in whole.definitions.items()
-    }
-    entries |= _spellings(whole.spellings)
-    entries["!pages"] = b"[%b]" % b",".join(whole.records)
-    entries["!signatures"] = orjson.dumps({job.signature: job.number for job in jobs})
+
+def _batches(jobs: list[Job], lexicon_file: str, summary: dict[str, object]) -> Iterator[Entries]:
+    """What concerns one page goes out at once; the rest is gathered over all pages."""
+    saturation = SATURATION_WITH_PHRASINGS if summary["phrasings"] else SATURATION
+    shares = _shares(jobs, lexicon_file, saturation)
+    whole = next(shares)
+    yield whole.entries.items()
+    for share in shares:
+        yield share.entries.items()
+        whole.absorb(share)
+    postings = _postings(whole.postings)
+    while batch := list(islice(postings, BATCH_TERMS)):
+        yield batch
+    yield (
+        (f"^{name}", " ".join(map(str, ids)).encode()) for name, ids in whole.definitions.items()
+    )
+    yield _spellings(whole.spellings).items()
     counts = {"passages": whole.passages, "centre": narrow(whole.centre).hex()}
-    entries["!"] = orjson.dumps(summary | counts)
-    publish(path, *encode_table(entries))
+    yield [
+        ("!pages", b"[%b]" % b",".join(whole.records)),
+        ("!signatures", orjson.dumps({job.signature: job.number for job in jobs})),
+        ("!", orjson.dumps(summary | counts)),
+    ]
 
 
 def _shares(jobs: list[Job], lexicon_file: str, saturation: float) -> Iterator[Share]:
@@ -72,19 +67,22 @@ def _shares(jobs: list[Job], lexicon_file: str, saturation: float) -> Iterator[S
     workers = min(os.cpu_count() or 1, len(batches) // 2, MOST_WORKERS)
     if workers < 2:
         with closing(new_analyst()) as analyst:
-            yield analyst(jobs)
+            yield from map(analyst, batches if len(batches) > FEW_BATCHES else [jobs])
         return
     from gemdocs_hooks.build.workers import parallel_map
 
     yield from parallel_map(new_analyst, batches, workers)
 
 
-def _split(postings: "array[int]") -> bytes:
-    """Each posting holds its impact in the top byte; the reader wants ids, and then impacts."""
-    ids = bytearray(postings)
-    impacts = ids[IMPACT_SHIFT // 8 :: 8]
-    ids[IMPACT_SHIFT // 8 :: 8] = bytes(len(postings))
-    return bytes(ids + impacts)
+def _postings(by_term: "dict[str, array[int]]") -> Iterator[tuple[str, bytes]]:
+    while by_term:
+        term, postings = by_term.popitem()
+        count = len(postings).to_bytes(8, "little")
+        if len(postings) > POSTINGS_READ:
+            postings = array("Q", sorted(postings, reverse=True))
+            yield "+" + term, count + postings[POSTINGS_READ:].tobytes()
+            del postings[POSTINGS_READ:]
+        yield term, count + postings.tobytes()
 
 
 def _spellings(written: Counter[str]) -> dict[str, bytes]:

@@ -53,7 +53,7 @@ def parallel_map(
 
 
 def serve() -> None:
-    gc.disable()  # the work makes no cycles to speak of, and looking for them takes a tenth of it
+    gc.disable()  # as in `write_table`
     work = None
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         new_worker, item = pickle.load(sys.stdin.buffer)

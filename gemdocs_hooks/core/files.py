@@ -6,6 +6,10 @@ import time
 DRAFT_SUFFIX = ".draft"
 RENAME_TRIES = 20
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 
 def read_bytes(path: "str | os.PathLike[str]") -> bytes:
     with open(path, "rb", buffering=0) as file:
@@ -50,7 +54,11 @@ def remove(path: "str | os.PathLike[str]") -> None:
 
 
 def publish(
-    path: "str | os.PathLike[str]", *parts: bytes, mode: int = 0o600, durable: bool = True
+    path: "str | os.PathLike[str]",
+    content: "bytes | Iterable[bytes]",
+    *,
+    mode: int = 0o600,
+    durable: bool = True,
 ) -> None:
     """Replace a file so that a reader sees the old content or the new, whole.
 
@@ -61,7 +69,7 @@ def publish(
     draft = f"{os.fspath(path)}.{os.urandom(4).hex()}{DRAFT_SUFFIX}"
     try:
         with open(draft, "xb", opener=owner_only) as file:
-            file.writelines(parts)
+            file.writelines([content] if isinstance(content, bytes) else content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

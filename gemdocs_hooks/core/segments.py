@@ -2,7 +2,7 @@
 
 A passage's id is its page's number, shifted, plus its place in the page. Keys of a segment:
 
-    TERM     how many passages hold it, then the ids and impacts of those where it weighs most
+    TERM     how many passages hold it, then impact and id, in 8 bytes, where it weighs most
     +TERM    the same for the other passages, which only a deliberate search reads
     #ID      the passage's card: what the ranker needs        %ID   the passage itself
     &NUMBER  a page's record       &NUMBER+  its text and sections       *NAME  a page's number
@@ -17,7 +17,7 @@ import os
 from gemdocs_hooks.core import fastjson
 from gemdocs_hooks.core.table import Table
 
-PAGE_SHIFT = 20
+PAGE_SHIFT, IMPACT_SHIFT = 20, 56
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,12 +63,20 @@ class Segments:
         """How many passages hold the term."""
         return sum([int.from_bytes(stored[:8], "little") for stored in self._stored(term)])
 
-    def postings(self, term: str, everything: bool) -> list[tuple[memoryview, bytes]]:
-        """Runs of passage ids, each with the term's impact on those passages, up to 255."""
+    def postings(self, term: str, further: int) -> list[tuple[memoryview, bytearray]]:
+        """Runs of passage ids, each with the term's impact on those passages, up to 255.
+
+        They hold the weightiest postings, and up to `further` of the others.
+        """
+        others = (
+            [stored[: 8 + 8 * further] for stored in self._stored("+" + term)] if further else []
+        )
         runs = []
-        for stored in self._stored(term) + (self._stored("+" + term) if everything else []):
-            split = 8 + (len(stored) - 8) // 9 * 8
-            runs.append((memoryview(stored)[8:split].cast("Q"), stored[split:]))
+        for stored in self._stored(term) + others:
+            ids = bytearray(stored[8:])
+            impacts = ids[IMPACT_SHIFT // 8 :: 8]
+            ids[IMPACT_SHIFT // 8 :: 8] = bytes(len(impacts))
+            runs.append((memoryview(ids).cast("Q"), impacts))
         return runs
 
     def card(self, passage: int) -> bytes:

@@ -7,7 +7,8 @@ so damaged bytes are never served.
     for each bucket, and once more to end the last: offset, checksum
     the buckets; in each, entries of key size, value size, key, value
 
-Numbers are unsigned and little-endian: 8 bytes for the file size, 2 for a key's, else 4.
+Numbers are unsigned and little-endian: 8 bytes for the file size, 2 for a key's, else 4. A
+bucket's checksum starts from the count plus its number, so it also proves the bucket's place.
 """
 
 import os
@@ -34,12 +35,11 @@ class Table:
         if header[:8] != MAGIC or not self._buckets or _number(header[12:], "little") != self._size:
             self.close()
             raise self._damage("is cut short or is not an index")
-        self._seed = crc32(header)
 
     def get(self, key: str) -> bytes:
         """The key's value, which is empty for an unknown key."""
         wanted = key.encode("utf-8", "replace")
-        bucket = self._bucket(crc32(wanted) % self._buckets)
+        bucket = self._bucket(crc32(wanted) * self._buckets >> 32)
         at = 0
         while at < len(bucket):
             value_start = at + 6 + _number(bucket[at : at + 2], "little")
@@ -65,7 +65,7 @@ class Table:
         if len(entry) == 12 and start <= end <= self._size:
             file.seek(start)
             bucket = file.read(end - start)
-            if crc32(bucket, self._seed ^ number) == _number(entry[4:8], "little"):
+            if crc32(bucket, self._buckets + number) == _number(entry[4:8], "little"):
                 return bucket
         raise self._damage("fails its checksum")
 
@@ -73,24 +73,3 @@ class Table:
         return DamagedIndexError(
             f"The index file {self.path} {what}.", f"Run {command('reindex')}."
         )
-
-
-def encode_table(entries: dict[str, bytes]) -> list[bytes]:
-    """The parts of a table's file, in order."""
-    from array import array
-    from itertools import accumulate
-    from struct import Struct, pack
-
-    count = len(entries) // 2 + 1
-    buckets, sizes = [b""] * count, Struct("<HI").pack
-    while entries:  # emptied as we go, so that memory holds each value once
-        text, value = entries.popitem()
-        key = text.encode("utf-8", "replace")
-        buckets[crc32(key) % count] += sizes(len(key), len(value)) + key + value
-    offsets = list(accumulate(map(len, buckets), initial=HEADER_SIZE + 8 * count + 4))
-    header = MAGIC + pack("<IQ", count, offsets[-1])
-    seed = crc32(header)
-    directory = array("I", bytes(8 * count + 4))
-    directory[::2] = array("I", offsets)
-    directory[1::2] = array("I", [crc32(data, seed ^ at) for at, data in enumerate(buckets)])
-    return [header, pack(f"<{len(directory)}I", *directory), *buckets]

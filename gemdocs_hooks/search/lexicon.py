@@ -30,11 +30,10 @@ class Word:
         self.vector = stored[6:]
 
 
-def encode_word(
-    topical: float, asking: float, rarity: float, is_technology: bool, vector: bytes
-) -> bytes:
+def encode_word(topical: float, asking: float, rarity: float, is_technology: bool) -> bytes:
+    """A word as it is stored, but for its vector, which follows."""
     votes = [round(v / WEIGHT_STEP).to_bytes(2, "little", signed=True) for v in (topical, asking)]
-    return b"".join([*votes, bytes([round(rarity / RARITY_STEP), is_technology]), vector])
+    return b"".join([*votes, bytes([round(rarity / RARITY_STEP), is_technology])])
 
 
 class Lexicon:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # Without phrasings the keyword scores are less sure, so more candidates get a closer look.
 CANDIDATES, CANDIDATES_WITH_PHRASINGS = 48, 24
 NEIGHBOURED = 4
+FURTHER_POSTINGS = 4000
 UNSEEN_PASSAGES = 100
 PAIR_WEIGHT, SYNONYM_WEIGHT, NAME_WEIGHT = 0.3, 0.45, 0.2
 FEATURES = (
@@ -49,10 +50,10 @@ def rank(
 ) -> list[Hit]:
     """The best passages first, from the pages whose number `pages` accepts.
 
-    Asking for `extra` candidates also makes it read every posting.
+    Asking for `extra` candidates also makes it read more postings or, to filter pages, all.
     """
     wanted = Wanted(query, source)
-    scores = wanted.keyword_scores(everything=extra > 0)
+    scores = wanted.keyword_scores(extra and (source.passage_count if pages else FURTHER_POSTINGS))
     if replaced := source.replaced_pages:
         scores = {id: score for id, score in scores.items() if id >> PAGE_SHIFT not in replaced}
     if pages:
@@ -92,7 +93,7 @@ class Wanted:
         ordinary = exp(-RAREST * self.query.lexicon.word(term).rarity) * UNSEEN_PASSAGES
         return log(1 + (max(count - frequency, 0) + UNSEEN_PASSAGES) / (frequency + ordinary + 0.5))
 
-    def keyword_scores(self, everything: bool) -> dict[int, float]:
+    def keyword_scores(self, further: int) -> dict[int, float]:
         weights = self.weights | self.synonyms
         if self.source.has_phrasings:
             weights |= {pair: PAIR_WEIGHT * weight for pair, weight in self.query.pairs.items()}
@@ -100,7 +101,7 @@ class Wanted:
         so_far = scores.get
         for term, weight in weights.items():
             weight *= self.specificity(term) / 255
-            for passages, impacts in self.source.postings(term, everything):
+            for passages, impacts in self.source.postings(term, further):
                 for passage, impact in zip(passages, impacts):  # noqa: B905 (equal as built)
                     scores[passage] = so_far(passage, 0.0) + weight * impact
         return scores

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gemdocs_hooks.build.table_writer import encode_table
 from gemdocs_hooks.core.errors import DamagedIndexError
-from gemdocs_hooks.core.table import Table, encode_table
+from gemdocs_hooks.core.table import Table
 
 ENTRIES = {f"key {n}": bytes([n]) * n for n in range(1, 12)}
-WHOLE = b"".join(encode_table(dict(ENTRIES)))
+WHOLE = b"".join(encode_table([ENTRIES.items()]))
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +28,7 @@ def check_damage_is_noticed_and_never_served(file, damaged):
 
 @given(st.dictionaries(st.text(), st.binary()), st.text())
 def test_what_was_stored_is_found(file, entries, other):
-    file.write_bytes(b"".join(encode_table(dict(entries))))
+    file.write_bytes(b"".join(encode_table([entries.items()])))
     with closing(Table(str(file))) as table:
         table.check()
         for key in (*entries, other):

@@ -56,7 +56,7 @@ def test_keyword_scores_are_bm25f(index, pages, query):
     with tempfile.TemporaryDirectory() as folder:
         source = indexed(folder, index.lexicon, pages)
         wanted = Wanted(Query(" ".join(query), index.lexicon, []), source)
-        scores = {id >> PAGE_SHIFT: score for id, score in wanted.keyword_scores(False).items()}
+        scores = {id >> PAGE_SHIFT: score for id, score in wanted.keyword_scores(0).items()}
         source.close()
     assert scores == pytest.approx(plain_bm25f(pages, query), rel=0.03)
 
@@ -65,8 +65,8 @@ def test_a_hook_reads_the_weightiest_postings_and_a_search_reads_all(index, tmp_
     pages = [("crung", ["blorp", f"n{n}"]) for n in range(2 * POSTINGS_READ)]
     source = indexed(str(tmp_path), index.lexicon, [*pages, ("blorp", ["blorp"] * 5)])
     query = Query("blorp", index.lexicon, [source])
-    assert len(Wanted(query, source).keyword_scores(everything=False)) == POSTINGS_READ
-    assert len(Wanted(query, source).keyword_scores(everything=True)) == len(pages) + 1
+    assert len(Wanted(query, source).keyword_scores(further=0)) == POSTINGS_READ
+    assert len(Wanted(query, source).keyword_scores(further=len(pages))) == len(pages) + 1
     assert rank(query, source)[0].passage >> PAGE_SHIFT == len(pages)
 
 
