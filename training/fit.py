@@ -6,7 +6,7 @@ from statistics import mean
 
 from gemdocs_hooks.search.index import Index
 from gemdocs_hooks.search.query import Query
-from gemdocs_hooks.search.rank import kind_of
+from gemdocs_hooks.search.rank import model_for
 from training import data, ranker, signals
 from training.gates import Gate, fit_gate
 from training.signals import FOLDS, Row, fold_of
@@ -52,7 +52,7 @@ def fit_rankers(index: Index, cases: list[data.Case], words: list[Words]) -> dic
             if case.evidence and case.source not in data.SMALL and fold_of(case) == fold:
                 source = sources[case.source]
                 query = Query(case.prompt, index.lexicon, [source])
-                lists[kind_of(source)].append(ranker.candidates(case, query, source))
+                lists[model_for(source)].append(ranker.candidates(case, query, source))
     return {kind: ranker.fit_ranker(candidates) for kind, candidates in lists.items()}
 
 

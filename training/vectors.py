@@ -55,7 +55,10 @@ def _read_docs() -> tuple[list[list[str]], list[str]]:
     for held in data.fetch_docs().held:
         if held.planned.name not in (CLI_SOURCE, *data.PACKAGES):
             continue
-        pages = [outline(held.shelf.text(page), page.path) for page in held.shelf.pages.values()]
+        pages = [
+            outline(held.shelf.file(page).read_text("utf-8"), page.path)
+            for page in held.shelf.pages.values()
+        ]
         passages = [
             f"{' '.join(page.sections[p.section].trail[-2:])}. {without_links(p.text)}"
             for page in pages

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from gemdocs_hooks.core import paths
@@ -24,7 +24,7 @@ class UnwritableError(GemdocsError):
 @contextmanager
 def open_index() -> "Iterator[Index]":
     """The index, brought in step first if the user has edited a settings file."""
-    from gemdocs_hooks.core import freshness, journal, manifest
+    from gemdocs_hooks.core import freshness, manifest
     from gemdocs_hooks.core.host import find_cli
     from gemdocs_hooks.search.index import Index
 
@@ -42,8 +42,7 @@ def open_index() -> "Iterator[Index]":
         with Index(os.getcwd(), cli.identity if cli and is_indexed else "") as index:
             yield index
     except DamagedIndexError:
-        with suppress(OSError):
-            journal.append(manifest.damage_marker(), "")
+        manifest.mark_damaged()
         raise
 
 

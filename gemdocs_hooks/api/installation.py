@@ -4,8 +4,9 @@ import os
 from dataclasses import dataclass
 
 from gemdocs_hooks.api.access import writing
-from gemdocs_hooks.api.syncing import Progress, SyncReport, clear_cache, sync
+from gemdocs_hooks.api.syncing import SyncReport, clear_cache, sync
 from gemdocs_hooks.core import paths
+from gemdocs_hooks.core.progress import Progress
 
 
 @dataclass(frozen=True)

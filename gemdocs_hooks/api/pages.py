@@ -1,10 +1,10 @@
 """Pages by id, tag or category, and their text."""
 
-import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gemdocs_hooks.api.access import open_index, unknown
+from gemdocs_hooks.core.journal import timestamp
 from gemdocs_hooks.core.page_names import address_slug
 
 if TYPE_CHECKING:
@@ -144,7 +144,7 @@ def document(source: "Segments", page: "PageRecord", score: float | None = None)
         tags=page["tags"],
         keywords=page["keywords"],
         content_hash=page["digest"],
-        fetched=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(page["fetched"])),
+        fetched=timestamp(page["fetched"]),
         published=page["published"],
         score=score,
     )

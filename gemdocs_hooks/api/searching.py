@@ -143,13 +143,13 @@ def ranked(
     for source in sources:
         pages = None
         if tag or category:
-            filed = {page["number"] for page in pages_filed_under(source, tag, category)}
+            filed = set(map(source.ranked_as, pages_filed_under(source, tag, category)))
             pages = filed.__contains__
         scored += scored_hits(query, source, pages, limit)
     seen = set()
     for score, hit in sorted(scored, key=lambda pair: -pair[0]):
-        if (extract := Extract(hit)).text not in seen:
-            seen.add(extract.text)
+        if (extract := Extract(hit)).identity not in seen:
+            seen.add(extract.identity)
             yield score, extract
 
 

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from gemdocs_hooks.api import syncing
 from gemdocs_hooks.api.access import listed, open_index, unknown, warn, writing
-from gemdocs_hooks.api.syncing import Progress, SourceChanges
+from gemdocs_hooks.api.syncing import SourceChanges
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.progress import Progress
 
 if TYPE_CHECKING:
     from gemdocs_hooks.build.detect import Dependency

@@ -1,19 +1,17 @@
 """Bringing stored pages and the index up to date."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gemdocs_hooks.api.access import BusyError, listed, unknown, warn, writing
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.progress import Progress
 
 if TYPE_CHECKING:
     from gemdocs_hooks.build.sync import Held, Sync
-
-Progress = Callable[[str, int, int], None]
-"""Is told a source's name, the pages done, and the pages in all."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ def sync(
     """Refresh and index the stale pages, or with `force` all, of these sources or of all."""
     names = [name.lower() for name in listed(names)]
     with writing():
-        run = start(os.getcwd())
+        run = start(os.getcwd(), ask_again=True)
         known = [held.planned.name for held in run.held]
         if strange := [name for name in names if name not in known]:
             for remark in (*run.workspace.errors, *run.notes):  # which may be the reason
@@ -95,7 +93,7 @@ def refresh_in_background(cwd: str, cli: str) -> None:
     """What SessionStart asks for. Local work is published first, so that no server delays it."""
     try:
         with writing(wait=False):
-            run = start(cwd, cli=cli)
+            run = start(cwd, cli=cli, ask_again=True)
             run.refresh(remote=False)
             run.publish()
             if not all(held.planned.is_local for held in run.held):
@@ -106,14 +104,21 @@ def refresh_in_background(cwd: str, cli: str) -> None:
     report(run, run.held)
 
 
-def start(cwd: str, *, cli: str = "", rebuild: bool = False, register: bool = True) -> "Sync":
+def start(
+    cwd: str,
+    *,
+    cli: str = "",
+    rebuild: bool = False,
+    register: bool = True,
+    ask_again: bool = False,
+) -> "Sync":
     from gemdocs_hooks.build.sync import Sync
     from gemdocs_hooks.build.workspace import Workspace
     from gemdocs_hooks.setup import launcher
 
     if register:
         launcher.register()
-    return Sync(Workspace(cwd, cli), rebuild=rebuild)
+    return Sync(Workspace(cwd, cli, ask_again=ask_again), rebuild=rebuild)
 
 
 def report(run: "Sync", held: "list[Held]") -> SyncReport:

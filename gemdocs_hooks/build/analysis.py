@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 
-import orjson
-
+from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.anchors import Anchors, defined_names
 from gemdocs_hooks.build.jobs import Job
 from gemdocs_hooks.build.labels import page_labels, page_names
@@ -75,7 +74,8 @@ class Analyst:
         counts = Counter[str]()
         if not job.is_copy:
             counts = self._add_passages(job, page, passages)
-        record = orjson.dumps({
+            share.entries.setdefault(f"={job.page.digest}", b"%d" % job.number)
+        record = json_bytes.dumps({
             "number": job.number,
             "path": job.page.path,
             "title": page.title,
@@ -90,7 +90,7 @@ class Analyst:
         sections = [(s.trail, s.anchor, s.level, s.start) for s in page.sections]
         share.records.append(record)
         share.entries[f"&{job.number}"] = record
-        share.entries[f"&{job.number}+"] = orjson.dumps(["\n".join(page.lines), sections])
+        share.entries[f"&{job.number}+"] = json_bytes.dumps(["\n".join(page.lines), sections])
         for name in page_names(job.page, job.aliases):
             share.entries[f"*{name}"] = b"%d" % job.number
 
@@ -121,7 +121,7 @@ class Analyst:
     def _store(self, id: int, page: Outline, passage: Passage) -> None:
         section = page.sections[passage.section]
         stored = [section.trail, section.anchor, passage.lead, passage.text]
-        self.share.entries[f"%{id}"] = orjson.dumps(stored)
+        self.share.entries[f"%{id}"] = json_bytes.dumps(stored)
         if passage.names:
             defined = defined_names(passage)
             for name in defined | {name.rpartition(".")[2] for name in defined}:

@@ -93,7 +93,7 @@ def _without_opening_note(body: str) -> str:
     if not (match := _OPENING_NOTES.match(body)):
         return body
     quotes = re.split(r"(?<=\n\n)(?=>)", match[2])
-    kept = [quote for quote in quotes if not re.search(r"llms(?:-full)?\.txt", quote)]
+    kept = [quote for quote in quotes if not re.search(r"[/\[]llms(?:-full)?\.txt", quote)]
     return body if kept == quotes else "".join([match[1] or "", *kept, body[match.end() :]])
 
 
@@ -107,6 +107,6 @@ def _without_closing_note(parts: list[tuple[bool, str]]) -> list[tuple[bool, str
         if len(tail) > _LONGEST_CLOSING_NOTE:
             break
         if title >= 0:
-            is_note = "?ask=" in tail and (at or text[:title].strip())
+            is_note = "?ask=" in tail and "agent" in tail.lower() and (at or text[:title].strip())
             return [*parts[:at], (False, text[:title])] if is_note else parts
     return parts

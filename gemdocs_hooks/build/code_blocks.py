@@ -32,11 +32,17 @@ def fence_of(line: str) -> Fence | None:
 def fenced_code(lines: list[str], start: int, opening: Fence) -> tuple[list[str], int]:
     """The block that opens at `start`, always closed, and where the next one starts."""
     quotes = opening.margin.count(">")
-    end = start + 1
+    end, is_nested = start + 1, False
     while end < len(lines) and (not quotes or lines[end].lstrip().startswith(">")):
         line, end = lines[end], end + 1
-        if opening.marker in line and line.count(">") == quotes and is_closing(line, opening):
+        if opening.marker not in line:
+            continue
+        # A fence that opens well inside this one is an example, and takes the next closer there.
+        is_inside = _indent(line) >= len(opening.margin.expandtabs(4)) + 4
+        is_closer = line.count(">") == quotes and is_closing(line, opening)
+        if is_closer and not (is_inside and is_nested):
             return lines[start:end], end
+        is_nested = is_inside and not is_closer and (is_nested or bool(fence_of(line)))
     return [*lines[start:end], opening.inner_margin + opening.marker], end
 
 

@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import orjson
-
+from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.sources import folder, tree
 from gemdocs_hooks.build.sources.base import Survey, label
 from gemdocs_hooks.build.sources.location import NPM_NAME
@@ -53,7 +52,7 @@ def dependencies_with_docs(project: Path) -> list[Dependency]:
     if not manifest.is_file():
         return []
     try:
-        fields = dict(orjson.loads(read_text(manifest)))
+        fields = dict(json_bytes.loads(read_text(manifest)))
     except (ValueError, TypeError):
         raise GemdocsError(f"{manifest} is not a JSON object.", "Mend that file.") from None
     groups = (fields.get(field) for field in _DEPENDENCY_FIELDS)

@@ -6,8 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import orjson
-
+from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.check.rules import SCHEMA_FORMAT, Schema
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.paths import command
@@ -20,11 +19,11 @@ _SCRIPT = Path(__file__).with_suffix(".mjs")
 def extract_schema(package: Path) -> bytes:
     """The JSON that `load_rules` reads, for the CLI whose package.json is in this folder."""
     try:
-        manifest = orjson.loads((package / "package.json").read_bytes())
+        manifest = json_bytes.loads((package / "package.json").read_bytes())
         host = _ask_node(package.resolve() / manifest["bin"]["gemini"])
         shared = {name: _definition(value) for name, value in host.pop("definitions").items()}
         host["settings"] = _setting({"type": "object", "properties": host["settings"]}, shared)
-        return orjson.dumps({"format": SCHEMA_FORMAT, "version": manifest["version"], **host})
+        return json_bytes.dumps({"format": SCHEMA_FORMAT, "version": manifest["version"], **host})
     except (OSError, ValueError, LookupError, TypeError, subprocess.SubprocessError) as error:
         timed_out = isinstance(error, subprocess.TimeoutExpired)
         reason = (
@@ -55,7 +54,7 @@ def _ask_node(entry: Path) -> dict[str, Any]:
             timeout=TIMEOUT_SECONDS,
             check=True,
         )
-        return dict(orjson.loads(output.read_bytes()))
+        return dict(json_bytes.loads(output.read_bytes()))
 
 
 def _real_node(node: str, environment: dict[str, str]) -> str:

@@ -48,7 +48,9 @@ class Indexer:
         )
         if base and not changed and not replaced:
             return before[:1]
-        if len(base) < SMALLEST_BASE or len(changed) + len(replaced) > CHANGED_SHARE * len(base):
+        if len(base) < SMALLEST_BASE or max(len(changed), len(replaced)) > CHANGED_SHARE * len(
+            base
+        ):
             return [self._segment(shelf, jobs, recipe, summary)]
         changed = [replace(job, number=len(base) + at) for at, job in enumerate(changed)]
         summary |= {"first": len(base), "replaced": replaced}

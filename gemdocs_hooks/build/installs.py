@@ -21,14 +21,17 @@ MEMO = "last-cli.json"
 VERSION_SECONDS = 30
 
 
-def current_cli(chosen: str) -> "KnownCli | None":
-    """With none in reach, it is the last one seen, whose stored pages still serve."""
+def current_cli(chosen: str, ask_again: bool = False) -> "KnownCli | None":
+    """With none in reach, it is the last one seen, whose stored pages still serve.
+
+    A shim does not change when the CLI behind it does, so a sync has it `ask_again`.
+    """
     last = _last()
     cli = find_cli(chosen) or (Cli(last["path"]) if last and os.path.exists(last["path"]) else None)
     if not cli:
         return last
-    is_last = last and last["identity"] == cli.identity
-    version = last["version"] if last and is_last else cli.version or _ask_version(cli)
+    known = last["version"] if last and last["identity"] == cli.identity else ""
+    version = cli.version or ((ask_again or not known) and _ask_version(cli)) or known
     return {"identity": cli.identity, "path": cli.path, "version": version, "schema": ""}
 
 

@@ -53,6 +53,6 @@ def jobs_for(
         seen.add(page.digest)
         shown = (page.path, page.url, page.title, page.summary, page.published, page.aliases)
         signature = digest_of(ascii((shown, page.digest, is_copy, asked, tags, aliases)).encode())
-        file = os.path.join(shelf.folder, f"{page.digest}.md")
+        file = os.path.join(shelf.folder, page.file_name)
         jobs.append(Job(number, page, file, signature, is_copy, asked, tags, keywords, aliases))
     return jobs

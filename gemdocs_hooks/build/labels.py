@@ -5,8 +5,7 @@ from collections import Counter
 from functools import cache
 from unicodedata import normalize
 
-import orjson
-
+from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.outline import Outline
 from gemdocs_hooks.build.shelf import Page
 from gemdocs_hooks.build.vocabulary import Vocabulary
@@ -23,7 +22,7 @@ HEADINGS_FOR_A_TAG = 3
 @cache
 def tag_terms() -> dict[str, set[str]]:
     """For each shipped tag, the terms that earn it."""
-    tags: dict[str, str] = orjson.loads(read_bytes(paths.shipped("index", "tags.json")))
+    tags: dict[str, str] = json_bytes.loads(read_bytes(paths.shipped("index", "tags.json")))
     return {tag: set(terms(words)) for tag, words in tags.items()}
 
 

@@ -3,8 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-import orjson
-
+from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.table_writer import write_table
 from gemdocs_hooks.core.files import read_text
 from gemdocs_hooks.search.lexicon import MODELS_KEY, SYNONYM_PREFIX, TRANSLATION_PREFIX, encode_word
@@ -46,7 +45,9 @@ def write_lexicon(path: str, data: Path) -> None:
             found = synonyms.setdefault(SYNONYM_PREFIX + " ".join(said), [])
             found += [term for term in terms(written) if term not in found + said]
     entries |= {key: " ".join(found[:MOST_SYNONYMS]).encode() for key, found in synonyms.items()}
-    models = orjson.loads((model / "models.json").read_bytes())
-    entries |= {f"{MODELS_KEY} {kind}": orjson.dumps(g) for kind, g in models.pop("gates").items()}
-    entries[MODELS_KEY] = orjson.dumps(models)
+    models = json_bytes.loads((model / "models.json").read_bytes())
+    entries |= {
+        f"{MODELS_KEY} {kind}": json_bytes.dumps(g) for kind, g in models.pop("gates").items()
+    }
+    entries[MODELS_KEY] = json_bytes.dumps(models)
     write_table(path, [entries.items()])

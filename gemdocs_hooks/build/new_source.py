@@ -28,9 +28,9 @@ def describe(
     name = name.lower()
     if kind_of(location) == "folder":
         location = _portable(location, project)
-    elif project and re.search(r"://[^/]*:[^/]*@|https?://[^/]*@", location):
+    elif project and re.search(r"://[^/]*:[^/]*@|https?://[^/]*@|^https?://.*\?", location):
         raise GemdocsError(
-            "The address holds a login, and a project's file is meant to be committed.",
+            "The address holds a login or a query, and a project's file is meant to be committed.",
             "Add the source without `--project`.",
         )
     if phrasings:

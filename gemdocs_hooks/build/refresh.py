@@ -92,7 +92,7 @@ def survey(
         known = {path: page for path, page in stored.items() if shelf.is_intact(page)}
     else:
         names = set() if force else shelf.file_names()
-        known = {path: page for path, page in stored.items() if f"{page.digest}.md" in names}
+        known = {path: page for path, page in stored.items() if page.file_name in names}
     whole = bool(known) and len(known) == len(stored) and filters == status.filters
     visit = Visit(
         source,

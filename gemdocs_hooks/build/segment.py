@@ -8,8 +8,7 @@ from contextlib import closing
 from functools import partial
 from itertools import islice
 
-import orjson
-
+from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.analysis import Analyst, Share
 from gemdocs_hooks.build.jobs import Job
 from gemdocs_hooks.build.table_writer import Entries, write_table
@@ -50,8 +49,8 @@ def _batches(jobs: list[Job], lexicon_file: str, summary: dict[str, object]) -> 
     counts = {"passages": whole.passages, "centre": narrow(whole.centre).hex()}
     yield [
         ("!pages", b"[%b]" % b",".join(whole.records)),
-        ("!signatures", orjson.dumps({job.signature: job.number for job in jobs})),
-        ("!", orjson.dumps(summary | counts)),
+        ("!signatures", json_bytes.dumps({job.signature: job.number for job in jobs})),
+        ("!", json_bytes.dumps(summary | counts)),
     ]
 
 

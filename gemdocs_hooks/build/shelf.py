@@ -8,8 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import orjson
-
+from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.core import files
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.paths import command
@@ -40,6 +39,10 @@ class Page:
     fetched: float = 0.0
     published: str = ""
     aliases: tuple[str, ...] = ()
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.digest}.md"
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ class Shelf:
             )
 
     def _load(self, data: bytes) -> None:
-        stored = orjson.loads(data)
+        stored = json_bytes.loads(data)
         if stored["format"] > FORMAT:
             raise GemdocsError(
                 f"A later gemdocs stored the pages in {self.folder}, in format {stored['format']}.",
@@ -114,15 +117,7 @@ class Shelf:
         return max(min(self.status.retry_after, MAX_WAIT) - waited, 0) if waited >= 0 else 0
 
     def file(self, page: Page) -> Path:
-        return self.folder / f"{page.digest}.md"
-
-    def text(self, page: Page) -> str:
-        if (data := self._read(page)) is None:
-            raise GemdocsError(
-                f"The stored copy of {page.path} is missing or altered.",
-                f"Run {command('drift --clean')} to fetch it again.",
-            )
-        return data.decode()
+        return self.folder / page.file_name
 
     def is_intact(self, page: Page) -> bool:
         return self._read(page) is not None
@@ -139,7 +134,7 @@ class Shelf:
 
     def orphans(self) -> list[str]:
         """Names of drafts, and of Markdown files that no page refers to."""
-        unused = self.file_names() - {f"{page.digest}.md" for page in self.pages.values()}
+        unused = self.file_names() - {page.file_name for page in self.pages.values()}
         return sorted(name for name in unused if name.endswith((".md", files.DRAFT_SUFFIX)))
 
     def store(self, pages: Mapping[str, Page], texts: Mapping[str, bytes], status: Status) -> None:
@@ -150,7 +145,7 @@ class Shelf:
                 files.publish(self.file(page), texts[page.digest], durable=False)
         # Written last, so that an interruption leaves the old catalogue with all its files.
         catalogue = {"format": FORMAT, "status": status, "pages": list(pages.values())}
-        files.publish(self.folder / CATALOGUE, orjson.dumps(catalogue))
+        files.publish(self.folder / CATALOGUE, json_bytes.dumps(catalogue))
         self.pages, self.status = pages, status
 
     def record_failure(self, error: str, retry_after: float = 0.0) -> None:

@@ -3,7 +3,7 @@
 import math
 import os
 import shutil
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -24,11 +24,10 @@ from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import stamp
 from gemdocs_hooks.core.freshness import folder_stamp
+from gemdocs_hooks.core.progress import Progress
 
 if TYPE_CHECKING:
     from gemdocs_hooks.core.manifest import Entry
-
-Progress = Callable[[str, int, int], None]
 
 
 @dataclass

@@ -14,20 +14,22 @@ SPARE_CLI_SHELVES = 3
 
 
 class Workspace:
-    def __init__(self, cwd: str, running_cli: str = "") -> None:
+    def __init__(self, cwd: str, running_cli: str = "", *, ask_again: bool = False) -> None:
         self.project = manifest.trusted_project(cwd)
         # Taken before the files are read, so that an edit made meanwhile is noticed next time.
         self.settings_stamp = stamp(paths.settings_file())
         self.project_stamp = stamp(os.path.join(self.project, paths.PROJECT_FILE))
         self.saved_settings = settings_file.user_settings()
         self.settings = settings_file.with_overrides(self.saved_settings)
-        self.cli = installs.current_cli(self.settings.cli_path or running_cli)
+        chosen = self.settings.cli_path
+        is_chosen = os.path.exists(os.path.expanduser(chosen))
+        self.cli = installs.current_cli(chosen if is_chosen else running_cli, ask_again)
         self.notes: list[str] = []
         self.errors: list[str] = []
         self.plans: list[Planned] = []
         self._understood: set[str] = set()  # the owners whose sources were all planned
 
-        if (chosen := self.settings.cli_path) and not os.path.exists(os.path.expanduser(chosen)):
+        if chosen and not is_chosen:
             self.notes.append(f"The setting `cli_path` is ignored: {chosen} does not exist.")
         if manifest.CLI_SOURCE not in self.settings.sources:
             self.plans.append(plan_cli_docs(self.settings, self.cli))

@@ -19,12 +19,13 @@ class Cli:
 
 def find_cli(chosen: str = "") -> Cli | None:
     """The CLI that the user chose, else the one that started this hook, else the one on PATH."""
+    chosen = os.path.expanduser(chosen) if os.path.exists(os.path.expanduser(chosen)) else ""
     for script in [] if chosen else _parent_scripts():
         if package := _package_of(script):
             return Cli(package)
-    for executable in [os.path.expanduser(chosen)] if chosen else _on_path():
-        if os.path.exists(executable):
-            return Cli(_package_of(executable) or os.path.realpath(executable))
+    for executable in [chosen] if chosen else _on_path():
+        # A shim is a link to its version manager, which goes by the name that it is called by.
+        return Cli(_package_of(executable) or os.path.abspath(executable))
     return None
 
 

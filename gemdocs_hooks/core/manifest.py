@@ -8,7 +8,7 @@ from zlib import crc32
 
 from gemdocs_hooks.core import fastjson, paths
 from gemdocs_hooks.core.errors import DamagedIndexError, GemdocsError, NoIndexError
-from gemdocs_hooks.core.files import read_bytes
+from gemdocs_hooks.core.files import publish, read_bytes
 
 FORMAT = 1
 INDEX_FOLDER = f"index-{FORMAT}"
@@ -78,6 +78,13 @@ def damage_marker() -> str:
     return index_file("damaged")
 
 
+def mark_damaged() -> None:
+    try:
+        publish(damage_marker(), b"", durable=False)
+    except OSError:
+        pass  # a read-only index cannot be mended either
+
+
 def encode(manifest: "Manifest") -> bytes:
     body = fastjson.dumps(manifest).encode()
     return b"%08x\n%b" % (crc32(body), body)
@@ -112,7 +119,8 @@ def parse_value(name: str, text: str, default: object) -> object:
     switches |= dict.fromkeys(("0", "false", "no", "off"), False)
     try:
         if isinstance(default, list):
-            return text.replace(",", " ").split()
+            ids = (id.partition("/") for id in text.replace(",", " ").split())
+            return [source.lower() + slash + path for source, slash, path in ids]
         if isinstance(default, bool):
             return switches[text.lower()]
         if not isinstance(default, int | float):

@@ -1,4 +1,4 @@
-"""The two things that each operating system does in its own way."""
+"""Detaching a process and locking a file, which each operating system does in its own way."""
 
 import os
 import sys

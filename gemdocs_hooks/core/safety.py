@@ -34,11 +34,11 @@ def without_passwords(text: str) -> str:
 
 
 def child_environment(*needed: str) -> dict[str, str]:
-    """Our environment without secrets, except variables whose names start with one of `needed`."""
+    """Our environment without secrets, but for the `needed`: starts of names, or `NAME=`."""
     return {
         name: value
         for name, value in os.environ.items()
-        if name.upper().startswith(needed) or not _is_secret(name.upper(), value)
+        if f"{name.upper()}=".startswith(needed) or not _is_secret(name.upper(), value)
     }
 
 

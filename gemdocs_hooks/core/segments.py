@@ -6,6 +6,7 @@ A passage's id is its page's number, shifted, plus its place in the page. Keys o
     +TERM    the same for the other passages, which only a deliberate search reads
     #ID      the passage's card: what the ranker needs        %ID   the passage itself
     &NUMBER  a page's record       &NUMBER+  its text and sections       *NAME  a page's number
+    =DIGEST  the number of the page that ranks for this content
     ^NAME    the ids of the passages that define a setting, flag or command
     ~WORD    for a word, or a word less one letter: how common it is, and its spelling
     !        counts and names      !pages    every page's record
@@ -101,6 +102,11 @@ class Segments:
         stored = self._stored("*" + name) + self._stored("*?" + name.lower())
         numbers = map(int, stored)
         return next((n for n in numbers if n not in self.replaced_pages), None)
+
+    def ranked_as(self, page: "PageRecord") -> int:
+        """The number under which a page's passages are found: a copy has none of its own."""
+        twins = map(int, self._stored("=" + page["digest"]) if page["is_copy"] else [])
+        return next((n for n in twins if n not in self.replaced_pages), page["number"])
 
     def pages(self) -> "list[PageRecord]":
         every = [

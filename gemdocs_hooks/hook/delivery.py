@@ -18,7 +18,7 @@ def deliver(
     is_ranked: bool = True,
 ) -> wire.Reply:
     """Of ranked extracts, the rest are not worth sending once the best has been."""
-    by_key = {fingerprint(extract.text): extract for extract in chosen}
+    by_key = {fingerprint(extract.identity): extract for extract in chosen}
     sent = conversation.sent() if chosen else set()
     keys = [key for key in by_key if key not in sent]
     if keys and is_ranked and keys[0] != next(iter(by_key)):

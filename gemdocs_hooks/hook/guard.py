@@ -52,7 +52,8 @@ def _added_mistakes(event: wire.Event, identity: str) -> "list[Mistake]":
 
 
 def _passage(event: wire.Event, cli: str, topic: str) -> str:
-    from gemdocs_hooks.core.errors import GemdocsError
+    from gemdocs_hooks.core.errors import DamagedIndexError
+    from gemdocs_hooks.core.manifest import mark_damaged
     from gemdocs_hooks.search import extracts
     from gemdocs_hooks.search.index import Index
     from gemdocs_hooks.search.lookup import look_up
@@ -60,7 +61,8 @@ def _passage(event: wire.Event, cli: str, topic: str) -> str:
     try:
         hits = look_up(Index(event.cwd, cli), topic, [], [], only_those_pages=False)
         chosen = extracts.choose(hits[:2], PASSAGE_BUDGET)
-    except GemdocsError:
+    except DamagedIndexError:
+        mark_damaged()
         return ""  # the mistake is proven without it
     # The host escapes context, but not a denial.
     return "\n" + extracts.render(chosen).replace("</", "&lt;/") if chosen else ""

@@ -6,6 +6,7 @@ from gemdocs_hooks.core import fastjson, paths
 from gemdocs_hooks.core.files import read_text
 from gemdocs_hooks.core.owned import kind_of
 from gemdocs_hooks.hook import wire
+from gemdocs_hooks.hook.shell import programs_in
 
 LONGEST_TEXT = 20_000
 LONGEST_ERROR = 350
@@ -59,7 +60,7 @@ def _command_need(routes: "Any", event: wire.Event) -> Need | None:
     if "gemini" not in command.lower():
         return None
     folder = os.path.join(event.cwd, wire.text_at(event.arguments, "dir_path"))
-    for name, arguments in _programs(command, routes["wrappers"]):
+    for name, arguments in programs_in(command, routes["wrappers"]):
         if name in routes["programs"]:
             flags = [word.partition("=")[0] for word in arguments if word[0] == "-"]
             plain = [word for word in arguments if " " not in word]  # the rest is its prompt
@@ -93,48 +94,6 @@ def _fetch_need(routes: "Any", event: wire.Event) -> Need | None:
                 asked = [word for word in words if "://" not in word]
                 return Need(" ".join([about, *asked, "gemini cli"]), [], [])
     return None
-
-
-def _programs(command: str, wrappers: list[str]) -> list[tuple[str, list[str]]]:
-    """The name and arguments of each program that a shell line runs, also through `sh -c`."""
-    found = []
-    for words in _simple_commands(command):
-        starts = (at for at, word in enumerate(words) if not _is_prelude(word, wrappers))
-        if (start := next(starts, None)) is None:
-            continue
-        program = words[start]
-        if start and words[start - 1] in ("-c", "-lc"):
-            found += _programs(program, wrappers)
-        elif program[0] == "@":  # an npm package, perhaps with a version
-            found.append(("@" + program.split("@")[1], words[start + 1 :]))
-        else:
-            found.append((os.path.basename(program), words[start + 1 :]))
-    return found
-
-
-def _is_prelude(word: str, wrappers: list[str]) -> bool:
-    """Whether it comes before the program: a wrapper, its option or number, or a variable."""
-    name, equals, _ = word.partition("=")
-    return word in wrappers or word[0] in "-0123456789" or bool(equals and name.isidentifier())
-
-
-def _simple_commands(command: str) -> list[list[str]]:
-    """The words of each command in a shell line, up to a here-document. Quotes make one word.
-
-    A redirection counts as a command named `>`.
-    """
-    commands, quote = [[""]], ""
-    head, here, rest = command.replace("\\\n", " ").partition("<<")
-    for character in head + here + rest.partition("\n")[0]:
-        if character == quote or (not quote and character in "'\""):
-            quote = "" if quote else character
-        elif not quote and character in ";|&\n()`>":
-            commands.append([">", ""] if character == ">" else [""])
-        elif not quote and character in " \t<":
-            commands[-1].append("")
-        else:
-            commands[-1][-1] += character
-    return [[word for word in words if word] for words in commands]
 
 
 def _keys(text: str) -> list[str]:

@@ -71,7 +71,7 @@ def _report(hook: str, error: BaseException) -> None:
     known = isinstance(error, GemdocsError | OSError | ImportError)
     journal.log(hook or "hook", error if known else _summary(error))
     if isinstance(error, DamagedIndexError):
-        journal.append(manifest.damage_marker(), "")
+        manifest.mark_damaged()
 
 
 def _summary(error: BaseException) -> str:

@@ -4,6 +4,7 @@ import os
 
 from gemdocs_hooks.core import environment, freshness, manifest, paths
 from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.files import read_bytes
 from gemdocs_hooks.core.host import find_cli
 from gemdocs_hooks.hook import wire
 from gemdocs_hooks.hook.conversation import Conversation
@@ -46,6 +47,15 @@ def _start_refresh(cwd: str, cli: str) -> None:
     from gemdocs_hooks.core.safety import child_environment
 
     script = os.path.join(paths.PACKAGE, "setup", "__main__.py")
-    # It may install packages, and fetch sources through npm and git, with the user's own logins.
-    needed = child_environment("PIP_", "NPM_", "NODE_AUTH_TOKEN", "SSH_AUTH_SOCK", "GIT_")
-    start_detached([environment.interpreter(), "-I", "-S", script, cwd, cli], needed)
+    command = [environment.interpreter(), "-I", "-S", script, cwd, cli]
+    start_detached(command, child_environment(*needed_logins(cwd)))
+
+
+def needed_logins(cwd: str) -> tuple[str, ...]:
+    """A refresh may install packages or fetch the CLI's docs, and uses git if a source does."""
+    from gemdocs_hooks.core.logins import GIT_LOGINS, npm_logins
+
+    project = manifest.trusted_project(cwd)
+    files = [paths.settings_file(), project and os.path.join(project, paths.PROJECT_FILE)]
+    uses_git = any(os.path.isfile(file) and b"git+" in read_bytes(file) for file in files)
+    return ("PIP_", *npm_logins(project), *(GIT_LOGINS if uses_git else ()))

@@ -1,7 +1,7 @@
 """Chooses the passages that are worth their room, and writes them out as quoted reference."""
 
 from gemdocs_hooks.core.segments import PAGE_SHIFT
-from gemdocs_hooks.search.rank import Hit
+from gemdocs_hooks.search.rank import Hit, identity_of
 
 MARK = "[gemdocs]"
 OPENING = f"{MARK} Quoted reference from the documentation of "
@@ -19,6 +19,7 @@ class Extract:
         self.source, self.id = hit.source, hit.passage
         self.page_number = hit.passage >> PAGE_SHIFT
         self.trail, self.anchor, self.lead, self.text = hit.source.passage(hit.passage)
+        self.identity = identity_of(self.trail[-1], self.text)
         self.page = hit.source.page(self.page_number)
 
     @property
@@ -55,7 +56,7 @@ def choose(hits: list[Hit], budget: int) -> list[Extract]:
         extract = Extract(hit)
         if chosen and len(extract.text) > min(worth, budget - size):
             continue
-        if any(extract.text == other.text for other in chosen):
+        if any(extract.identity == other.identity for other in chosen):
             continue
         new_size = received_size(render([*chosen, extract]))
         if new_size <= budget and (not chosen or new_size - size <= worth):

@@ -2,7 +2,7 @@
 
 from gemdocs_hooks.search.index import Index
 from gemdocs_hooks.search.query import Query
-from gemdocs_hooks.search.rank import Hit, kind_of, rank
+from gemdocs_hooks.search.rank import Hit, model_for, rank
 from gemdocs_hooks.search.terms import terms
 from gemdocs_hooks.search.verdicts import Verdict
 
@@ -38,7 +38,9 @@ def follow_up_hits(index: Index, prompt: str, topic: list[str]) -> list[Hit]:
     if not source or not topic[1:] or not _refers_back(prompt):
         return []
     query = Query(prompt, index.lexicon, [source], tuple(topic[1:]))
-    if not query.all_terms or (kind_of(source) == "cli" and max(query.topicality) < LEAST_TOPICAL):
+    if not query.all_terms or (
+        model_for(source) == "cli" and max(query.topicality) < LEAST_TOPICAL
+    ):
         return []
     telling = _telling(query, [term for term in query.all_terms if term not in _SAYING_LITTLE])
     hits = rank(query, source, index.unmuted_pages(source)) if telling else []
@@ -53,7 +55,7 @@ def _telling(query: Query, found: list[str]) -> dict[str, float]:
 def _refers_back(prompt: str) -> bool:
     if len(prompt) > LONGEST_FOLLOW_UP:
         return False
-    text = prompt.lower().strip().removeprefix("ok").lstrip(", ")
+    text = prompt.lower().strip().removeprefix("okay").removeprefix("ok").lstrip(",. ")
     is_question = text.endswith("?") or text.removeprefix("and ").startswith(_QUESTIONS)
     points = text.startswith(_QUESTIONS) and not _POINTERS.isdisjoint(text.rstrip("?").split())
     return is_question and (text.startswith(_OPENINGS) or points)

@@ -9,7 +9,7 @@ from math import log
 from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.search.lexicon import RAREST
 from gemdocs_hooks.search.query import Query, probability
-from gemdocs_hooks.search.rank import UNSEEN_PASSAGES, Hit, kind_of
+from gemdocs_hooks.search.rank import UNSEEN_PASSAGES, Hit, model_for
 from gemdocs_hooks.search.terms import IDENTIFIER
 from gemdocs_hooks.search.vectors import cosine
 
@@ -101,16 +101,16 @@ def _longest_quote(terms: list[str], found: str) -> int:
 
 
 def passes_screen(query: Query, source: Segments, signals: dict[str, float]) -> bool:
-    return _evaluate([query.lexicon.models["screens"][kind_of(source)]], signals) >= 0
+    return _evaluate([query.lexicon.models["screens"][model_for(source)]], signals) >= 0
 
 
 def confidence(query: Query, source: Segments, signals: dict[str, float]) -> float:
     """From 0 to 1. The weights are shifted so that one half is the point to fire at."""
-    logit = _evaluate(query.lexicon.gate(kind_of(source)), signals)
+    logit = _evaluate(query.lexicon.gate(model_for(source)), signals)
     if source.is_dependency:
         logit += DEPENDENCY_BONUS
     # Every library is one more chance of a false fire, so among many each must be surer.
-    if kind_of(source) == "library" and signals["named"] <= TELLING_NAME:
+    if model_for(source) == "library" and signals["named"] <= TELLING_NAME:
         logit -= CROWDING * log(max(1, query.source_count - 1))
     return probability(logit)
 

@@ -39,7 +39,8 @@ class Index:
     def unmuted_pages(self, source: Segments) -> "Callable[[int], bool] | None":
         """A test for page numbers, or None when no page of the source is muted."""
         ids = [id.partition("/") for id in self.settings["muted"]]
-        muted = {source.page_number(path) for name, _, path in ids if path and name == source.name}
+        numbers = [source.page_number(path) for name, _, path in ids if name == source.name]
+        muted = {source.ranked_as(source.page(n)) for n in numbers if n is not None}
         return (lambda number: number not in muted) if muted else None
 
     def __enter__(self) -> "Index":

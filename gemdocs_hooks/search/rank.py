@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # Without phrasings the keyword scores are less sure, so more candidates get a closer look.
 CANDIDATES, CANDIDATES_WITH_PHRASINGS = 48, 24
 NEIGHBOURED = 4
+SELF_CONTAINED = 150
 FURTHER_POSTINGS = 4000
 UNSEEN_PASSAGES = 100
 PAIR_WEIGHT, SYNONYM_WEIGHT, NAME_WEIGHT = 0.3, 0.45, 0.2
@@ -40,9 +41,14 @@ class Hit:
         return self.features[FEATURES.index(name)]
 
 
-def kind_of(source: Segments) -> str:
+def model_for(source: Segments) -> str:
     """Which weights apply: those fitted to the CLI's docs and phrasings, or the general ones."""
     return "cli" if source.name == CLI_SOURCE else "library"
+
+
+def identity_of(heading: str, text: str) -> str:
+    """Equal for a repeated passage. A short one, as "Off by default.", needs its heading."""
+    return text if len(text) > SELF_CONTAINED else f"{heading}\n{text}"
 
 
 def rank(
@@ -63,7 +69,7 @@ def rank(
     # The example or the detail that answers often follows the passage that has the words.
     following = [passage + 1 for passage in best[:NEIGHBOURED] if passage + 1 not in best]
     hits = _describe(wanted, {id: scores.get(id, 0.0) for id in best + following}) if best else []
-    weights = query.lexicon.models["rankers"][kind_of(source)]
+    weights = query.lexicon.models["rankers"][model_for(source)]
     logits = [sum(map(float.__mul__, weights, hit.features)) for hit in hits]
     top = max(logits, default=0.0)
     total = sum([exp(logit - top) for logit in logits])
@@ -115,7 +121,7 @@ class Wanted:
 
 
 def _describe(wanted: Wanted, scores: dict[int, float]) -> list[Hit]:
-    """Give each candidate its FEATURES. Of passages with one text, the first stands for all."""
+    """Give each candidate its FEATURES. Of repeated passages, the first stands for all."""
     top, asked = max(scores.values()) or 1.0, wanted.meaning()
     # Keyed as the terms stand in a card, between spaces.
     worth = {f" {t} ": w * min(wanted.specificity(t), 7) for t, w in wanted.weights.items()}
@@ -124,7 +130,7 @@ def _describe(wanted: Wanted, scores: dict[int, float]) -> list[Hit]:
         (f" {pair} ", min([worth.get(f" {term} ", 0.0) for term in pair.split()]))
         for pair in wanted.query.pairs
     ]
-    hits, sections, texts = [], [], set()
+    hits, sections, seen = [], [], set()
     for passage, score in scores.items():
         card = wanted.source.card(passage)
         if not card or not (score or card[0]):
@@ -132,9 +138,9 @@ def _describe(wanted: Wanted, scores: dict[int, float]) -> list[Hit]:
         place, size, has_code, defines, is_minor, phrasings = card[:6]
         terms = card[6 + DIMENSIONS :].decode()
         heading, _, text, _ = terms.split("\n")
-        if text in texts:
+        if (identity := identity_of(heading, text)) in seen:
             continue
-        texts.add(text)
+        seen.add(identity)
         present = [term for term in worth if term in terms]
         in_heading = [worth[term] for term in present if term in heading]
         hit = Hit(wanted.source, passage)

@@ -51,7 +51,7 @@ def _lines(prompt: str, names: list[str]) -> list[str]:
         "？",
         "ow do ",
         "ow can ",
-        *(name[1:] + " " for name in names),
+        *(name[1:] for name in names),
     ):
         end = len(middle)
         for _ in range(MOST_MARKED_LINES):

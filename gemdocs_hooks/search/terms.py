@@ -14,16 +14,12 @@ _SUFFIXES = (
     ("ied", "y"), ("ing", ""), ("eed", "eed"), ("ed", ""), ("ply", "ply"), ("ly", ""),
 )  # fmt: skip
 _ENDINGS = tuple(suffix for suffix, _ in _SUFFIXES)
-_SHORTHAND = {
-    "u": "you",
-    "ur": "your",
-    "wat": "what",
-    "wht": "what",
-    "pls": "pleas",
-    "plz": "pleas",
-}
+_IRREGULAR = {
+    "u": "you", "ur": "your", "wat": "what", "wht": "what", "pls": "pleas", "plz": "pleas",
+    "ids": "id", "uis": "ui", "menus": "menu", "cpus": "cpu", "gpus": "gpu", "indices": "index",
+}  # fmt: skip
 # Stemming would merge these with words that mean something else.
-_UNSTEMMED = {"setting", "string", "nothing", "this", "does", "status", "alias", "news"}
+_UNSTEMMED = {"setting", "string", "embed", "nothing", "this", "does", "status", "alias", "news"}
 
 
 def chunks(text: str) -> list[str]:
@@ -63,10 +59,10 @@ def shortenings(word: str) -> list[str]:
 
 def stem(word: str) -> str:
     """A light English stemmer. A library's would take longer to import than a hook may run."""
-    if len(word) < 4 or word in _UNSTEMMED:
-        return _SHORTHAND.get(word, word)
-    if word.endswith("ies"):
-        word = word[:-3] + "y"
+    if len(word) < 4 or word in _UNSTEMMED or word in _IRREGULAR:
+        return _IRREGULAR.get(word, word)
+    if word.endswith(("ies", "ie")):
+        word = word[: word.rindex("ie")] + "y"
     elif word[-1] == "s" and word[-2] not in "su":
         word = word[:-1]
     if word.endswith(_ENDINGS) and word not in _UNSTEMMED:
@@ -78,7 +74,9 @@ def stem(word: str) -> str:
         elif base == "us":
             return "use"
     if len(word) > 6 and word.endswith(("urat", "irat", "ormat", "entat", "llat")):
-        return word[:-2]
+        word = word[:-2]
+    if len(word) > 6 and word.endswith(("ell", "oll")):
+        return word[:-1]
     return word[:-1] if len(word) > 3 and word[-1] == "e" else word
 
 

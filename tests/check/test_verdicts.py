@@ -1,5 +1,7 @@
 """Each case gets the right verdict, and the real CLI's loaders agree."""
 
+import sys
+
 import pytest
 
 from gemdocs_hooks.check.rules import load_rules
@@ -17,6 +19,8 @@ def test_valid_file_passes(write, kind, content, line_end):
 @LINE_ENDS
 @pytest.mark.parametrize(("kind", "content", "line", "words"), REFUSED + IGNORED)
 def test_mistake_is_named_with_its_line_and_fix(write, kind, content, line, words, line_end):
+    if "= {\n" in content and sys.version_info >= (3, 15):
+        pytest.skip("tomllib reads TOML 1.1, which lets an inline table span lines")
     found = write(kind, content.replace("\n", line_end))
     assert line in [m.line for m in found if words in f"{m.cause} {m.fix}"], found
 

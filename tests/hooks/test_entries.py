@@ -35,7 +35,14 @@ SAMPLES = {
     "guard": (GUARD, '"decision":"deny"'),
     "session_start": (START, "{}"),
 }
-ALLOWED_MODULES = {"errno", "_json", "zlib", "math", "mmap"}  # beside what `os` imports
+ALLOWED_MODULES = {
+    "errno",
+    "_json",
+    "zlib",
+    "math",
+    "_math_integer",
+    "mmap",
+}  # beside what `os` imports
 USUAL_PATHS = {
     "silent prompt": (PROMPT, {"prompt": "rename fetchUser and fix the callers"}),
     "answered prompt": (PROMPT, {"prompt": "what does general.vimMode do"}),

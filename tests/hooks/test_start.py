@@ -13,6 +13,7 @@ import pytest
 from gemdocs_hooks.core import freshness
 from gemdocs_hooks.core.host import find_cli
 from gemdocs_hooks.core.safety import child_environment
+from gemdocs_hooks.hook.session import needed_logins
 from tests.hooks.events import (
     ANSWER,
     GUARD,
@@ -227,3 +228,17 @@ def test_an_update_makes_the_index_stale_though_its_version_stands(synced, tmp_p
     with (copy / changed).open("a") as file:
         file.write("# one more line\n")
     assert "gemdocs has changed" in findings()
+
+
+def test_background_work_gets_the_logins_that_its_sources_need(user, monkeypatch):
+    secrets = dict.fromkeys(("GITHUB_TOKEN", "CORP_TOKEN", "CORP_TOKEN_TWO"), "xyzzy")
+    for name, value in (secrets | {"GEMDOCS_HOME": str(user.state)}).items():
+        monkeypatch.setenv(name, value)
+    write_files(user.home, {".npmrc": "//npm.test/:_authToken=${CORP_TOKEN}\n"})
+
+    def passed():
+        return secrets.keys() & child_environment(*needed_logins(str(user.project))).keys()
+
+    assert passed() == {"CORP_TOKEN"}
+    write_files(user.state, {"settings.yaml": "sources: {a: {location: git+https://a.test/a}}"})
+    assert passed() == {"CORP_TOKEN", "GITHUB_TOKEN"}

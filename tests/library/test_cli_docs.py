@@ -136,3 +136,21 @@ def test_a_sync_under_overrides_serves_others_until_their_next_start(user, site)
     assert "The site says" in injected(user, ASK)
     next_start(user)
     assert "Type `/theme`" in injected(user, ASK)
+
+
+def test_a_shim_is_asked_by_its_own_name_at_each_sync(user, home, registry):
+    manager = home / "manager"
+    manager.write_text(f'#!/bin/sh\ncase "$0" in *gemini) cat {home}/pinned;; *) echo 9.9;; esac')
+    manager.chmod(0o755)
+    (home / "gemini").symlink_to(manager)
+    for version in ("0.40.0", "0.50.0"):
+        registry.release("@google/gemini-cli", version, {"bundle/docs/a.md": f"# A\n\n{version}\n"})
+        (home / "pinned").write_text(version)
+        user.gemdocs("sync", GEMDOCS_CLI_PATH=str(home / "gemini"))
+        assert f"\n{version}\n" in user.gemdocs("get", "gemini-cli/a").stdout
+
+
+def test_a_cli_path_that_does_not_exist_is_ignored(user, home):
+    write_files(user.cli, {"gemini": ""})
+    env = {"GEMDOCS_CLI_PATH": str(home / "gone"), "PATH": f"{user.cli}:{user.env['PATH']}"}
+    assert "gemini-cli 0.72.0: 3 pages" in user.gemdocs("sync", **env).stdout

@@ -112,6 +112,7 @@ def test_equal_pages_rank_once_unless_one_has_a_tag_to_be_found_by(added):
     write_files(added, {"older/glazing.md": KILN["glazing"]})
     api.sync()
     assert [result.id for result in api.search("celadon")] == ["kiln/glazing"]
+    assert [result.id for result in api.search("celadon", category="older")] == ["kiln/glazing"]
     api.label_page("kiln/older/glazing", tags="archive")
     assert [result.id for result in api.search("celadon", tag="archive")] == ["kiln/older/glazing"]
     assert len(api.search("celadon")) == 1

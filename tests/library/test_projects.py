@@ -106,8 +106,8 @@ def test_a_broken_project_file_is_named_and_costs_nothing(user, team, text):
 
 
 def test_a_projects_file_is_not_written_through_a_link_or_with_a_login(user, kiln, home):
-    said = user.gemdocs("add", "--project", "kiln", "http://me:pw@127.0.0.1:9/", status=1).stderr
-    assert "holds a login" in said
+    for secret in ("http://me:pw@127.0.0.1:9/", "http://127.0.0.1:9/llms.txt?token=pw"):
+        assert "holds a login" in user.gemdocs("add", "--project", "kiln", secret, status=1).stderr
     (user.project / ".gemini").mkdir()
     (user.project / FILE).symlink_to(home / ".profile")
     assert "leads out" in user.gemdocs("add", "--project", "kiln", kiln, status=1).stderr

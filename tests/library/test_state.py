@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from gemdocs_hooks import api
 from gemdocs_hooks.core import manifest
+from gemdocs_hooks.core.files import publish
 from tests.library.support import (
     COMMAND,
     KILN,
@@ -254,3 +255,16 @@ def test_the_state_is_private_and_holds_no_prompt_and_no_password(user, site):
     assert [name for name, data in files.items() if b"qzsecret" in data] == ["settings.yaml"]
     assert not any(b"qzprivate" in data for data in files.values())
     assert not [f for f in (user.state, *user.state.rglob("*")) if f.stat().st_mode & 0o077]
+
+
+def test_a_rename_that_windows_refuses_is_tried_again(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError()] * 2, os.replace
+
+    def busy(draft, target):
+        if refusals:
+            raise refusals.pop()
+        replace(draft, target)
+
+    monkeypatch.setattr(os, "replace", busy)
+    publish(tmp_path / "manifest", b"new")
+    assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("manifest", b"new")]

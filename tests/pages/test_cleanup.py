@@ -65,6 +65,8 @@ REWRITTEN = {
     ),
     "opening note": ("> Index: https://x.dev/llms.txt\n> Fetch it.\n\n# T\n\ntext", "text"),
     "note after a summary": ("# T\n\n> About.\n\n> See /llms.txt\n\ntext", "> About.\ntext"),
+    "a quote about llms.txt": ("# T\n\n> Add an llms.txt.\n\ntext", "> Add an llms.txt.\ntext"),
+    "a query parameter": ("# T\n\ntext\n\n# Query\n\nGET /a?ask=b\n", "text\nGET /a?ask=b"),
     "closing note": ("# T\n\ntext\n\n# Agents\n\nSend:\n\n```\nGET /a?ask=b\n```\n", "text"),
     "a comment is no closing note": (
         "a\n\n```\n# b\nGET /?ask=c\n```",

@@ -35,6 +35,7 @@ def test_title(page, title):
         "```\n> ```\n# a\n```",
         "text\n        ```sh\n# a\n        ```",
         "- item\n  ```\n# a\n  ```",
+        "```md\n- item\n\n    ```sh\n    x\n    ```\n\n# a\n```",
         "1. ```\n   # a\n   ```",
         "> ```\n> # a\n> ```",
         "> ```\n> # a",

@@ -70,10 +70,11 @@ def test_a_hook_reads_the_weightiest_postings_and_a_search_reads_all(index, tmp_
     assert rank(query, source)[0].passage >> PAGE_SHIFT == len(pages)
 
 
-def test_a_repeated_passage_counts_once(index, tmp_path):
-    pages = [(heading, ["blorp", "crung"]) for heading in WORDS] + [("snurf", ["blorp", "florn"])]
+def test_a_repeated_passage_counts_once_unless_it_is_short_and_headed_differently(index, tmp_path):
+    pages = [(heading, ["blorp", "crung"] * 20) for heading in WORDS]
+    pages += [(heading, ["blorp", "florn"]) for heading in ("snurf", "snurf", "trewk")]
     source = indexed(str(tmp_path), index.lexicon, pages)
-    assert len(rank(Query("blorp", index.lexicon, [source]), source)) == 2
+    assert len(rank(Query("blorp", index.lexicon, [source]), source)) == 3
 
 
 @given(st.lists(st.tuples(vectors, st.integers(1, 63)), min_size=1, max_size=8), vectors)

@@ -25,6 +25,10 @@ FAMILIES = [
     "use uses used using",
     "delete deleted deletion",
     "policy policies",
+    "cookie cookies",
+    "embed embeds embedded embedding",
+    "cancel cancelled canceled cancellation",
+    "menu menus",
 ]
 
 
@@ -60,3 +64,9 @@ def test_what_is_read_of_a_prompt_is_bounded_and_its_own(text, repeats):
 def test_the_question_is_the_sentence_that_asks():
     read = sentences("The build is red. How do I see why? Thanks a lot.", [])
     assert [sentence for sentence, asks in read if asks] == ["How do I see why?"]
+
+
+def test_a_line_that_names_a_source_is_found_in_the_middle_of_a_log():
+    log = "INFO flushed batch 17 in 4 ms\n" * 500
+    line = "Drizzle says the relation is ambiguous"
+    assert line in dict(sentences(f"{log}{line}\n{log}", [stem("drizzle")]))

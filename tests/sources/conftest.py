@@ -23,7 +23,7 @@ class Library:
     @property
     def texts(self):
         shelf = self.shelf
-        return {path: shelf.text(page) for path, page in shelf.pages.items()}
+        return {path: shelf.file(page).read_text("utf-8") for path, page in shelf.pages.items()}
 
     def add(self, location, cwd=None, **settings):
         self.source = Source(location=str(location), **settings)

@@ -36,7 +36,8 @@ def contents(folder):
 def test_the_first_format_still_opens():
     shelf = Shelf(FIXTURE)
     page = shelf.pages["guide/firing"]
-    assert shelf.text(page) == "# Firing\n\nHeat the kiln slowly.\n"
+    assert shelf.is_intact(page)
+    assert shelf.file(page).read_text() == "# Firing\n\nHeat the kiln slowly.\n"
     assert (page.url, page.aliases) == ("https://kiln.test/guide/firing", ("firing",))
     assert shelf.stale_at(24) == 1_700_000_000 + 24 * 3600
 
@@ -114,8 +115,7 @@ def test_drift_reports_every_difference_and_writes_nothing(site, library, drifte
     assert find_drift(shelf, source, check_404s=False).gone == ()
     assert find_drift(shelf, source, check_hashes=False).changed == ()
     assert contents(library.folder) == before
-    with pytest.raises(GemdocsError, match="drift --clean"):
-        shelf.text(shelf.pages["d"])
+    assert not shelf.is_intact(shelf.pages["d"])
 
 
 def test_mending_leaves_no_drift(library, stocked, drifted):

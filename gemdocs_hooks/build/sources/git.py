@@ -9,10 +9,9 @@ from pathlib import Path
 from gemdocs_hooks.build.sources import base, programs, tree
 from gemdocs_hooks.build.sources.base import Survey, Visit
 from gemdocs_hooks.build.sources.location import GIT_PROTOCOLS, parse_git
+from gemdocs_hooks.core.logins import GIT_LOGINS
 from gemdocs_hooks.core.safety import child_environment
 
-# The agent, settings made through the environment, and what GitHub's credential helper reads.
-_NEEDED = ("SSH_AUTH_SOCK", "GIT_CONFIG", "GIT_SSL", "GH_TOKEN", "GITHUB_TOKEN")
 # Set inside a git hook, these would turn our commands on the user's own repository.
 _REPOSITORY = re.compile(r"GIT_(\w*DIR\w*|WORK_TREE|\w+_FILE|NAMESPACE|QUARANTINE_PATH)")
 _SWITCHES = {
@@ -46,7 +45,7 @@ def survey(visit: Visit) -> Survey:
 
 
 def _git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
-    env = child_environment(*_NEEDED)
+    env = child_environment(*GIT_LOGINS)
     env = {name: value for name, value in env.items() if not _REPOSITORY.fullmatch(name)}
     settings = ["-c", f"core.hooksPath={folder / 'none'}", "-c", "maintenance.auto=false"]
     command = ["git", f"--git-dir={folder}", *settings, *arguments]

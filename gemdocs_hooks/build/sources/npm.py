@@ -1,21 +1,19 @@
 """A package from the registry that the user's npm configuration names."""
 
 import gzip
-import os
-import re
 import tarfile
 import tempfile
 import zlib
 from functools import partial
 from pathlib import Path
 
-import orjson
-
+from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.sources import base, programs, tree
 from gemdocs_hooks.build.sources.base import Survey, Visit
 from gemdocs_hooks.build.sources.location import parse_npm
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.files import decode, read_text
+from gemdocs_hooks.core.files import decode
+from gemdocs_hooks.core.logins import npm_logins
 from gemdocs_hooks.core.safety import child_environment
 
 MAX_UNPACKED_BYTES = 2048 * base.MB
@@ -47,7 +45,7 @@ def survey(visit: Visit) -> Survey:
 def read_manifest(data: bytes) -> dict[str, object]:
     """The fields of a package.json, or none if it is not one."""
     try:
-        fields = orjson.loads(decode(data))
+        fields = json_bytes.loads(decode(data))
     except ValueError:
         return {}
     return fields if isinstance(fields, dict) else {}
@@ -61,23 +59,11 @@ def _pack(spec: str, scratch: Path, project: Path | None) -> Path:
         # Without both, npm climbs to the temporary folder's parents in search of an .npmrc.
         (scratch / MANIFEST).write_text("{}")
         options.append("--workspaces=false")
-    env = child_environment("NPM_", "NODE_AUTH_TOKEN") | _variables_in_npmrc(project)
+    env = child_environment(*npm_logins(str(project or "")))
     programs.run(["npm", "pack", *options, "--", spec], project or scratch, env)
     for tarball in scratch.glob("*.tgz"):
         return tarball
     raise GemdocsError(f"npm wrote no tarball for {spec}.", "Check your npm configuration.")
-
-
-def _variables_in_npmrc(project: Path | None) -> dict[str, str]:
-    """The variables that the user's and the project's configuration take tokens from."""
-    env = os.environ
-    chosen = env.get("npm_config_userconfig") or env.get("NPM_CONFIG_USERCONFIG")
-    paths = [os.path.expanduser(chosen or "~/.npmrc")]
-    if project:
-        paths += [str(folder / ".npmrc") for folder in (project, *project.parents)]
-    texts = (read_text(path) for path in paths if os.path.isfile(path))
-    names = re.findall(r"\$\{(\w+)\??\}", "\n".join(texts))
-    return {name: env[name] for name in names if name in env}
 
 
 def _read_tarball(path: Path, found: Survey) -> dict[str, tree.File]:
