@@ -13,7 +13,7 @@ import click
 from pydantic import BaseModel
 
 from gemdocs_hooks import api
-from gemdocs_hooks.build.settings import OVERRIDABLE, Labels, Settings, Source
+from gemdocs_hooks.build.config.settings import OVERRIDABLE, Labels, Settings, Source
 from gemdocs_hooks.cli.main import main
 
 FOLDER = Path(__file__).parent

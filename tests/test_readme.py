@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from gemdocs_hooks.build.outline import outline
+from gemdocs_hooks.build.pages.outline import outline
 from tests.support.packages import ROOT
 from tests.support.user import context_of
 

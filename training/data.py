@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from gemdocs_hooks.build.phrasings import read_phrasings
+from gemdocs_hooks.build.indexing.phrasings import read_phrasings
 from gemdocs_hooks.build.sync import Sync
 from gemdocs_hooks.build.workspace import Workspace
 from gemdocs_hooks.core.manifest import CLI_SOURCE

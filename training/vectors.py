@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 
-from gemdocs_hooks.build.outline import outline, without_links
-from gemdocs_hooks.build.passages import cut
+from gemdocs_hooks.build.pages.outline import outline, without_links
+from gemdocs_hooks.build.pages.passages import cut
 from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.search.terms import chunk_terms, terms
 from gemdocs_hooks.search.vectors import DIMENSIONS

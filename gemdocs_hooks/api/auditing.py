@@ -53,8 +53,8 @@ def verify() -> Verification:
     """Check every byte of the index, and that it holds exactly the stored pages."""
     from pathlib import Path
 
-    from gemdocs_hooks.build.generation import is_sound
-    from gemdocs_hooks.build.shelf import Shelf
+    from gemdocs_hooks.build.indexing.generation import is_sound
+    from gemdocs_hooks.build.store.shelf import Shelf
     from gemdocs_hooks.core import manifest
 
     reindex, clean = paths.command("reindex"), paths.command("drift --clean")
@@ -81,7 +81,7 @@ def verify() -> Verification:
 
 def audit(queries: str | os.PathLike[str] | None = None) -> Audit:
     """`queries` is a file with a query on each line, and perhaps a tab and the right page's id."""
-    from gemdocs_hooks.build.labels import tag_terms
+    from gemdocs_hooks.build.indexing.labels import tag_terms
 
     with open_index() as index:
         pages = [(source, page) for source in index.sources for page in source.pages()]
@@ -105,10 +105,10 @@ def _is_found(index: "Index", source: "Segments", page: "PageRecord") -> bool:
 
 
 def _dead_anchors(index: "Index") -> list[str]:
-    from gemdocs_hooks.build.anchors import Anchors
-    from gemdocs_hooks.build.outline import outline
-    from gemdocs_hooks.build.passages import cut
-    from gemdocs_hooks.build.phrasings import read_phrasings
+    from gemdocs_hooks.build.indexing.anchors import Anchors
+    from gemdocs_hooks.build.indexing.phrasings import read_phrasings
+    from gemdocs_hooks.build.pages.outline import outline
+    from gemdocs_hooks.build.pages.passages import cut
     from gemdocs_hooks.build.workspace import Workspace
 
     files = {planned.name: planned.phrasing_files for planned in Workspace(os.getcwd()).plans}

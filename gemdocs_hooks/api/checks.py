@@ -21,7 +21,7 @@ def check(paths: Sequence[str | os.PathLike[str]] = ()) -> "Report":
 
 def doctor() -> "list[Finding]":
     """Look at each part that the hooks depend on. Every failure comes with its remedy."""
-    from gemdocs_hooks.build.installs import current_cli
+    from gemdocs_hooks.build.host.installs import current_cli
     from gemdocs_hooks.build.workspace import Workspace
     from gemdocs_hooks.setup.doctor import Finding, examine
 
@@ -56,7 +56,7 @@ def _rules() -> "Rules":
         return load_rules(None)
     import tempfile
 
-    from gemdocs_hooks.build.installs import cached_schema
+    from gemdocs_hooks.build.host.installs import cached_schema
 
     with tempfile.TemporaryDirectory() as folder:
         return load_rules(os.path.join(folder, cached_schema(cli.path, cli.identity, folder, "")))

@@ -80,8 +80,8 @@ _mend = cleanup_drift  # the skill's name for a parameter hides the function
 
 
 def _detect(workspace: "Workspace", check_404s: bool, check_hashes: bool) -> DriftReport:
-    from gemdocs_hooks.build.drift import find_drift
-    from gemdocs_hooks.build.shelf import Shelf
+    from gemdocs_hooks.build.store.drift import find_drift
+    from gemdocs_hooks.build.store.shelf import Shelf
 
     orphans = [str(shelf) for shelf in workspace.orphan_shelves()]
     report = DriftReport([], [], [], [], [], orphans, list(workspace.errors))

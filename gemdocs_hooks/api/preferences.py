@@ -33,7 +33,7 @@ class Config:
 
 def get_config() -> Config:
     """Each setting's value, and where it came from."""
-    from gemdocs_hooks.build import settings_file
+    from gemdocs_hooks.build.config import settings_file
     from gemdocs_hooks.build.sources.base import shown
     from gemdocs_hooks.setup.launcher import choose_state_folder
 
@@ -52,8 +52,8 @@ def get_config() -> Config:
 
 def set_config(name: str, value: object) -> None:
     """Write one setting to the file. Text is read as its `GEMDOCS_*` variable would be."""
-    from gemdocs_hooks.build import settings_file
-    from gemdocs_hooks.build.settings import OVERRIDABLE, Settings
+    from gemdocs_hooks.build.config import settings_file
+    from gemdocs_hooks.build.config.settings import OVERRIDABLE, Settings
     from gemdocs_hooks.core.manifest import parse_value
 
     if name not in OVERRIDABLE:
@@ -68,7 +68,7 @@ def set_config(name: str, value: object) -> None:
 
 def mute(target: str) -> list[str]:
     """Keep the hooks from adding a source or a page. Gives all that is muted."""
-    from gemdocs_hooks.build import settings_file
+    from gemdocs_hooks.build.config import settings_file
 
     with writing():
         with open_index() as index, settings_file.editing() as content:
@@ -84,7 +84,7 @@ def mute(target: str) -> list[str]:
 
 def unmute(target: str) -> list[str]:
     """Undo `mute`. Gives all that is still muted."""
-    from gemdocs_hooks.build import settings_file
+    from gemdocs_hooks.build.config import settings_file
 
     with writing():
         with open_index() as index, settings_file.editing() as content:
@@ -107,7 +107,7 @@ def label_page(
     remove: bool = False,
 ) -> Document:
     """Give a page your own tags, keywords or other ids, or `remove` them. Refreshes keep them."""
-    from gemdocs_hooks.build import settings_file
+    from gemdocs_hooks.build.config import settings_file
 
     kinds = {"tags": listed(tags), "keywords": listed(keywords), "aliases": listed(aliases)}
     with writing():

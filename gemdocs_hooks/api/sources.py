@@ -13,7 +13,7 @@ from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.progress import Progress
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.build.detect import Dependency
+    from gemdocs_hooks.build.sources.detect import Dependency
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def add_source(
 
     A source that gives no page is not recorded.
     """
-    from gemdocs_hooks.build import new_source
+    from gemdocs_hooks.build.config import new_source
     from gemdocs_hooks.build.plan import plan_source
     from gemdocs_hooks.core.trust import is_trusted
 
@@ -101,7 +101,7 @@ def add_source(
 
 def remove_source(name: str, *, project: bool = False) -> None:
     """Forget a source and delete its stored pages. The user's own goes before a project's."""
-    from gemdocs_hooks.build import settings_file
+    from gemdocs_hooks.build.config import settings_file
     from gemdocs_hooks.build.plan import shelves_in
     from gemdocs_hooks.core.manifest import CLI_SOURCE
 
@@ -126,7 +126,7 @@ def detect_sources() -> "list[Dependency]":
     """The installed dependencies of the project in this folder that ship docs."""
     from pathlib import Path
 
-    from gemdocs_hooks.build.detect import dependencies_with_docs
+    from gemdocs_hooks.build.sources.detect import dependencies_with_docs
 
     return dependencies_with_docs(Path(paths.project_root(os.getcwd()) or os.getcwd()))
 

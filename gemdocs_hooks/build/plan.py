@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.build.settings import Settings, Source
-from gemdocs_hooks.build.shelf import Shelf, digest_of
+from gemdocs_hooks.build.config.settings import Settings, Source
 from gemdocs_hooks.build.sources.location import kind_of, parse_npm
+from gemdocs_hooks.build.store.shelf import Shelf, digest_of
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.files import stamp
 from gemdocs_hooks.core.host import PACKAGE_NAME, version_numbers
@@ -96,7 +96,7 @@ def plan_source(name: str, source: Source, project: str = "") -> Planned:
 
 
 def _following_installed(planned: Planned, subfolder: str) -> Planned:
-    from gemdocs_hooks.build import detect
+    from gemdocs_hooks.build.sources import detect
 
     project = Path(planned.project)
     package = detect.installed_package(project, planned.package)

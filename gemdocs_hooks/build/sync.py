@@ -9,15 +9,15 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.build import installs
-from gemdocs_hooks.build.drift import mend
-from gemdocs_hooks.build.generation import Generation
-from gemdocs_hooks.build.indexer import AlteredPagesError, Indexer, name_terms
-from gemdocs_hooks.build.jobs import jobs_for
+from gemdocs_hooks.build.host import installs
+from gemdocs_hooks.build.indexing.generation import Generation
+from gemdocs_hooks.build.indexing.indexer import AlteredPagesError, Indexer, name_terms
+from gemdocs_hooks.build.indexing.jobs import jobs_for
 from gemdocs_hooks.build.plan import Planned
-from gemdocs_hooks.build.refresh import Changes, is_stored_as, refresh
-from gemdocs_hooks.build.shelf import CATALOGUE, Page, Shelf
 from gemdocs_hooks.build.sources.base import shown
+from gemdocs_hooks.build.store.drift import mend
+from gemdocs_hooks.build.store.refresh import Changes, is_stored_as, refresh
+from gemdocs_hooks.build.store.shelf import CATALOGUE, Page, Shelf
 from gemdocs_hooks.build.workspace import Workspace
 from gemdocs_hooks.core import manifest as manifests
 from gemdocs_hooks.core import paths

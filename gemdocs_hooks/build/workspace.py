@@ -3,9 +3,10 @@
 import os
 from pathlib import Path
 
-from gemdocs_hooks.build import installs, settings_file
+from gemdocs_hooks.build.config import settings_file
+from gemdocs_hooks.build.config.settings import Source
+from gemdocs_hooks.build.host import installs
 from gemdocs_hooks.build.plan import Planned, plan_cli_docs, plan_site, plan_source, shelves_in
-from gemdocs_hooks.build.settings import Source
 from gemdocs_hooks.core import manifest, paths
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import stamp

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gemdocs_hooks.build.host_schema import extract_schema
+from gemdocs_hooks.build.host.host_schema import extract_schema
 from gemdocs_hooks.check.rules import load_rules
 from gemdocs_hooks.check.writes import added_mistakes
 from tests.check.cases import place

@@ -3,7 +3,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from gemdocs_hooks.build import host_schema
+from gemdocs_hooks.build.host import host_schema
 from gemdocs_hooks.check.rules import load_rules, table
 from gemdocs_hooks.core.errors import GemdocsError
 

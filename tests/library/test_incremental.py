@@ -5,7 +5,7 @@ import random
 import pytest
 
 from gemdocs_hooks import api
-from gemdocs_hooks.build.indexer import SMALLEST_BASE
+from gemdocs_hooks.build.indexing.indexer import SMALLEST_BASE
 from gemdocs_hooks.core import manifest
 from tests.support.user import write_files
 

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from docs import generate
-from gemdocs_hooks.build import settings_file, yaml_file
-from gemdocs_hooks.build.settings import ProjectFile, Settings
+from gemdocs_hooks.build.config import settings_file, yaml_file
+from gemdocs_hooks.build.config.settings import ProjectFile, Settings
 
 
 def test_the_generated_pages_are_current():

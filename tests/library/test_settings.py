@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gemdocs_hooks import api
-from gemdocs_hooks.build import settings_file
+from gemdocs_hooks.build.config import settings_file
 from tests.library.support import ids, injected
 from tests.support.user import write_files
 

@@ -2,8 +2,8 @@
 
 import re
 
-from gemdocs_hooks.build.outline import outline
-from gemdocs_hooks.build.passages import LARGEST_SIZE, cut
+from gemdocs_hooks.build.pages.outline import outline
+from gemdocs_hooks.build.pages.passages import LARGEST_SIZE, cut
 
 
 def passages(markdown):

@@ -1,7 +1,7 @@
 import pytest
 
-from gemdocs_hooks.build.cleanup import clean, split_front_matter
-from gemdocs_hooks.build.outline import outline
+from gemdocs_hooks.build.pages.cleanup import clean, split_front_matter
+from gemdocs_hooks.build.pages.outline import outline
 from tests.pages.reading import checked_text, passages, texts
 
 UNTOUCHED = {

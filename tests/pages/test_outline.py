@@ -1,6 +1,6 @@
 import pytest
 
-from gemdocs_hooks.build.outline import outline
+from gemdocs_hooks.build.pages.outline import outline
 from tests.pages.reading import checked_text, texts
 
 

@@ -1,4 +1,4 @@
-from gemdocs_hooks.build.passages import USUAL_SIZE
+from gemdocs_hooks.build.pages.passages import USUAL_SIZE
 from tests.pages.reading import checked_text, passages, texts
 
 SENTENCE = "Some words that fill a line of the page. "

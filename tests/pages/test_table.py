@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gemdocs_hooks.build.table_writer import encode_table
+from gemdocs_hooks.build.indexing.table_writer import encode_table
 from gemdocs_hooks.core.errors import DamagedIndexError
 from gemdocs_hooks.core.table import Table
 

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gemdocs_hooks.build import weighing
-from gemdocs_hooks.build.jobs import Job
-from gemdocs_hooks.build.segment import POSTINGS_READ, write_segment
-from gemdocs_hooks.build.shelf import Page
+from gemdocs_hooks.build.indexing import weighing
+from gemdocs_hooks.build.indexing.jobs import Job
+from gemdocs_hooks.build.indexing.segment import POSTINGS_READ, write_segment
+from gemdocs_hooks.build.store.shelf import Page
 from gemdocs_hooks.core.segments import PAGE_SHIFT, Segments
 from gemdocs_hooks.search.query import Query
 from gemdocs_hooks.search.rank import UNSEEN_PASSAGES, Wanted, rank

@@ -3,10 +3,10 @@ import time
 
 import pytest
 
-from gemdocs_hooks.build.refresh import refresh
-from gemdocs_hooks.build.settings import Source
-from gemdocs_hooks.build.shelf import Shelf
+from gemdocs_hooks.build.config.settings import Source
 from gemdocs_hooks.build.sources.web import fetch
+from gemdocs_hooks.build.store.refresh import refresh
+from gemdocs_hooks.build.store.shelf import Shelf
 from tests.support.user import write_files
 
 

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from gemdocs_hooks.build.refresh import Changes
+from gemdocs_hooks.build.store.refresh import Changes
 from tests.support.rig import serve_git
 from tests.support.site import Answer
 

@@ -9,10 +9,10 @@ from email.utils import formatdate
 
 import pytest
 
-from gemdocs_hooks.build.refresh import Changes
 from gemdocs_hooks.build.sources import base
 from gemdocs_hooks.build.sources.web import download, fetch, listing
 from gemdocs_hooks.build.sources.web import site as web
+from gemdocs_hooks.build.store.refresh import Changes
 from tests.support.site import Answer, Site, html, redirect, sitemap
 
 LOGIN = html("Sign in", "<p>Accept the terms to go online.</p>")

@@ -8,9 +8,8 @@ import tarfile
 
 import pytest
 
-from gemdocs_hooks.build import detect
-from gemdocs_hooks.build.refresh import Changes
-from gemdocs_hooks.build.sources import tree
+from gemdocs_hooks.build.sources import detect, tree
+from gemdocs_hooks.build.store.refresh import Changes
 from tests.support.registry import Registry
 
 DOCS = {"README.md": "readme", "docs/a.md": "a", "docs/b.mdx": "b", "docs/api/c.md": "c"}

@@ -10,15 +10,15 @@ from pathlib import Path
 
 import pytest
 
-from gemdocs_hooks.build.drift import Drift, find_drift, mend
-from gemdocs_hooks.build.shelf import Shelf
+from gemdocs_hooks.build.store.drift import Drift, find_drift, mend
+from gemdocs_hooks.build.store.shelf import Shelf
 from gemdocs_hooks.core.errors import GemdocsError
 from tests.support.site import Answer
 
 FIXTURE = Path(__file__).parent / "fixtures" / "shelf-format-1"
 DIE_AT_STEP = """
 import os, pathlib, sys
-from gemdocs_hooks.build.refresh import Shelf, Source, refresh
+from gemdocs_hooks.build.store.refresh import Shelf, Source, refresh
 steps = iter(range(int(sys.argv[3])))
 def audit(event, arguments):
     if event in ("os.rename", "os.remove") and next(steps, None) is None:

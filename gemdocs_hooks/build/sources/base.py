@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from gemdocs_hooks.build.settings import Source
-from gemdocs_hooks.build.shelf import Page, digest_of
+from gemdocs_hooks.build.config.settings import Source
+from gemdocs_hooks.build.store.shelf import Page, digest_of
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.safety import visible, without_passwords
 

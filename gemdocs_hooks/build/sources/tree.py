@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from gemdocs_hooks.build.shelf import Page
 from gemdocs_hooks.build.sources import base
 from gemdocs_hooks.build.sources.base import Survey, Visit
+from gemdocs_hooks.build.store.shelf import Page
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import decode
 from gemdocs_hooks.core.safety import visible

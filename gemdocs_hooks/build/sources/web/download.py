@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import httpx
 
-from gemdocs_hooks.build.shelf import Page, digest_of
 from gemdocs_hooks.build.sources import base
 from gemdocs_hooks.build.sources.base import HostBusyError
 from gemdocs_hooks.build.sources.web import addresses
 from gemdocs_hooks.build.sources.web.fetch import GONE, FetchError, Reply, validators_of
 from gemdocs_hooks.build.sources.web.listing import Entry, Listing
+from gemdocs_hooks.build.store.shelf import Page, digest_of
 
 CONCURRENCY = 6
 MAX_FAILURES_IN_A_ROW = 30

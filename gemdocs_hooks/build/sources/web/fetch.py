@@ -15,9 +15,9 @@ from functools import cached_property
 
 import httpx
 
-from gemdocs_hooks.build.shelf import MAX_WAIT
 from gemdocs_hooks.build.sources.base import HostBusyError, label, shown, too_large
 from gemdocs_hooks.build.sources.web.routes import RefusedError, Routes
+from gemdocs_hooks.build.store.shelf import MAX_WAIT
 from gemdocs_hooks.core.errors import GemdocsError
 
 USER_AGENT = "gemdocs (documentation indexer for Gemini CLI)"

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import httpx
 
-from gemdocs_hooks.build.shelf import Page, digest_of
 from gemdocs_hooks.build.sources import base
 from gemdocs_hooks.build.sources.base import Survey, Visit
 from gemdocs_hooks.build.sources.web import addresses, discover
@@ -21,6 +20,7 @@ from gemdocs_hooks.build.sources.web.fetch import (
     validators_of,
 )
 from gemdocs_hooks.build.sources.web.listing import MAX_MANIFEST_BYTES, Entry, Listing
+from gemdocs_hooks.build.store.shelf import Page, digest_of
 from gemdocs_hooks.core.errors import GemdocsError
 
 REFRESH_DEADLINE = 900.0

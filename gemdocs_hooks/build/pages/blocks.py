@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from markdown_it import MarkdownIt
 
-from gemdocs_hooks.build.code_blocks import MARGIN, fence_of, fenced_code
+from gemdocs_hooks.build.pages.code_blocks import MARGIN, fence_of, fenced_code
 
 SKETCH_WIDTH = 32
 # A tab is four columns, and a column opens at most one level.

@@ -9,10 +9,10 @@ from functools import partial
 from itertools import islice
 
 from gemdocs_hooks.build import json_bytes
-from gemdocs_hooks.build.analysis import Analyst, Share
-from gemdocs_hooks.build.jobs import Job
-from gemdocs_hooks.build.table_writer import Entries, write_table
-from gemdocs_hooks.build.weighing import SATURATION, SATURATION_WITH_PHRASINGS
+from gemdocs_hooks.build.indexing.analysis import Analyst, Share
+from gemdocs_hooks.build.indexing.jobs import Job
+from gemdocs_hooks.build.indexing.table_writer import Entries, write_table
+from gemdocs_hooks.build.indexing.weighing import SATURATION, SATURATION_WITH_PHRASINGS
 from gemdocs_hooks.search.terms import shortenings
 from gemdocs_hooks.search.vectors import narrow
 
@@ -68,7 +68,7 @@ def _shares(jobs: list[Job], lexicon_file: str, saturation: float) -> Iterator[S
         with closing(new_analyst()) as analyst:
             yield from map(analyst, batches if len(batches) > FEW_BATCHES else [jobs])
         return
-    from gemdocs_hooks.build.workers import parallel_map
+    from gemdocs_hooks.build.indexing.workers import parallel_map
 
     yield from parallel_map(new_analyst, batches, workers)
 

@@ -8,13 +8,13 @@ from functools import partial
 from itertools import chain
 
 from gemdocs_hooks.build import json_bytes
-from gemdocs_hooks.build.anchors import Anchors, defined_names
-from gemdocs_hooks.build.jobs import Job
-from gemdocs_hooks.build.labels import page_labels, page_names
-from gemdocs_hooks.build.outline import Outline, outline, without_links
-from gemdocs_hooks.build.passages import Passage, cut
-from gemdocs_hooks.build.vocabulary import Vocabulary
-from gemdocs_hooks.build.weighing import Fields, Phrased, attach, weigh
+from gemdocs_hooks.build.indexing.anchors import Anchors, defined_names
+from gemdocs_hooks.build.indexing.jobs import Job
+from gemdocs_hooks.build.indexing.labels import page_labels, page_names
+from gemdocs_hooks.build.indexing.vocabulary import Vocabulary
+from gemdocs_hooks.build.indexing.weighing import Fields, Phrased, attach, weigh
+from gemdocs_hooks.build.pages.outline import Outline, outline, without_links
+from gemdocs_hooks.build.pages.passages import Passage, cut
 from gemdocs_hooks.core.files import read_text
 from gemdocs_hooks.core.segments import IMPACT_SHIFT, PAGE_SHIFT
 from gemdocs_hooks.search.terms import chunks

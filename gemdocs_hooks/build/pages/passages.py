@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from gemdocs_hooks.build.blocks import Block
-from gemdocs_hooks.build.code_blocks import fence_of, is_closing
-from gemdocs_hooks.build.outline import Outline, without_links
+from gemdocs_hooks.build.pages.blocks import Block
+from gemdocs_hooks.build.pages.code_blocks import fence_of, is_closing
+from gemdocs_hooks.build.pages.outline import Outline, without_links
 
 USUAL_SIZE = 700
 LARGEST_SIZE = 1300

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.build.settings import Settings
+from gemdocs_hooks.build.config.settings import Settings
 from gemdocs_hooks.build.workspace import Workspace
 from gemdocs_hooks.core import manifest as manifests
 from gemdocs_hooks.core import paths
@@ -45,7 +45,7 @@ class Generation:
                 *(c for c in self.clis if c["identity"] not in same and c["path"] not in same),
             ]
         if rebuild or not self.has(self.lexicon):
-            from gemdocs_hooks.build.lexicon import write_lexicon
+            from gemdocs_hooks.build.indexing.lexicon import write_lexicon
 
             write_lexicon(os.path.join(self.folder, self.lexicon), Path(paths.shipped("index")))
 

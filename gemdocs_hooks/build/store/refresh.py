@@ -10,8 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from posixpath import basename
 
-from gemdocs_hooks.build.settings import Source
-from gemdocs_hooks.build.shelf import Page, Shelf, Status, digest_of
+from gemdocs_hooks.build.config.settings import Source
 from gemdocs_hooks.build.sources.base import (
     HostBusyError,
     Progress,
@@ -23,6 +22,7 @@ from gemdocs_hooks.build.sources.base import (
     shown,
 )
 from gemdocs_hooks.build.sources.location import kind_of
+from gemdocs_hooks.build.store.shelf import Page, Shelf, Status, digest_of
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.paths import command
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.build.phrasings import WHOLE_PAGE, ByAnchor, read_phrasings
-from gemdocs_hooks.build.shelf import Page, Shelf, digest_of
+from gemdocs_hooks.build.indexing.phrasings import WHOLE_PAGE, ByAnchor, read_phrasings
+from gemdocs_hooks.build.store.shelf import Page, Shelf, digest_of
 from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.core.page_names import CLI_SITE, address_slug
 
 if TYPE_CHECKING:  # the processes that index pages need not import pydantic
-    from gemdocs_hooks.build.settings import Labels
+    from gemdocs_hooks.build.config.settings import Labels
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from ruamel.yaml.comments import CommentedMap
 
-from gemdocs_hooks.build import yaml_file
-from gemdocs_hooks.build.settings import (
+from gemdocs_hooks.build.config import yaml_file
+from gemdocs_hooks.build.config.settings import (
     OVERRIDABLE,
     SETTINGS_FORMAT,
     Labels,

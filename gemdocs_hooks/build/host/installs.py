@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.build.shelf import digest_of
+from gemdocs_hooks.build.store.shelf import digest_of
 from gemdocs_hooks.core import fastjson, paths
 from gemdocs_hooks.core.files import publish
 from gemdocs_hooks.core.host import Cli, find_cli
@@ -68,7 +68,7 @@ def cached_schema(package: str, version: str, folder: str, gemdocs: str) -> str:
     """The name of the file in `folder` that holds the install's schema. Raises GemdocsError."""
     name = f"{digest_of(ascii((package, version, gemdocs)).encode())}.schema"
     if not os.path.exists(path := os.path.join(folder, name)):
-        from gemdocs_hooks.build.host_schema import extract_schema
+        from gemdocs_hooks.build.host.host_schema import extract_schema
 
         publish(path, extract_schema(Path(package)))
     return name

@@ -4,8 +4,8 @@ import html
 import re
 from html.entities import html5
 
-from gemdocs_hooks.build.code_blocks import fenced
-from gemdocs_hooks.build.components import Tag, TagReader, component_text
+from gemdocs_hooks.build.pages.code_blocks import fenced
+from gemdocs_hooks.build.pages.components import Tag, TagReader, component_text
 from gemdocs_hooks.core.safety import visible
 
 # Control characters are gone from the page by now, so these can mean nothing else.

@@ -3,9 +3,9 @@
 import os
 from dataclasses import dataclass, replace
 
-from gemdocs_hooks.build.jobs import Job
-from gemdocs_hooks.build.phrasings import WHOLE_PAGE
-from gemdocs_hooks.build.shelf import Shelf, digest_of
+from gemdocs_hooks.build.indexing.jobs import Job
+from gemdocs_hooks.build.indexing.phrasings import WHOLE_PAGE
+from gemdocs_hooks.build.store.shelf import Shelf, digest_of
 from gemdocs_hooks.core import fastjson
 from gemdocs_hooks.core.errors import DamagedIndexError
 from gemdocs_hooks.core.table import Table
@@ -63,7 +63,7 @@ class Indexer:
         name = f"{recipe[:8]}-{digest_of(ascii((signatures, summary)).encode())}.segment"
         path = os.path.join(self.folder, name)
         if self.rebuild or not os.path.exists(path):
-            from gemdocs_hooks.build.segment import write_segment
+            from gemdocs_hooks.build.indexing.segment import write_segment
 
             if not all(shelf.is_intact(job.page) for job in jobs):
                 raise AlteredPagesError

@@ -2,8 +2,8 @@
 
 import re
 
-from gemdocs_hooks.build.code_blocks import runs
-from gemdocs_hooks.build.markup import Markup
+from gemdocs_hooks.build.pages.code_blocks import runs
+from gemdocs_hooks.build.pages.markup import Markup
 from gemdocs_hooks.core.safety import visible
 
 _FRONT_MATTER = re.compile(

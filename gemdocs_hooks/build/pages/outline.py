@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from gemdocs_hooks.build.blocks import Block, read_blocks
-from gemdocs_hooks.build.cleanup import clean, split_front_matter
-from gemdocs_hooks.build.markup import ANCHOR_MARK, CODE_SPAN
+from gemdocs_hooks.build.pages.blocks import Block, read_blocks
+from gemdocs_hooks.build.pages.cleanup import clean, split_front_matter
+from gemdocs_hooks.build.pages.markup import ANCHOR_MARK, CODE_SPAN
 
 LONGEST_HEADING = 200
 _EXPLICIT_ANCHOR = re.compile(r"(?:\{:? ?#([^\s{}]{1,200}) ?\}|\[#([^\s\[\]]{1,200})\])$")

@@ -6,9 +6,9 @@ from functools import cache
 from unicodedata import normalize
 
 from gemdocs_hooks.build import json_bytes
-from gemdocs_hooks.build.outline import Outline
-from gemdocs_hooks.build.shelf import Page
-from gemdocs_hooks.build.vocabulary import Vocabulary
+from gemdocs_hooks.build.indexing.vocabulary import Vocabulary
+from gemdocs_hooks.build.pages.outline import Outline
+from gemdocs_hooks.build.store.shelf import Page
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.files import read_bytes
 from gemdocs_hooks.core.page_names import address_slug

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from gemdocs_hooks.build import json_bytes
-from gemdocs_hooks.build.table_writer import write_table
+from gemdocs_hooks.build.indexing.table_writer import write_table
 from gemdocs_hooks.core.files import read_text
 from gemdocs_hooks.search.lexicon import MODELS_KEY, SYNONYM_PREFIX, TRANSLATION_PREFIX, encode_word
 from gemdocs_hooks.search.terms import terms

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
-from gemdocs_hooks.build.outline import Outline, without_links
-from gemdocs_hooks.build.passages import Passage
-from gemdocs_hooks.build.phrasings import WHOLE_PAGE
+from gemdocs_hooks.build.indexing.phrasings import WHOLE_PAGE
+from gemdocs_hooks.build.pages.outline import Outline, without_links
+from gemdocs_hooks.build.pages.passages import Passage
 
 
 class Anchors:

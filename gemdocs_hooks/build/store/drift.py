@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from gemdocs_hooks.build.refresh import Changes, apply, differences, survey
-from gemdocs_hooks.build.settings import Source
-from gemdocs_hooks.build.shelf import Shelf
+from gemdocs_hooks.build.config.settings import Source
+from gemdocs_hooks.build.store.refresh import Changes, apply, differences, survey
+from gemdocs_hooks.build.store.shelf import Shelf
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The installed CLI: which one it is, and its settings schema."""

@@ -1,0 +1,1 @@
+"""Stored pages, and keeping them in step with their sources."""
