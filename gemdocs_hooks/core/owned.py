@@ -32,7 +32,9 @@ def kind_of(path: str) -> str | None:
 
 
 def is_extension(folder: str) -> bool:
-    return os.path.isfile(os.path.join(folder, MANIFEST))
+    """Where extensions are installed, it is one even before its manifest is written."""
+    is_installed = os.path.dirname(folder).endswith(os.path.join(os.sep, ".gemini", "extensions"))
+    return is_installed or os.path.isfile(os.path.join(folder, MANIFEST))
 
 
 def is_named_policy(path: str) -> bool:

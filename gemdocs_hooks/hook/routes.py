@@ -23,11 +23,13 @@ if TYPE_CHECKING:
 class Need:
     """What to look up: the definitions of `names`, and the best passages for `ask`.
 
-    For a file, both come from `pages`. Otherwise only the definitions do.
+    The definitions come from `pages`. With `is_narrow`, so does the rest, if such pages exist.
     """
 
-    def __init__(self, ask: str, pages: list[str], names: list[str], is_file: bool = False) -> None:
-        self.ask, self.pages, self.names, self.is_file = ask, pages, names, is_file
+    def __init__(
+        self, ask: str, pages: list[str], names: list[str], is_narrow: bool = False
+    ) -> None:
+        self.ask, self.pages, self.names, self.is_narrow = ask, pages, names, is_narrow
 
 
 def need_of(event: wire.Event) -> Need | None:
@@ -51,7 +53,7 @@ def _file_need(routes: "Any", event: wire.Event, path: str) -> Need | None:
         if is_named or is_within or route.get("kind", "") == kind:
             old = _keys(event.old_text)
             keys = sorted(_keys(event.new_text) if kind else [], key=old.__contains__)
-            return Need(route["ask"], route["pages"], keys, is_file=True)
+            return Need(route["ask"], route["pages"], keys, is_narrow=True)
     return None
 
 
@@ -66,6 +68,10 @@ def _command_need(routes: "Any", event: wire.Event) -> Need | None:
             plain = [word for word in arguments if " " not in word]  # the rest is its prompt
             if error := _error_in(event.failed_output, routes["error_words"]):
                 plain = plain[:2] if plain and plain[0].isalpha() else []  # a subcommand
+                if not plain and any(words in error.lower() for words in routes["usage_errors"]):
+                    return Need(
+                        f"{routes['usage_ask']} {error}", routes["command_pages"], flags, True
+                    )
             return Need(" ".join(["gemini", *plain, error]), routes["command_pages"], flags)
         for word in arguments[:MOST_FILES] if name in routes["file_programs"] else []:
             path = os.path.normpath(os.path.join(folder, os.path.expanduser(word)))
@@ -90,9 +96,12 @@ def _fetch_need(routes: "Any", event: wire.Event) -> Need | None:
         for site in routes["sites"] + routes["repositories"]:
             path = address.removeprefix(site + "/")
             if path != address and (site in routes["sites"] or not path or "docs/" in path):
-                about = path.rpartition("docs/")[2].replace(".md", "").replace("/", " ")
-                asked = [word for word in words if "://" not in word]
-                return Need(" ".join([about, *asked, "gemini cli"]), [], [])
+                page = path.rpartition("docs/")[2].strip("/").partition(".")[0]
+                asked = [
+                    w for w in words if "://" not in w and w.lower() not in routes["fetch_verbs"]
+                ]
+                ask = " ".join([*page.split("/"), *asked, "gemini cli"])
+                return Need(ask, [page or "index", f"{page}/index"], [], is_narrow=True)
     return None
 
 

@@ -19,7 +19,7 @@ def answer(event: wire.Event) -> wire.Reply:
 
     conversation = Conversation(event)
     index = Index(event.cwd, conversation.cli)
-    hits = look_up(index, need.ask, need.names, need.pages, only_those_pages=need.is_file)
+    hits = look_up(index, need.ask, need.names, need.pages, only_those_pages=need.is_narrow)
     chosen = choose(hits, index.settings["budget"])
     notices = index.settings["notices"]
     return deliver(event, conversation, chosen, notices=notices, is_ranked=not need.names)

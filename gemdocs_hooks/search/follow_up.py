@@ -4,7 +4,7 @@ from gemdocs_hooks.search.index import Index
 from gemdocs_hooks.search.query import Query
 from gemdocs_hooks.search.rank import Hit, model_for, rank
 from gemdocs_hooks.search.terms import terms
-from gemdocs_hooks.search.verdicts import Verdict
+from gemdocs_hooks.search.verdicts import Verdict, unmuted
 
 LONGEST_FOLLOW_UP = 100
 LEAST_TOPICAL = -3.5
@@ -43,7 +43,7 @@ def follow_up_hits(index: Index, prompt: str, topic: list[str]) -> list[Hit]:
     ):
         return []
     telling = _telling(query, [term for term in query.all_terms if term not in _SAYING_LITTLE])
-    hits = rank(query, source, index.unmuted_pages(source)) if telling else []
+    hits = unmuted(index, rank(query, source)) if telling else []
     return hits if any(_joins(hit, telling, topic[1:]) for hit in hits[:LEADERS]) else []
 
 

@@ -18,9 +18,12 @@ def look_up(
     if not source:
         return []
     is_unmuted = index.unmuted_pages(source) or (lambda _: True)
-    numbers = [n for n in map(source.page_number, pages) if n is not None and is_unmuted(n)]
+    existing = [number for number in map(source.page_number, pages) if number is not None]
+    numbers = list(filter(is_unmuted, existing))
     query = Query(ask, index.lexicon, [source])
-    ranked = rank(query, source, numbers.__contains__ if only_those_pages else is_unmuted)
+    ranked = rank(
+        query, source, numbers.__contains__ if only_those_pages and existing else is_unmuted
+    )
     defining = dict.fromkeys(id for name in names for id in _definition(source, name, numbers))
     defined = [Hit(source, id, 1.0) for id in list(defining)[:MOST_DEFINITIONS]]
     return ranked[:1] + defined + ranked[1:MOST_RANKED]

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
-from gemdocs_hooks.core.segments import Segments
+from gemdocs_hooks.core.segments import PAGE_SHIFT, Segments
 from gemdocs_hooks.search import gate
 from gemdocs_hooks.search.query import Query
 from gemdocs_hooks.search.rank import Hit, rank
+from gemdocs_hooks.search.terms import terms
 
 # Chances fall a hundredfold down a list; this root makes them read as grades.
 FLATTENING = 0.2
+LONGEST_TITLE, BELOW_TITLE = 6, 0.95
 
 
 def scored_hits(
@@ -21,4 +23,28 @@ def scored_hits(
     matched = signals["matched"] / (signals["matched"] + signals["unmatched"] or 1)
     fit = (2 * matched + signals["covered"] + gate.confidence(query, source, signals)) / 4
     matching = [hit for hit in hits if hit.keyword_score]
-    return [(fit * (hit.chance / matching[0].chance) ** FLATTENING, hit) for hit in matching]
+    pages_hit = {hit.passage >> PAGE_SHIFT for hit in matching}
+    named = {number for number in pages_hit if _is_title(query, source, number)}
+    scored = [(fit * (hit.chance / matching[0].chance) ** FLATTENING, hit) for hit in matching]
+    # Someone who types a page's name wants that page, above any passage that mentions it.
+    return (
+        [
+            (
+                fit + (1 - fit) * score
+                if hit.passage >> PAGE_SHIFT in named
+                else score * BELOW_TITLE,
+                hit,
+            )
+            for score, hit in scored
+        ]
+        if named
+        else scored
+    )
+
+
+def _is_title(query: Query, source: Segments, number: int) -> bool:
+    if len(query.all_terms) > LONGEST_TITLE:
+        return False
+    page = source.page(number)
+    file_name = page["path"].removesuffix("/index").rpartition("/")[2]
+    return any(terms(name) == query.all_terms for name in (page["title"], file_name))

@@ -1,12 +1,13 @@
 """Puts a prompt to every source: the gate's verdict on each, and the passages to send."""
 
-from gemdocs_hooks.core.segments import Segments
+from gemdocs_hooks.core.segments import PAGE_SHIFT, Segments
 from gemdocs_hooks.search import gate
 from gemdocs_hooks.search.index import Index
 from gemdocs_hooks.search.query import Query
 from gemdocs_hooks.search.rank import Hit, rank
 
 RUNNER_UP_SHARE = 0.4
+LEAST_UNMUTED_CHANCE = 0.15
 
 
 class Verdict:
@@ -22,11 +23,19 @@ class Verdict:
             threshold < gate.USUAL_THRESHOLD or gate.passes_screen(query, source, self.signals)
         )
         if is_candidate or (thorough and self.signals):
-            self.hits = rank(query, source, index.unmuted_pages(source))
+            self.hits = unmuted(index, rank(query, source))
         if self.hits:
             self.signals |= gate.search_signals(query, source, self.hits)
             self.confidence = gate.confidence(query, source, self.signals)
         self.fires = is_candidate and bool(self.hits) and self.confidence >= threshold
+
+
+def unmuted(index: Index, hits: list[Hit]) -> list[Hit]:
+    """Nothing, if the answer was on a muted page: weaker passages do not take its place."""
+    if not hits or not (is_unmuted := index.unmuted_pages(hits[0].source)):
+        return hits
+    kept = [hit for hit in hits if is_unmuted(hit.passage >> PAGE_SHIFT)]
+    return kept if sum([hit.chance for hit in kept]) >= LEAST_UNMUTED_CHANCE else []
 
 
 def judge(index: Index, prompt: str, thorough: bool = False) -> tuple[Query, list[Verdict]]:

@@ -122,7 +122,7 @@ def _source(entry: "Entry", muted: list[str]) -> Finding:
     if entry["error"] or not entry["segments"]:
         detail = entry["error"] or "It has not been fetched."
         return Finding(name, "warn" if entry["segments"] else "fail", detail, _run("sync"))
-    facts = [entry["version"], f"{entry['pages']} pages", "muted" * (entry["name"] in muted)]
+    facts = [entry["version"], f"pages: {entry['pages']}", "muted" * (entry["name"] in muted)]
     return Finding(name, "ok", ", ".join(filter(None, facts)))
 
 

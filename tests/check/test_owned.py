@@ -67,3 +67,7 @@ def test_no_slow_module_is_imported():
         "o.kind_of('/a/b.toml'); print({'re', 'json', 'typing'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-I", "-S", "-c", code]).strip() == b"set()"
+
+
+def test_an_installed_extensions_hooks_count_before_its_manifest_is_written(home):
+    assert kind_of(str(home / ".gemini/extensions/new/hooks/hooks.json")) == "hooks"

@@ -57,6 +57,10 @@ DOCS = {
         shell("gemini mcp add", "Output: Not enough arguments\nUsage: see below\nExit Code: 1"),
         "gemini mcp add",
     ),
+    "unknown flag": (
+        shell("gemini --frob", "Output: Unknown argument: frob\nExit Code: 1"),
+        "cli/cli-reference.md#cli-options",
+    ),
     "fetch": (fetch("https://geminicli.com/docs/cli/checkpointing/"), "cli/checkpointing"),
     "search": (call("google_web_search", query="Gemini CLI checkpointing"), "checkpointing"),
 }
@@ -163,3 +167,10 @@ def test_any_text_can_be_routed(pieces):
     for payload in (shell(text), read("/.gemini/settings.json", text), fetch(text)):
         found = need(payload, "/")
         assert not found or all(isinstance(name, str) for name in found.names)
+
+
+@pytest.mark.parametrize("page", ["cli/sandbox", "hooks/reference", "hooks"])
+def test_a_fetch_brings_that_page_and_no_other(real_user, page):
+    reply = real_user.hook(*DELIVERY, fetch(f"https://geminicli.com/docs/{page}"))
+    cited = re.findall(r"^Source: .*/docs/(.*?)(?:/index)?\.md", context_of(reply), re.MULTILINE)
+    assert cited == [page]

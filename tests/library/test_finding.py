@@ -151,6 +151,7 @@ def test_a_moved_page_keeps_its_id_its_mute_and_its_labels(user, served, how):
 
     new_id = f"kiln/{new}"
     assert api.resolve_doc_id("kiln/glazing").id == api.resolve_doc_id("glaze").id == new_id
+    assert api.resolve_doc_id(f"{served.url}/glazing").id == new_id
     assert api.search("shiny coat", tag="pottery")[0].id == new_id
     assert "celadon" not in injected(user, "dip in celadon")
     assert api.unmute(new_id) == []

@@ -172,3 +172,8 @@ def test_trust_follows_the_hosts_rules(user, home, monkeypatch, rules, env, sett
     for name, value in env.items():
         monkeypatch.setenv(name, value)
     assert is_trusted(str(user.project)) is expected
+
+
+def test_a_folder_that_does_not_exist_is_not_written_into_a_teams_file(user):
+    assert "does not exist" in user.gemdocs("add", "--project", "a", "./missing", status=1).stderr
+    assert not (user.project / FILE).exists()

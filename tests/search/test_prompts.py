@@ -40,3 +40,15 @@ def test_other_work_gets_nothing(real_user, prompt):
 def test_threshold_zero_opens_the_gate(real_user):
     prompt = "add a useEffect hook that saves the form's theme"
     assert "Source: gemini-cli" in real_user.ask(prompt, {"GEMDOCS_THRESHOLD": "0"})
+
+
+@pytest.mark.parametrize("page", ["cli/checkpointing", "cli/sandbox", "cli/custom-commands"])
+def test_a_search_for_a_pages_name_puts_that_page_first(real_user, page):
+    name = page.partition("/")[2].replace("-", " ")
+    assert real_user.json("search", name)[0]["id"] == f"gemini-cli/{page}"
+
+
+def test_weaker_passages_do_not_stand_in_for_a_muted_answer(real_user):
+    prompt = "what does .geminiignore's ! negation do?"
+    assert "gemini-ignore.md" in real_user.ask(prompt)
+    assert real_user.ask(prompt, {"GEMDOCS_MUTED": "Gemini-CLI/cli/gemini-ignore"}) == ""

@@ -122,3 +122,5 @@ def test_direct_dependencies_with_real_docs_are_detected(tmp_path, write):
     assert detect.dependencies_with_docs(tmp_path) == [
         detect.Dependency("@acme/kiln", "acme-kiln", "1.2.3", "npm:@acme/kiln", 3)
     ]
+    write(tmp_path / "node_modules/bare", {"docs/one.md": "# One"})
+    assert [found.name for found in detect.dependencies_with_docs(tmp_path)][1:] == ["bare"]

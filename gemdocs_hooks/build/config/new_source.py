@@ -27,6 +27,8 @@ def describe(
         )
     name = name.lower()
     if kind_of(location) == "folder":
+        if not os.path.exists(os.path.expanduser(location)):
+            raise GemdocsError(f"{location[:200]} does not exist.", f"{name} was not added.")
         location = _portable(location, project)
     elif project and re.search(r"://[^/]*:[^/]*@|https?://[^/]*@|^https?://.*\?", location):
         raise GemdocsError(

@@ -58,7 +58,10 @@ def page_labels(
 
 def page_names(page: Page, own_aliases: list[str]) -> list[str]:
     """All but its path and address get a mark, so that no alias can take a page's place."""
-    others = [page.path, *page.aliases, *own_aliases, address_slug(page.url)]
+    # An old address differs from today's as the old path does.
+    before, path, after = page.url.rpartition(page.path)
+    former = [before + alias + after for alias in page.aliases] if path else []
+    others = [page.path, *page.aliases, *own_aliases, *map(address_slug, [page.url, *former])]
     spellings = {form for name in others for form in (name, normalize("NFC", name)) if name}
     addresses = [url[:2000] for url in (page.url, page.origin) if url]  # two may share a slug
     return [page.path, *addresses, *(f"?{name.lower()[:2000]}" for name in sorted(spellings))]

@@ -61,7 +61,7 @@ def dependencies_with_docs(project: Path) -> list[Dependency]:
         if not (package := installed_package(project, name)):
             continue
         files = folder.list_files(str(package), Survey())
-        if tree.docs_folders(files).total() < tree.MIN_DOCS_PAGES:
+        if not tree.docs_folders(files).total():
             continue
         source_name = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")
         while source_name in found:
