@@ -15,7 +15,6 @@ from gemdocs_hooks.search.vectors import cosine
 
 USUAL_THRESHOLD = 0.5
 DEPENDENCY_BONUS = 0.5
-CROWDING = 0.7
 TELLING_NAME = 0.5
 LEADERS = 5
 RARE = 0.9
@@ -109,9 +108,9 @@ def confidence(query: Query, source: Segments, signals: dict[str, float]) -> flo
     logit = _evaluate(query.lexicon.gate(model_for(source)), signals)
     if source.is_dependency:
         logit += DEPENDENCY_BONUS
-    # Every library is one more chance of a false fire, so among many each must be surer.
+    # Every library is one more chance of a false fire, so its odds are shared among them all.
     if model_for(source) == "library" and signals["named"] <= TELLING_NAME:
-        logit -= CROWDING * log(max(1, query.source_count - 1))
+        logit -= log(max(1, query.source_count - 1))
     return probability(logit)
 
 

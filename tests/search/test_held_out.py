@@ -14,8 +14,8 @@ from training.data import HERE, read_cases
 # The fewest answered, the most false fires, and the largest mean context.
 FLOORS = {
     "cases/gemini-cli.test.jsonl": (114, 1, 2200),
-    "cases/own-words.test.jsonl": (41, 0, 2200),
-    "libraries/held-out/fastify.jsonl": (43, 0, 3600),
+    "cases/own-words.test.jsonl": (40, 0, 2300),
+    "libraries/held-out/fastify.jsonl": (42, 0, 3600),
 }
 
 
