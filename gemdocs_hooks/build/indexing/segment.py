@@ -20,6 +20,7 @@ from gemdocs_hooks.search.vectors import narrow
 POSTINGS_READ = 320
 SPELLINGS = 4000
 BATCH_BYTES, BATCH_TERMS = 400_000, 20_000
+PAGE_OVERHEAD = 1200  # a page, however short, takes as long as this many bytes more
 FEW_BATCHES = 3  # as one, these need no merging
 MOST_WORKERS = 8
 
@@ -61,7 +62,7 @@ def _shares(jobs: list[Job], lexicon_file: str, saturation: float) -> Iterator[S
         if size > BATCH_BYTES:
             batches, size = [*batches, []], 0
         batches[-1].append(job)
-        size += os.path.getsize(job.file)
+        size += os.path.getsize(job.file) + PAGE_OVERHEAD
     new_analyst = partial(Analyst, lexicon_file, saturation)
     workers = min(os.cpu_count() or 1, len(batches) // 2, MOST_WORKERS)
     if workers < 2:
