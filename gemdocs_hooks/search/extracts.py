@@ -1,6 +1,5 @@
 """Chooses the passages that are worth their room, and writes them out as quoted reference."""
 
-from gemdocs_hooks.core.segments import PAGE_SHIFT
 from gemdocs_hooks.search.rank import Hit, identity_of
 
 MARK = "[gemdocs]"
@@ -17,7 +16,7 @@ LONGEST_TRAIL = 4
 class Extract:
     def __init__(self, hit: Hit) -> None:
         self.source, self.id = hit.source, hit.passage
-        self.page_number = hit.passage >> PAGE_SHIFT
+        self.page_number = hit.page
         self.trail, self.anchor, self.lead, self.text = hit.source.passage(hit.passage)
         self.identity = identity_of(self.trail[-1], self.text)
         self.page = hit.source.page(self.page_number)

@@ -15,12 +15,7 @@ LEADERS = 4
 _OPENINGS = ("and ", "but ", "or ", "what about ", "how about ", "what if ", "same ", "also ")
 _QUESTIONS = ("how ", "where ", "what ", "can i", "does ", "is there")
 _POINTERS = {"it", "its", "that", "this", "they", "them", "those", "instead", "own", "one"}
-_SAYING_LITTLE = set(
-    terms(
-        " ".join([*_OPENINGS, *_QUESTIONS, *_POINTERS])
-        + " why when then now else rest so too only just are was will would should mean matter work"
-    )
-)
+_FILLERS = "why when then now else rest so too only just are was will would should mean matter work"
 
 
 def topic_of(query: Query, verdict: Verdict) -> list[str]:
@@ -42,7 +37,8 @@ def follow_up_hits(index: Index, prompt: str, topic: list[str]) -> list[Hit]:
         model_for(source) == "cli" and max(query.topicality) < LEAST_TOPICAL
     ):
         return []
-    telling = _telling(query, [term for term in query.all_terms if term not in _SAYING_LITTLE])
+    saying_little = terms(" ".join([*_OPENINGS, *_QUESTIONS, *_POINTERS, _FILLERS]))
+    telling = _telling(query, [term for term in query.all_terms if term not in saying_little])
     hits = unmuted(index, rank(query, source)) if telling else []
     return hits if any(_joins(hit, telling, topic[1:]) for hit in hits[:LEADERS]) else []
 

@@ -37,6 +37,10 @@ class Hit:
         self.asked: tuple[int, ...] = ()
         self.features: list[float] = []
 
+    @property
+    def page(self) -> int:
+        return self.passage >> PAGE_SHIFT
+
     def feature(self, name: str) -> float:
         return self.features[FEATURES.index(name)]
 
@@ -162,7 +166,7 @@ def _describe(wanted: Wanted, scores: dict[int, float]) -> list[Hit]:
         ]
         hits.append(hit)
         sections.append(passage - place)
-    _add_surroundings(hits, [hit.passage >> PAGE_SHIFT for hit in hits])
+    _add_surroundings(hits, [hit.page for hit in hits])
     _add_surroundings(hits, sections)
     return hits
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gemdocs_hooks.core.segments import PAGE_SHIFT, Segments
+from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.search import gate
 from gemdocs_hooks.search.query import Query
 from gemdocs_hooks.search.rank import Hit, rank
@@ -23,23 +23,17 @@ def scored_hits(
     matched = signals["matched"] / (signals["matched"] + signals["unmatched"] or 1)
     fit = (2 * matched + signals["covered"] + gate.confidence(query, source, signals)) / 4
     matching = [hit for hit in hits if hit.keyword_score]
-    pages_hit = {hit.passage >> PAGE_SHIFT for hit in matching}
-    named = {number for number in pages_hit if _is_title(query, source, number)}
-    scored = [(fit * (hit.chance / matching[0].chance) ** FLATTENING, hit) for hit in matching]
-    # Someone who types a page's name wants that page, above any passage that mentions it.
-    return (
-        [
-            (
-                fit + (1 - fit) * score
-                if hit.passage >> PAGE_SHIFT in named
-                else score * BELOW_TITLE,
-                hit,
-            )
-            for score, hit in scored
-        ]
-        if named
-        else scored
-    )
+    named = {page for page in {hit.page for hit in matching} if _is_title(query, source, page)}
+    scored = []
+    for hit in matching:
+        score = fit * (hit.chance / matching[0].chance) ** FLATTENING
+        # Someone who types a page's name wants that page, above any passage that mentions it.
+        if hit.page in named:
+            score = fit + (1 - fit) * score
+        elif named:
+            score *= BELOW_TITLE
+        scored.append((score, hit))
+    return scored
 
 
 def _is_title(query: Query, source: Segments, number: int) -> bool:

@@ -1,6 +1,6 @@
 """Puts a prompt to every source: the gate's verdict on each, and the passages to send."""
 
-from gemdocs_hooks.core.segments import PAGE_SHIFT, Segments
+from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.search import gate
 from gemdocs_hooks.search.index import Index
 from gemdocs_hooks.search.query import Query
@@ -34,7 +34,7 @@ def unmuted(index: Index, hits: list[Hit]) -> list[Hit]:
     """Nothing, if the answer was on a muted page: weaker passages do not take its place."""
     if not hits or not (is_unmuted := index.unmuted_pages(hits[0].source)):
         return hits
-    kept = [hit for hit in hits if is_unmuted(hit.passage >> PAGE_SHIFT)]
+    kept = [hit for hit in hits if is_unmuted(hit.page)]
     return kept if sum([hit.chance for hit in kept]) >= LEAST_UNMUTED_CHANCE else []
 
 
