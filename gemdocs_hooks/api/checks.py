@@ -32,7 +32,7 @@ def doctor() -> "list[Finding]":
         return [Finding("settings", "fail", error.cause, error.remedy), *examine(cli)]
     findings = [Finding("project", "fail", error) for error in workspace.errors]
     findings += [
-        Finding("project", "warn", note, "Trust it with /permissions.") for note in workspace.notes
+        Finding(subject, "warn", cause, remedy) for subject, cause, remedy in workspace.ignored
     ]
     return examine(workspace.cli) + findings
 

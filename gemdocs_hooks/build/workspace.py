@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from gemdocs_hooks.build.config import settings_file
 from gemdocs_hooks.build.config.settings import Source
@@ -12,6 +13,14 @@ from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import stamp
 
 SPARE_CLI_SHELVES = 3
+
+
+class Ignored(NamedTuple):
+    """Something that the user set up and that has no effect."""
+
+    subject: str
+    cause: str
+    remedy: str
 
 
 class Workspace:
@@ -25,13 +34,14 @@ class Workspace:
         chosen = self.settings.cli_path
         is_chosen = os.path.exists(os.path.expanduser(chosen))
         self.cli = installs.current_cli(chosen if is_chosen else running_cli, ask_again)
-        self.notes: list[str] = []
+        self.ignored: list[Ignored] = []
         self.errors: list[str] = []
         self.plans: list[Planned] = []
         self._understood: set[str] = set()  # the owners whose sources were all planned
 
         if chosen and not is_chosen:
-            self.notes.append(f"The setting `cli_path` is ignored: {chosen} does not exist.")
+            cause = f"The setting `cli_path` is ignored: {chosen} does not exist."
+            self.ignored.append(Ignored("settings", cause, "Correct it, or set it to nothing."))
         if manifest.CLI_SOURCE not in self.settings.sources:
             self.plans.append(plan_cli_docs(self.settings, self.cli))
         self._plan(self.settings.sources, "")
@@ -41,7 +51,12 @@ class Workspace:
             except GemdocsError as error:  # a teammate's slip must not cost the user their own docs
                 self.errors.append(str(error))
         elif root := paths.project_root(cwd):
-            self.notes.append(f"The sources of {root} are ignored: Gemini CLI does not trust it.")
+            cause = f"The sources of {root} are ignored: Gemini CLI does not trust it."
+            self.ignored.append(Ignored("project", cause, "Trust it with /permissions."))
+
+    @property
+    def notes(self) -> list[str]:
+        return [ignored.cause for ignored in self.ignored]
 
     def _plan(self, sources: dict[str, Source], project: str) -> None:
         self._understood.add(project)

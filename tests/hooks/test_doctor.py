@@ -103,3 +103,13 @@ def test_uninstall_never_deletes_a_checkout(user):
     assert f"Adopted the extension in {checkout}" in user.gemdocs("install").stdout
     user.gemdocs("uninstall")
     assert (checkout / ".git/HEAD").exists() and not folder.exists()
+
+
+def test_each_thing_that_is_ignored_gets_its_own_remedy(user):
+    user.gemdocs("sync")
+    write_files(user.project, {".gemini/gemdocs.yaml": "sources: {}"})
+    found = user.json("doctor", status=None, GEMDOCS_CLI_PATH=str(user.home / "gone"))
+    assert {f["check"]: f["remedy"] for f in found if "ignored" in f["detail"]} == {
+        "settings": "Correct it, or set it to nothing.",
+        "project": "Trust it with /permissions.",
+    }
