@@ -34,7 +34,7 @@ class Config:
 def get_config() -> Config:
     """Each setting's value, and where it came from."""
     from gemdocs_hooks.build.config import settings_file
-    from gemdocs_hooks.build.sources.base import shown
+    from gemdocs_hooks.build.origins.base import shown
     from gemdocs_hooks.setup.launcher import choose_state_folder
 
     choose_state_folder()

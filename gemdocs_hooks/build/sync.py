@@ -13,8 +13,8 @@ from gemdocs_hooks.build.host import installs
 from gemdocs_hooks.build.indexing.generation import Generation
 from gemdocs_hooks.build.indexing.indexer import AlteredPagesError, Indexer, name_terms
 from gemdocs_hooks.build.indexing.jobs import jobs_for
+from gemdocs_hooks.build.origins.base import shown
 from gemdocs_hooks.build.plan import Planned
-from gemdocs_hooks.build.sources.base import shown
 from gemdocs_hooks.build.store.drift import mend
 from gemdocs_hooks.build.store.refresh import Changes, is_stored_as, refresh
 from gemdocs_hooks.build.store.shelf import CATALOGUE, Page, Shelf

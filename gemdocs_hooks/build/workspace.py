@@ -7,7 +7,8 @@ from typing import NamedTuple
 from gemdocs_hooks.build.config import settings_file
 from gemdocs_hooks.build.config.settings import Source
 from gemdocs_hooks.build.host import installs
-from gemdocs_hooks.build.plan import Planned, plan_cli_docs, plan_site, plan_source, shelves_in
+from gemdocs_hooks.build.host.cli_docs import plan_cli_docs, plan_site
+from gemdocs_hooks.build.plan import Planned, plan_source, shelves_in
 from gemdocs_hooks.core import manifest, paths
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import stamp

@@ -1,6 +1,7 @@
 import pytest
 
-from gemdocs_hooks.build.sources.html import convert
+from gemdocs_hooks.build.formats.base import Original
+from gemdocs_hooks.build.formats.html import convert
 
 CASES = {
     "docusaurus": (
@@ -47,14 +48,14 @@ CASES = {
 
 @pytest.mark.parametrize(("page", "markdown"), CASES.values(), ids=CASES)
 def test_only_the_pages_own_text_is_kept(page, markdown):
-    assert convert(page.encode()).markdown == markdown
+    assert convert(Original(page.encode())).markdown == markdown
 
 
 def test_endless_nesting_is_refused():
     with pytest.raises(ValueError, match="nested too deeply"):
-        convert(b"<div>" * 5000 + b"a")
+        convert(Original(b"<div>" * 5000 + b"a"))
 
 
 def test_the_title_and_publication_date_are_read():
     page = b"<meta property=article:published_time content=2026-03-04><h1>A <a href=#a>#</a></h1>"
-    assert convert(page)[:2] == ("A", "2026-03-04")
+    assert convert(Original(page))[:2] == ("A", "2026-03-04")

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from gemdocs_hooks.build.config.settings import Source
-from gemdocs_hooks.build.sources.web import fetch
+from gemdocs_hooks.build.origins.site import fetch
 from gemdocs_hooks.build.store.refresh import refresh
 from gemdocs_hooks.build.store.shelf import Shelf
 from tests.support.user import write_files

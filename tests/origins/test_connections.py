@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from gemdocs_hooks.build.sources.web import routes
+from gemdocs_hooks.build.origins.site import connections as routes
 from tests.support.site import Site
 
 PUBLIC = "93.184.216.34"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from gemdocs_hooks.build.sources import base, folder
+from gemdocs_hooks.build.origins import base, folder
 from gemdocs_hooks.build.store.refresh import Changes
 
 

@@ -9,9 +9,9 @@ from email.utils import formatdate
 
 import pytest
 
-from gemdocs_hooks.build.sources import base
-from gemdocs_hooks.build.sources.web import download, fetch, listing
-from gemdocs_hooks.build.sources.web import site as web
+from gemdocs_hooks.build.origins import base
+from gemdocs_hooks.build.origins.site import download, fetch, listing
+from gemdocs_hooks.build.origins.site import surveying as web
 from gemdocs_hooks.build.store.refresh import Changes
 from tests.support.site import Answer, Site, html, redirect, sitemap
 

@@ -8,7 +8,8 @@ import tarfile
 
 import pytest
 
-from gemdocs_hooks.build.sources import detect, tree
+from gemdocs_hooks.build.origins import npm_detect as detect
+from gemdocs_hooks.build.origins import tree
 from gemdocs_hooks.build.store.refresh import Changes
 from tests.support.registry import Registry
 

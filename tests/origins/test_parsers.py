@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gemdocs_hooks.build.sources.html import convert
-from gemdocs_hooks.build.sources.location import kind_of, parse_git, parse_npm
-from gemdocs_hooks.build.sources.web import addresses, fulltext, linklist, sitemap
-from gemdocs_hooks.build.sources.web.fetch import resolve_link
+from gemdocs_hooks.build.formats.base import Original
+from gemdocs_hooks.build.formats.html import convert
+from gemdocs_hooks.build.origins.location import kind_of, parse_git, parse_npm
+from gemdocs_hooks.build.origins.site import addresses, fulltext, linklist, sitemap
+from gemdocs_hooks.build.origins.site.fetch import resolve_link
 from gemdocs_hooks.core.errors import GemdocsError
 
 BASE = httpx.URL("https://kiln.test/docs/")
@@ -74,7 +75,7 @@ def test_a_sitemap_is_read_or_refused(text):
 
 @given(made_of("<h1>|<h2 id=a>|</h1>|<pre>|<div>|<br>|<nav>|<main>|<a href=#>|<table>|<td>|<li>|x"))
 def test_any_html_converts(page):
-    assert "<" not in convert(page.encode()).markdown.replace("<#>", "")
+    assert "<" not in convert(Original(page.encode())).markdown.replace("<#>", "")
 
 
 @pytest.mark.parametrize("unit", ["[", "[a](", "`", " ", "\n", "---\n", "# (", "<page>\n", "="])

@@ -23,7 +23,7 @@ steps = iter(range(int(sys.argv[3])))
 def audit(event, arguments):
     if event in ("os.rename", "os.remove") and next(steps, None) is None:
         os._exit(9)
-import gemdocs_hooks.build.sources.folder
+import gemdocs_hooks.build.origins.folder
 sys.addaudithook(audit)
 refresh(Shelf(pathlib.Path(sys.argv[1])), Source(location=sys.argv[2]), ttl_hours=0)
 """

@@ -8,7 +8,7 @@ from pathlib import Path
 from gemdocs_hooks.build.config import settings_file
 from gemdocs_hooks.build.config.settings import SOURCE_NAME_PATTERN, ProjectFile, Source
 from gemdocs_hooks.build.indexing.phrasings import read_phrasings
-from gemdocs_hooks.build.sources.location import kind_of
+from gemdocs_hooks.build.origins.location import kind_of
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
 

@@ -2,10 +2,11 @@
 
 import re
 import warnings
-from typing import NamedTuple
 
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from markdownify import MarkdownConverter
+
+from gemdocs_hooks.build.formats.base import Converted, Original
 
 MAX_NUMBERED_ITEMS = 1000
 
@@ -24,12 +25,6 @@ _DATES = {"article:published_time", "date", "datePublished", "dcterms.date"}
 _PERMALINK = " \n¶#§🔗\u200b"
 
 
-class Converted(NamedTuple):
-    title: str
-    published: str
-    markdown: str
-
-
 class _Converter(MarkdownConverter):
     def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         code = el.get_text().strip("\n")
@@ -46,10 +41,10 @@ _CONVERTER = _Converter(
 )
 
 
-def convert(data: bytes, charset: str | None = None) -> Converted:
+def convert(original: Original) -> Converted:
     """Raises ValueError if the page is nested too deeply to convert."""
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        soup = BeautifulSoup(data, "lxml", from_encoding=charset)
+        soup = BeautifulSoup(original.data, "lxml", from_encoding=original.charset)
     tags = _tags(soup)
     title = next((tag.get_text() for tag in tags if tag.name == "title"), "")
     published = next((_attribute(tag, "content") for tag in tags if _gives_date(tag)), "")

@@ -47,6 +47,7 @@ class Visit:
     fresh_since: float  # a page fetched after this needs no second request
     cwd: Path | None
     progress: Progress
+    public_only: bool = False  # no private address may be contacted, the source's own included
 
     def wants(self, *names: str) -> bool:
         """Whether the filters keep a page that goes by these names. A folder's name matches too."""
@@ -106,6 +107,10 @@ class Survey:
 class SourceKind(Protocol):
     def survey(self, visit: Visit) -> Survey:
         """Look at the source. Raises GemdocsError if nothing can be learnt."""
+
+
+class PrivateAddressError(GemdocsError):
+    """A source that may contact only public addresses is at a private one."""
 
 
 class HostBusyError(GemdocsError):

@@ -4,8 +4,8 @@ import os
 import stat
 from functools import partial
 
-from gemdocs_hooks.build.sources import tree
-from gemdocs_hooks.build.sources.base import Survey, Visit, label
+from gemdocs_hooks.build.origins import tree
+from gemdocs_hooks.build.origins.base import Survey, Visit, label
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import read_bytes
 from gemdocs_hooks.core.paths import is_within

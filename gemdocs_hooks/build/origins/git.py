@@ -6,9 +6,9 @@ import tempfile
 from functools import cache, partial
 from pathlib import Path
 
-from gemdocs_hooks.build.sources import base, programs, tree
-from gemdocs_hooks.build.sources.base import Survey, Visit
-from gemdocs_hooks.build.sources.location import GIT_PROTOCOLS, parse_git
+from gemdocs_hooks.build.origins import base, programs, tree
+from gemdocs_hooks.build.origins.base import Survey, Visit
+from gemdocs_hooks.build.origins.location import GIT_PROTOCOLS, parse_git
 from gemdocs_hooks.core.logins import GIT_LOGINS
 from gemdocs_hooks.core.safety import child_environment
 

@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 from urllib.parse import parse_qs, unquote
 
-from gemdocs_hooks.build.sources.base import label
+from gemdocs_hooks.build.origins.base import label
 from gemdocs_hooks.core.errors import GemdocsError
 
 Kind = Literal["folder", "npm", "git", "web"]

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from gemdocs_hooks.build import json_bytes
-from gemdocs_hooks.build.sources import base, programs, tree
-from gemdocs_hooks.build.sources.base import Survey, Visit
-from gemdocs_hooks.build.sources.location import parse_npm
+from gemdocs_hooks.build.origins import base, programs, tree
+from gemdocs_hooks.build.origins.base import Survey, Visit
+from gemdocs_hooks.build.origins.location import parse_npm
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import decode
 from gemdocs_hooks.core.logins import npm_logins

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from gemdocs_hooks.build.sources.base import label
+from gemdocs_hooks.build.origins.base import label
 from gemdocs_hooks.core.errors import GemdocsError
 
 DEADLINE = 600

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from gemdocs_hooks.build.sources import base
-from gemdocs_hooks.build.sources.base import Survey, Visit
+from gemdocs_hooks.build.formats.base import Original
+from gemdocs_hooks.build.formats.kinds import page_format
+from gemdocs_hooks.build.origins import base
+from gemdocs_hooks.build.origins.base import Survey, Visit
 from gemdocs_hooks.build.store.shelf import Page
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.files import decode
 from gemdocs_hooks.core.safety import visible
 
 MARKDOWN = (".md", ".mdx", ".markdown")
@@ -120,10 +121,7 @@ def _read(path: str, name: str, file: File, found: Survey) -> Page:
     data = file.read()
     if b"\0" in data:
         raise ValueError("not UTF-8 text: it is binary, or saved as UTF-16")
-    if name.lower().endswith(MARKDOWN):
-        return found.read(Page(path, file.url, etag=file.stamp), decode(data))
-    from gemdocs_hooks.build.sources.html import convert  # slow to import, and seldom needed
-
-    title, published, text = convert(data)
-    page = Page(path, file.url, title, etag=file.stamp, converted=True, published=published)
+    title, published, text = page_format(name[name.rindex(".") :]).convert(Original(data))
+    converted = not name.lower().endswith(MARKDOWN)
+    page = Page(path, file.url, title, etag=file.stamp, converted=converted, published=published)
     return found.read(page, text)

@@ -11,7 +11,7 @@ from pathlib import Path
 from posixpath import basename
 
 from gemdocs_hooks.build.config.settings import Source
-from gemdocs_hooks.build.sources.base import (
+from gemdocs_hooks.build.origins.base import (
     HostBusyError,
     Progress,
     Skipped,
@@ -21,13 +21,13 @@ from gemdocs_hooks.build.sources.base import (
     label,
     shown,
 )
-from gemdocs_hooks.build.sources.location import kind_of
+from gemdocs_hooks.build.origins.location import kind_of
 from gemdocs_hooks.build.store.shelf import Page, Shelf, Status, digest_of
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.paths import command
 
 # Imported when needed: a folder must not pay for the libraries that a site needs.
-_MODULES = {"folder": "folder", "npm": "npm", "git": "git", "web": "web.site"}
+_MODULES = {"folder": "folder", "npm": "npm", "git": "git", "web": "site.surveying"}
 _NAMES_IN_ANY_FOLDER = ("index", "readme", "overview", "introduction")
 
 
@@ -104,7 +104,7 @@ def survey(
         cwd,
         progress or (lambda done, total: None),
     )
-    module: SourceKind = import_module(f"gemdocs_hooks.build.sources.{_MODULES[kind]}")
+    module: SourceKind = import_module(f"gemdocs_hooks.build.origins.{_MODULES[kind]}")
     try:
         found = module.survey(visit)
     except GemdocsError as error:

@@ -7,10 +7,10 @@ from contextlib import suppress
 import httpx
 from protego import Protego
 
-from gemdocs_hooks.build.sources.base import MAX_PAGE_BYTES, Visit, shown
-from gemdocs_hooks.build.sources.web.addresses import Site, folder_of, host_of, path_of, with_path
-from gemdocs_hooks.build.sources.web.fetch import GONE, Fetcher, FetchError, Reply, resolve_link
-from gemdocs_hooks.build.sources.web.listing import MAX_MANIFEST_BYTES, Listing
+from gemdocs_hooks.build.origins.base import MAX_PAGE_BYTES, Visit, shown
+from gemdocs_hooks.build.origins.site.addresses import Site, folder_of, host_of, path_of, with_path
+from gemdocs_hooks.build.origins.site.fetch import GONE, Fetcher, FetchError, Reply, resolve_link
+from gemdocs_hooks.build.origins.site.listing import MAX_MANIFEST_BYTES, Listing
 from gemdocs_hooks.core.errors import GemdocsError
 
 MANIFESTS = ("llms.txt", "llms-full.txt", "sitemap.xml", "sitemap-index.xml", "sitemap_index.xml")

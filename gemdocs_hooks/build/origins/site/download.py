@@ -8,11 +8,13 @@ from dataclasses import replace
 
 import httpx
 
-from gemdocs_hooks.build.sources import base
-from gemdocs_hooks.build.sources.base import HostBusyError
-from gemdocs_hooks.build.sources.web import addresses
-from gemdocs_hooks.build.sources.web.fetch import GONE, FetchError, Reply, validators_of
-from gemdocs_hooks.build.sources.web.listing import Entry, Listing
+from gemdocs_hooks.build.formats.base import Original
+from gemdocs_hooks.build.formats.kinds import page_format
+from gemdocs_hooks.build.origins import base
+from gemdocs_hooks.build.origins.base import HostBusyError
+from gemdocs_hooks.build.origins.site import addresses
+from gemdocs_hooks.build.origins.site.fetch import GONE, FetchError, Reply, validators_of
+from gemdocs_hooks.build.origins.site.listing import Listed, Listing
 from gemdocs_hooks.build.store.shelf import Page, digest_of
 
 CONCURRENCY = 6
@@ -22,7 +24,7 @@ LARGE_HTML = base.MB // 4
 
 
 class Download:
-    def __init__(self, listing: Listing, entries: list[Entry]) -> None:
+    def __init__(self, listing: Listing, entries: list[Listed]) -> None:
         self.listing, self.visit, self.found = listing, listing.visit, listing.report
         self.entries = entries
         self.twin_form = self.visit.learnt.get("twin")
@@ -61,7 +63,7 @@ class Download:
             elif any(error.passing for error in self.failures):
                 self.found.warning = summary
 
-    async def _work(self, waiting: Iterator[Entry]) -> None:
+    async def _work(self, waiting: Iterator[Listed]) -> None:
         for entry in waiting:
             try:
                 self.fetched[entry.path] = await self._page(entry)
@@ -74,7 +76,7 @@ class Download:
             done = len(self.fetched) + len(self.gone) + len(self.failures)
             self.visit.progress(done, len(self.entries))
 
-    def _fail(self, entry: Entry, error: FetchError) -> None:
+    def _fail(self, entry: Listed, error: FetchError) -> None:
         self.found.skip(entry.path, error.reason)
         if error.status in GONE:
             self.gone.add(entry.path)
@@ -105,7 +107,7 @@ class Download:
                 return form
         return ""
 
-    async def _page(self, entry: Entry) -> Page:
+    async def _page(self, entry: Listed) -> Page:
         stored = self.stored.get(entry.path)
         known = self.visit.known.get(stored.path) if stored else None
         if known and self.visit.fresh_since < known.fetched <= time.time():
@@ -124,7 +126,9 @@ class Download:
             raise FetchError(entry.url, "it is an HTML page, where Markdown was due")
         return await self._read(entry, entry.url, reply, known)
 
-    async def _read(self, entry: Entry, asked: httpx.URL, reply: Reply, known: Page | None) -> Page:
+    async def _read(
+        self, entry: Listed, asked: httpx.URL, reply: Reply, known: Page | None
+    ) -> Page:
         summary = base.label(entry.summary)
         if known and reply.status == 304:
             title = base.label(entry.title) or known.title
@@ -150,7 +154,7 @@ class Download:
 
     def _reject_repeats(self) -> None:
         """A login page or an app's empty shell is one body at many addresses."""
-        groups: defaultdict[str, list[Entry]] = defaultdict(list)
+        groups: defaultdict[str, list[Listed]] = defaultdict(list)
         for entry in self.entries:
             if page := self.fetched.get(entry.path):
                 groups[page.digest].append(entry)
@@ -169,12 +173,11 @@ class Download:
 
 
 async def _convert(reply: Reply) -> tuple[str, str, str]:
-    from gemdocs_hooks.build.sources.html import convert  # slow to import, and often not needed
-
-    charset = reply.response.charset_encoding
+    convert = page_format(".html").convert
+    original = Original(reply.body, url=str(reply.url), charset=reply.response.charset_encoding)
     try:
         if len(reply.body) > LARGE_HTML:  # or the other requests would run out of time meanwhile
-            return await asyncio.to_thread(convert, reply.body, charset)
-        return convert(reply.body, charset)
+            return await asyncio.to_thread(convert, original)
+        return convert(original)
     except ValueError as error:
         raise FetchError(reply.url, str(error)) from None

@@ -15,8 +15,8 @@ from functools import cached_property
 
 import httpx
 
-from gemdocs_hooks.build.sources.base import HostBusyError, label, shown, too_large
-from gemdocs_hooks.build.sources.web.routes import RefusedError, Routes
+from gemdocs_hooks.build.origins.base import HostBusyError, label, shown, too_large
+from gemdocs_hooks.build.origins.site.connections import RefusedError, Routes
 from gemdocs_hooks.build.store.shelf import MAX_WAIT
 from gemdocs_hooks.core.errors import GemdocsError
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from gemdocs_hooks.build.sources.web.fulltext import lines_outside_code
+from gemdocs_hooks.build.origins.site.fulltext import lines_outside_code
 
 _LINK = re.compile(
     r"(?<!!)\[((?:[^\[\]]|\[[^\[\]]*+\])*+)\]"

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import httpx
 
-from gemdocs_hooks.build.sources import base
-from gemdocs_hooks.build.sources.base import Survey, Visit
-from gemdocs_hooks.build.sources.web import addresses, fulltext, linklist, sitemap
-from gemdocs_hooks.build.sources.web.addresses import Site
-from gemdocs_hooks.build.sources.web.fetch import GONE, Fetcher, FetchError, Reply, resolve_link
+from gemdocs_hooks.build.origins import base
+from gemdocs_hooks.build.origins.base import Survey, Visit
+from gemdocs_hooks.build.origins.site import addresses, fulltext, linklist, sitemap
+from gemdocs_hooks.build.origins.site.addresses import Site
+from gemdocs_hooks.build.origins.site.fetch import GONE, Fetcher, FetchError, Reply, resolve_link
 
 MAX_MANIFEST_BYTES = 64 * base.MB
 MAX_MANIFESTS = 500
@@ -22,7 +22,7 @@ _NESTED = re.compile(r"/(?:llms[\w-]*|_llms-txt/[^/]+)\.txt$")
 
 
 @dataclass
-class Entry:
+class Listed:
     """A page to be. One with `text` came inside the manifest."""
 
     url: httpx.URL
@@ -42,7 +42,7 @@ class Listing:
     site: Site
     start: httpx.URL  # where the first manifest was asked for
     confined: bool  # links too, and not only a sitemap's pages, must lie below the base
-    entries: dict[str, Entry] = field(default_factory=dict)  # by key
+    entries: dict[str, Listed] = field(default_factory=dict)  # by key
     read: dict[httpx.URL, httpx.Headers] = field(default_factory=dict)
     seen: set[httpx.URL] = field(default_factory=set)
     report: Survey = field(default_factory=Survey)
@@ -98,7 +98,7 @@ class Listing:
         for target, date in found.pages:
             url = self._link(reply.url, target)
             if url and addresses.is_page(url) and self.site.is_below(url):
-                self._enter(Entry(url, "", published=date, crawled=True))
+                self._enter(Listed(url, "", published=date, crawled=True))
             else:
                 self.left_out += 1
         nested = [self._link(reply.url, target) for target, _ in found.sitemaps]
@@ -136,7 +136,7 @@ class Listing:
 
     def _sort(
         self, manifest: httpx.URL, links: list[linklist.Link]
-    ) -> tuple[list[Entry], list[httpx.URL]]:
+    ) -> tuple[list[Listed], list[httpx.URL]]:
         """The links to this site's pages, and those to its other lists."""
         _check_entries(manifest, len(links))
         pages, nested = [], []
@@ -147,7 +147,7 @@ class Listing:
             if url and _NESTED.search(url.path):
                 nested += [url] if self.site.is_below(url) else []
             elif url and addresses.is_page(url) and self._in_scope(url):
-                pages.append(Entry(url, "", link.title, link.summary))
+                pages.append(Listed(url, "", link.title, link.summary))
             else:
                 self.left_out += link.listed
         return pages, nested
@@ -161,7 +161,7 @@ class Listing:
         # Where a heading is a link, `hooks.md` stands for the repository's `hooks/index.md`.
         folders = {part.url.rpartition("/")[0] for part in parts if part.linked}
         for part in parts:
-            entry = Entry(reply.url, "", part.title, part.group, text=part.text)
+            entry = Listed(reply.url, "", part.title, part.group, text=part.text)
             if part.url and (url := resolve_link(reply.url, part.url)):
                 entry.url = self.site.adopt(url)
                 if not self._in_scope(url):
@@ -179,7 +179,7 @@ class Listing:
                 entry.addressed = False
             self._enter(entry)
 
-    def _enter(self, entry: Entry) -> None:
+    def _enter(self, entry: Listed) -> None:
         names = self.site.names(entry.url) if entry.addressed else ()
         entry.path = entry.path or names[0]
         if not self.visit.wants(entry.path, *names):

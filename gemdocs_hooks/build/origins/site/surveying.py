@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import httpx
 
-from gemdocs_hooks.build.sources import base
-from gemdocs_hooks.build.sources.base import Survey, Visit
-from gemdocs_hooks.build.sources.web import addresses, discover
-from gemdocs_hooks.build.sources.web.download import Download
-from gemdocs_hooks.build.sources.web.fetch import (
+from gemdocs_hooks.build.origins import base
+from gemdocs_hooks.build.origins.base import Survey, Visit
+from gemdocs_hooks.build.origins.site import addresses, discover
+from gemdocs_hooks.build.origins.site.download import Download
+from gemdocs_hooks.build.origins.site.fetch import (
     GONE,
     USER_AGENT,
     Fetcher,
@@ -19,7 +19,7 @@ from gemdocs_hooks.build.sources.web.fetch import (
     resolve_link,
     validators_of,
 )
-from gemdocs_hooks.build.sources.web.listing import MAX_MANIFEST_BYTES, Entry, Listing
+from gemdocs_hooks.build.origins.site.listing import MAX_MANIFEST_BYTES, Listed, Listing
 from gemdocs_hooks.build.store.shelf import Page, digest_of
 from gemdocs_hooks.core.errors import GemdocsError
 
@@ -102,7 +102,7 @@ async def _read_pages(listing: Listing, deadline: float) -> Survey:
     return found
 
 
-async def _permitted(listing: Listing) -> list[Entry]:
+async def _permitted(listing: Listing) -> list[Listed]:
     """A link list invites its reader to its pages; a sitemap's are subject to robots.txt."""
     entries, robots = [], {}
     for entry in listing.entries.values():
@@ -116,10 +116,10 @@ async def _permitted(listing: Listing) -> list[Entry]:
     return entries
 
 
-def _make_distinct(entries: list[Entry], visit: Visit) -> None:
+def _make_distinct(entries: list[Listed], visit: Visit) -> None:
     """Where two pages would share an id, the one that already has it keeps it."""
 
-    def is_newcomer(entry: Entry) -> bool:
+    def is_newcomer(entry: Listed) -> bool:
         page = visit.stored.get(entry.path)
         return not page or addresses.key_of(httpx.URL(page.url)) != addresses.key_of(entry.url)
 

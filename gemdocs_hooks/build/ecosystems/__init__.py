@@ -1,0 +1,1 @@
+"""A project's dependencies, one module for each packaging system. See `base.py`."""

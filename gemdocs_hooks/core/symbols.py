@@ -1,0 +1,140 @@
+"""The names that an installed package offers, and the table in which they are kept."""
+
+from gemdocs_hooks.core import fastjson
+from gemdocs_hooks.core.table import Table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+MOST_NAMESAKES = 40
+_SYMBOL_KEY, _NAMESAKES_KEY, _PACKAGE_KEY = "=", "^", "!"
+
+
+class Symbol:
+    """A module, or a name that can be reached from one. A dataclass would be too slow to import.
+
+    `name` is the one that people would write, and is unique in its package: a module's import
+    path, then members joined by dots (`pandas.DataFrame.merge`, `next/server.NextResponse`).
+    """
+
+    def __init__(self, name: str, kind: str) -> None:
+        self.name = name
+        self.kind = kind
+        """module, class, function, method, property, variable or type"""
+        self.signature = ""
+        """Its declaration, as code."""
+        self.summary = ""
+        """The first sentence of `doc`."""
+        self.deprecation = ""
+        """What the package says of that, or "Deprecated." if it says no more."""
+        self.parameters: list[str] | None = None
+        """The keywords or options that a call may name. None if it may name others too."""
+        self.deprecated_parameters: dict[str, str] = {}
+        self.members: dict[str, str] = {}
+        """For each name inside it, that symbol's name; "" for one of which nothing is known."""
+        self.bases: list[str] = []
+        """The symbols whose members it has too."""
+        self.is_closed = False
+        """Whether `members` and `bases` are all that it has. Only then is a name proven missing."""
+        self.value_type = ""
+        """The symbol whose members its value has, or for a function its result."""
+        self.is_public = True
+        """False for what must be known to judge code, but that no reader should be sent to."""
+        self.file = ""
+        """Where it is declared, relative to its package's root."""
+        self.doc = ""
+        """Markdown. It goes into the package's segment, so a symbol from a table has none."""
+
+    @property
+    def last_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+
+_STORED = [field for field in vars(Symbol("", "")) if field not in ("name", "doc")]
+
+
+class SymbolTable:
+    """One package's symbols."""
+
+    def __init__(self, path: str) -> None:
+        self._table = Table(path)
+        self._known: dict[str, Symbol | None] = {}
+        self.package, self.version = fastjson.loads(self._table.get(_PACKAGE_KEY).decode())
+
+    def get(self, name: str) -> Symbol | None:
+        """The symbol with exactly this name. A module's is its import path."""
+        if name not in self._known:
+            stored = self._table.get(_SYMBOL_KEY + name)
+            self._known[name] = _decoded(name, stored) if stored else None
+        return self._known[name]
+
+    def lineage(self, symbol: Symbol) -> list[Symbol]:
+        """The symbol, then its bases and theirs."""
+        found = [symbol]
+        for known in found:
+            bases = filter(None, map(self.get, known.bases))
+            found += [base for base in bases if base not in found]
+        return found
+
+    def members(self, symbol: Symbol) -> dict[str, str]:
+        """Its own members and the inherited ones."""
+        members: dict[str, str] = {}
+        for known in reversed(self.lineage(symbol)):
+            members |= known.members
+        return members
+
+    def member(self, symbol: Symbol, name: str) -> Symbol | None:
+        return self.get(self.members(symbol).get(name, ""))
+
+    def is_closed(self, symbol: Symbol) -> bool:
+        lineage = self.lineage(symbol)
+        return all(known.is_closed and all(map(self.get, known.bases)) for known in lineage)
+
+    def resolve(self, dotted: str) -> Symbol | None:
+        """A symbol by any public spelling, such as a re-export or an inherited member."""
+        steps: list[str] = []
+        while not (symbol := self.get(dotted)) and "." in dotted:
+            dotted, _, step = dotted.rpartition(".")
+            steps.insert(0, step)
+        for step in steps:
+            if symbol:
+                symbol = self.member(symbol, step) or self._member_of_value(symbol, step)
+        return symbol
+
+    def namesakes(self, last_name: str) -> list[Symbol]:
+        """The public symbols whose name ends in this one, the shortest names first."""
+        names = self._table.get(_NAMESAKES_KEY + last_name).decode().splitlines()
+        return list(filter(None, map(self.get, names)))
+
+    def close(self) -> None:
+        self._table.close()
+
+    def _member_of_value(self, symbol: Symbol, name: str) -> Symbol | None:
+        value_type = self.get(symbol.value_type)
+        return self.member(value_type, name) if value_type else None
+
+
+def table_entries(
+    package: str, version: str, symbols: "Iterable[Symbol]"
+) -> "Iterator[tuple[str, bytes]]":
+    """What `write_table` needs to write a table that `SymbolTable` reads."""
+    namesakes: dict[str, list[str]] = {}
+    for symbol in symbols:
+        yield _SYMBOL_KEY + symbol.name, _encoded(symbol)
+        if symbol.is_public:
+            namesakes.setdefault(symbol.last_name, []).append(symbol.name)
+    for last_name, names in namesakes.items():
+        names.sort(key=lambda name: (name.count("."), len(name)))
+        yield _NAMESAKES_KEY + last_name, "\n".join(names[:MOST_NAMESAKES]).encode()
+    yield _PACKAGE_KEY, fastjson.dumps([package, version]).encode()
+
+
+def _encoded(symbol: Symbol) -> bytes:
+    return fastjson.dumps([getattr(symbol, field) for field in _STORED]).encode()
+
+
+def _decoded(name: str, stored: bytes) -> Symbol:
+    symbol = Symbol(name, "")
+    vars(symbol).update(zip(_STORED, fastjson.loads(stored.decode()), strict=True))
+    return symbol
