@@ -1,5 +1,6 @@
 """Address checks run against an injected resolver and transport; proxies and TLS, on loopback."""
 
+import math
 import socket
 import ssl
 import subprocess
@@ -8,7 +9,10 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
+from gemdocs_hooks.build.config.settings import Source
+from gemdocs_hooks.build.origins.base import PrivateAddressError, Visit
 from gemdocs_hooks.build.origins.site import connections as routes
+from gemdocs_hooks.build.origins.site import surveying
 from tests.support.site import Site
 
 PUBLIC = "93.184.216.34"
@@ -74,6 +78,49 @@ def test_a_source_given_as_private_works(world, names, library):
     names["wiki.test"] = ["10.0.0.8"]
     assert library.add("https://wiki.test/llms.txt").added == ("a",)
     assert library.sync().error == ""
+
+
+def survey_public_only(location):
+    visit = Visit(
+        source=Source(location=location),
+        known={},
+        stored={},
+        validator="",
+        learnt={},
+        fresh_since=math.inf,
+        cwd=None,
+        progress=lambda done, total: None,
+        public_only=True,
+    )
+    return surveying.survey(visit)
+
+
+@pytest.mark.parametrize("proxy", ["", "http://proxy.test"])
+@pytest.mark.parametrize("path", ["/llms.txt", "/docs"])
+@pytest.mark.parametrize(
+    "host", ["wiki.test", "both.test", "10.0.0.8", "[::1]", "localhost", "app.localhost."]
+)
+def test_a_source_that_must_be_public_does_not_contact_its_own_private_address(
+    world, names, monkeypatch, proxy, path, host
+):
+    monkeypatch.setenv("HTTP_PROXY", proxy)
+    names |= {"wiki.test": ["10.0.0.8"], "both.test": [PUBLIC, "10.0.0.8"]}
+    with pytest.raises(PrivateAddressError, match="private"):
+        survey_public_only(f"http://{host}{path}")
+    assert world.sent == []
+
+
+@pytest.mark.parametrize("host", ["wiki", "wiki.internal", "127.1", "0x7f.0x1"])
+def test_a_private_name_that_only_the_proxy_resolves_is_not_contacted(world, monkeypatch, host):
+    monkeypatch.setenv("HTTP_PROXY", "http://proxy.test")
+    with pytest.raises(PrivateAddressError):
+        survey_public_only(f"http://{host}/llms.txt")
+    assert world.sent == []
+    assert list(survey_public_only("http://far.test/llms.txt").pages) == ["a"]
+
+
+def test_a_source_that_must_be_public_is_read_if_it_is(world):
+    assert list(survey_public_only("https://docs.test/llms.txt").pages) == ["a"]
 
 
 def test_an_unreachable_address_gives_way_to_the_next(world, names, library):

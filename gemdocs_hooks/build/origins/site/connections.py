@@ -5,15 +5,19 @@ import os
 import socket
 import ssl
 import urllib.request
+from contextlib import suppress
 from functools import cache, cached_property
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import certifi
 import httpx
 
+from gemdocs_hooks.build.origins.base import PrivateAddressError, shown
+
 CONNECT_TIMEOUT = 10
 _CA_VARIABLES = ("NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE")
 _NAT64 = ip_network("64:ff9b::/96")
+_PRIVATE_DOMAINS = (".localhost", ".local", ".internal", ".home.arpa")
 
 
 class RefusedError(Exception):
@@ -32,9 +36,12 @@ def open_transport(tls: ssl.SSLContext, proxy: str | None) -> httpx.AsyncBaseTra
 class Routes:
     """Connections for one source. A host is resolved once, and reached at the checked addresses."""
 
-    def __init__(self, entry: httpx.URL, private: bool | None) -> None:
+    def __init__(self, entry: httpx.URL, was_public: bool, public_only: bool) -> None:
         self.entry = entry
-        self.private = private  # None until the entry's own addresses have decided it
+        self.public_only = public_only
+        # None until the entry's own addresses have decided it. A source that was public stays so,
+        # whatever its name resolves to later.
+        self.private: bool | None = False if was_public or public_only else None
         self._proxy_for = cache(_proxy_for)
         self._addresses: dict[str, list[str]] = {}
         self._transports: dict[tuple[str, bytes], httpx.AsyncBaseTransport] = {}
@@ -45,26 +52,13 @@ class Routes:
         transport = self._transport(url, proxy)
         if proxy:
             return await transport.handle_async_request(httpx.Request("GET", url, headers=headers))
-
-        async def send_to(address: str) -> httpx.Response:
-            request = httpx.Request(
-                "GET",
-                url.copy_with(host=address),
-                headers=headers | {"Host": url.netloc.decode()},
-                extensions={
-                    "sni_hostname": url.raw_host.decode(),
-                    "timeout": {"connect": CONNECT_TIMEOUT},
-                },
-            )
-            return await transport.handle_async_request(request)
-
         *others, last = addresses
         for address in others:
             try:
-                return await send_to(address)
+                return await transport.handle_async_request(_request_to(address, url, headers))
             except (httpx.ConnectError, httpx.ConnectTimeout):
                 addresses.sort(key=address.__eq__)  # the next request tries this one last
-        return await send_to(last)
+        return await transport.handle_async_request(_request_to(last, url, headers))
 
     async def close(self) -> None:
         for transport in self._transports.values():
@@ -73,29 +67,37 @@ class Routes:
     async def _checked_addresses(self, url: httpx.URL, proxied: bool) -> list[str]:
         host = url.raw_host.decode()
         if host not in self._addresses:
-            try:
-                found = await resolve(host)
-            except OSError:
-                if not proxied:
-                    raise
-                found = []  # behind a proxy, often only the proxy can resolve names
-            if self.private is None:
-                self.private = bool(found) and not any(_plain(a).is_global for a in found)
-            for address in map(_plain, found):
-                near = self.private and (url.host == self.entry.host or not address.is_link_local)
-                if not (address.is_global or near):
-                    raise RefusedError(f"{url.host} is at the private address {address}")
-            self._addresses[host] = found
+            addresses = await _addresses_of(host, proxied)
+            if self.public_only and not addresses and _is_private_name(host):
+                raise self._refusal(url, f"{url.host} is a name in a private network")
+            self._check(url, addresses)
+            self._addresses[host] = addresses
         return self._addresses[host]
+
+    def _check(self, url: httpx.URL, addresses: list[str]) -> None:
+        private = [address for address in map(_unwrapped, addresses) if not address.is_global]
+        if self.private is None:
+            self.private = bool(private) and len(private) == len(addresses)
+        for address in private:
+            is_near = url.host == self.entry.host or not address.is_link_local
+            if not (self.private and is_near):
+                raise self._refusal(url, f"{url.host} is at the private address {address}")
+
+    def _refusal(self, url: httpx.URL, reason: str) -> Exception:
+        if self.public_only and url.host == self.entry.host:
+            return PrivateAddressError(
+                f"{shown(self.entry)} was not contacted: {reason}.",
+                "This source may use public addresses only.",
+            )
+        return RefusedError(reason)
 
     def _transport(self, url: httpx.URL, proxy: str | None) -> httpx.AsyncBaseTransport:
         # One for each host, or a connection verified for one name would serve its neighbours.
         key = (url.scheme, url.netloc)
         if key not in self._transports:
             unused = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # spares loading the authorities
-            self._transports[key] = open_transport(
-                self._tls if url.scheme == "https" else unused, proxy
-            )
+            tls = self._tls if url.scheme == "https" else unused
+            self._transports[key] = open_transport(tls, proxy)
         return self._transports[key]
 
     @cached_property
@@ -108,7 +110,38 @@ class Routes:
         return context
 
 
-def _plain(text: str) -> IPv4Address | IPv6Address:
+def _request_to(address: str, url: httpx.URL, headers: dict[str, str]) -> httpx.Request:
+    return httpx.Request(
+        "GET",
+        url.copy_with(host=address),
+        headers=headers | {"Host": url.netloc.decode()},
+        extensions={"sni_hostname": url.raw_host.decode(), "timeout": {"connect": CONNECT_TIMEOUT}},
+    )
+
+
+async def _addresses_of(host: str, proxied: bool) -> list[str]:
+    """None at all if only the proxy can resolve the name, as is usual behind one."""
+    name = host.rstrip(".")
+    with suppress(ValueError):
+        return [str(ip_address(name))]
+    try:
+        return await resolve(host)
+    except OSError:
+        if name.rpartition(".")[2] == "localhost":
+            return ["127.0.0.1"]  # as a browser or a proxy takes it (RFC 6761)
+        if proxied:
+            return []
+        raise
+
+
+def _is_private_name(host: str) -> bool:
+    name = host.rstrip(".")
+    last_label = name.rpartition(".")[2]
+    is_number = last_label.isdigit() or last_label.startswith("0x")  # an address such as 127.1
+    return "." not in name or is_number or name.endswith(_PRIVATE_DOMAINS)
+
+
+def _unwrapped(text: str) -> IPv4Address | IPv6Address:
     """The address, or the IPv4 address that it wraps."""
     address = ip_address(text)
     if isinstance(address, IPv4Address):

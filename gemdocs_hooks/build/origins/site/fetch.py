@@ -81,10 +81,10 @@ class Reply:
 
 
 class Fetcher:
-    def __init__(self, entry: httpx.URL, private: bool | None) -> None:
+    def __init__(self, entry: httpx.URL, was_public: bool, public_only: bool) -> None:
         self._login = f"{entry.username}:{entry.password}" if entry.userinfo else ""
         self.entry = entry.copy_with(userinfo=b"", fragment=None)
-        self.routes = Routes(self.entry, private)
+        self.routes = Routes(self.entry, was_public, public_only)
         self._paused_until: dict[bytes, float] = {}
 
     async def get(

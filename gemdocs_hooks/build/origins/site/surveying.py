@@ -41,8 +41,7 @@ async def _survey(visit: Visit) -> Survey:
     location = visit.source.location.partition("#")[0].strip()
     if resolve_link(httpx.URL(), location) is None:
         raise FetchError(location, "it is not a valid URL")
-    # A source that was public stays so, whatever its name resolves to later.
-    fetcher = Fetcher(httpx.URL(location), False if visit.learnt.get("public") else None)
+    fetcher = Fetcher(httpx.URL(location), bool(visit.learnt.get("public")), visit.public_only)
     deadline = asyncio.get_running_loop().time() + REFRESH_DEADLINE
     try:
         async with asyncio.timeout_at(deadline):
