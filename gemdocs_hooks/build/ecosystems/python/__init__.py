@@ -1,0 +1,7 @@
+"""Python's dependencies, read from a project's manifests and its environment's site-packages."""
+
+from gemdocs_hooks.build.ecosystems.python.documents import guide, pages
+from gemdocs_hooks.build.ecosystems.python.packages import neighbour
+from gemdocs_hooks.build.ecosystems.python.stacks import installed_version, stack
+
+__all__ = ["guide", "installed_version", "neighbour", "pages", "stack"]

@@ -1,0 +1,89 @@
+"""The prose that a package ships, and where its full guide is."""
+
+import re
+from pathlib import PurePosixPath
+
+from gemdocs_hooks.build.ecosystems.base import Package
+from gemdocs_hooks.build.ecosystems.python.installed import Distribution, distributions_in
+from gemdocs_hooks.build.ecosystems.python.packages import MODULE_SUFFIXES
+from gemdocs_hooks.core.files import read_bytes
+
+MAX_DOCUMENT_BYTES = 5_000_000
+_NOT_PROSE = re.compile(
+    r"(^|/)_?(tests?|testing|vendor(ed)?|extern(als?)?|third_party|licenses|templates?|static"
+    r"|[\w-]*(data(sets)?|examples|js)|fixtures|locale|node_modules|src|include)/"
+    r"|/.*/readme(\.txt|\.rst)?$|licen[cs]e|(^|/)(copying|notice|authors|contribut|code_of_conduct|security|agents|claude)",
+    re.IGNORECASE,
+)
+_MARKDOWN_SIGN = re.compile(r"^(#{1,3} \w|```)", re.MULTILINE)
+_ADDRESS = re.compile(r"https?://[^\s/@]+(/\S*)?")
+
+
+def pages(package: Package) -> dict[str, bytes]:
+    readme = _readme(package)
+    found = dict(readme)
+    for file in package.files:
+        path = package.root / file
+        if _is_prose(file) and path.is_file() and path.stat().st_size <= MAX_DOCUMENT_BYTES:
+            data = read_bytes(path)
+            if not any(_is_same_text(data, known) for known in readme.values()):
+                found.setdefault(_page_name(file, data), data)
+    return found
+
+
+def guide(package: Package) -> str:
+    distribution = _distribution_of(package)
+    if not distribution:
+        return ""
+    if repository := _repository_at_commit(distribution):
+        return repository
+    links = distribution.metadata.get("project_urls", {})
+    if not distribution.origin:
+        is_published = links or distribution.metadata.get("home_page")
+        return f"pypi:{package.name}" if is_published else ""
+    sites = [address for label, address in links.items() if label.lower().startswith("doc")]
+    return next(filter(_ADDRESS.fullmatch, sites), "")
+
+
+def _repository_at_commit(distribution: Distribution) -> str:
+    details = distribution.origin.get("vcs_info")
+    address = str(distribution.origin.get("url"))
+    if not isinstance(details, dict) or details.get("vcs") != "git":
+        return ""
+    commit = str(details.get("commit_id"))
+    return f"git+{address}@{commit}" if _ADDRESS.fullmatch(address) and commit.isalnum() else ""
+
+
+def _distribution_of(package: Package) -> Distribution | None:
+    return distributions_in(package.root).get(package.name)
+
+
+def _readme(package: Package) -> dict[str, bytes]:
+    distribution = _distribution_of(package)
+    metadata = distribution.metadata if distribution else {}
+    text = metadata.get("description", "").strip()
+    if len(text) <= len("UNKNOWN"):
+        text = metadata.get("summary", "").strip()
+    if not text or len(text) > MAX_DOCUMENT_BYTES:
+        return {}
+    content_type = metadata.get("description_content_type", "").lower()
+    is_markdown = "markdown" in content_type or (not content_type and _MARKDOWN_SIGN.search(text))
+    return {"README.md" if is_markdown else "README.rst": f"{text}\n".encode()}
+
+
+def _is_prose(file: str) -> bool:
+    is_metadata = file.endswith(("/METADATA", "/PKG-INFO"))
+    return not (is_metadata or file.endswith(MODULE_SUFFIXES) or _NOT_PROSE.search(file))
+
+
+def _is_same_text(first: bytes, second: bytes) -> bool:
+    return first.split() == second.split()
+
+
+def _page_name(file: str, data: bytes) -> str:
+    """A name that holds no version, and that ends in its format's suffix."""
+    path = PurePosixPath(re.sub(r"^[^/]*\.(dist|egg)-info/", "", file))
+    if path.suffix.lower() in ("", ".txt"):
+        is_markdown = _MARKDOWN_SIGN.search(data.decode(errors="replace"))
+        path = path.with_suffix(".md" if is_markdown else ".rst")
+    return str(path)
