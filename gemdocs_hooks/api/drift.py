@@ -91,10 +91,9 @@ def _detect(workspace: "Workspace", check_404s: bool, check_hashes: bool) -> Dri
             warn(f"{planned.name} was not compared with its source: gemdocs is set to be offline.")
         drift = find_drift(
             Shelf(planned.shelf),
-            planned.source,
+            planned,
             check_404s=check_404s and may_ask,
             check_hashes=check_hashes and may_ask,
-            cwd=planned.npm_folder,
         )
         for kind in ("gone", "changed", "new", "missing", "altered"):
             getattr(report, kind).extend(f"{planned.name}/{path}" for path in getattr(drift, kind))

@@ -76,9 +76,7 @@ class Sync:
     def mend(self, clean_404s: bool) -> None:
         for held in self.held:
             if (planned := held.planned).is_local or not self.settings.offline:
-                held.changes = mend(
-                    held.shelf, planned.source, clean_404s=clean_404s, cwd=planned.npm_folder
-                )
+                held.changes = mend(held.shelf, planned, clean_404s=clean_404s)
 
     def adopt(self, fetched: Held) -> None:
         """Index a source that was fetched already, and report what that changed."""
@@ -98,13 +96,12 @@ class Sync:
             held.folder_stamp = folder_stamp(source.location)
         held.changes = refresh(
             held.shelf,
-            source,
+            planned,
             ttl_hours=self.settings.ttl_hours if source.ttl_hours is None else source.ttl_hours,
             # A package manager may give an upgraded file the size and time of the old one.
             force=force or self._is_upgraded(planned),
             background=background,
             offline=self.settings.offline,
-            cwd=planned.npm_folder,
             progress=partial(progress, planned.name) if progress and not planned.is_local else None,
         )
         return held
@@ -165,7 +162,7 @@ class Sync:
             "shelf": planned.shelf_name,
             "project": planned.project,
             "cli": planned.cli,
-            "package": planned.package,
+            "package": planned.package or planned.name,
             "segments": segments if all(map(self._generation.has, segments)) else [],
             "pages": len(shelf.pages),
             "error": held.changes.error or shelf.error,

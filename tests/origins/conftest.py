@@ -5,6 +5,7 @@ import pytest
 
 from gemdocs_hooks.build.config.settings import Source
 from gemdocs_hooks.build.origins.site import fetch
+from gemdocs_hooks.build.plan import plan_source
 from gemdocs_hooks.build.store.refresh import refresh
 from gemdocs_hooks.build.store.shelf import Shelf
 from tests.support.user import write_files
@@ -15,6 +16,7 @@ class Library:
 
     def __init__(self, folder):
         self.folder = folder
+        self.project = ""
 
     @property
     def shelf(self):
@@ -25,12 +27,17 @@ class Library:
         shelf = self.shelf
         return {path: shelf.file(page).read_text("utf-8") for path, page in shelf.pages.items()}
 
-    def add(self, location, cwd=None, **settings):
+    @property
+    def planned(self):
+        return plan_source("kiln", self.source, self.project)
+
+    def add(self, location, project="", public_only=False, **settings):
         self.source = Source(location=str(location), **settings)
-        return self.sync(cwd=cwd)
+        self.project = str(project)
+        return self.sync(public_only=public_only)
 
     def sync(self, ttl_hours=0, **options):
-        return refresh(self.shelf, self.source, ttl_hours=ttl_hours, **options)
+        return refresh(self.shelf, self.planned, ttl_hours=ttl_hours, **options)
 
 
 @pytest.fixture(autouse=True)

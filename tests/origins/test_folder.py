@@ -86,9 +86,12 @@ def test_filters_match_a_path_or_a_file_name(library, tmp_path, write):
 def test_a_folder_loads_no_library_for_the_web(tmp_path, write):
     script = (
         "import sys, pathlib\n"
-        "from gemdocs_hooks.build.store.refresh import Shelf, Source, refresh\n"
+        "from gemdocs_hooks.build.plan import Source, plan_source\n"
+        "from gemdocs_hooks.build.store.refresh import Shelf, refresh\n"
+        "plan_source('site', Source(location='https://kiln.test'))\n"
+        "planned = plan_source('kiln', Source(location=sys.argv[1]))\n"
         "shelf = Shelf(pathlib.Path(sys.argv[1], 'shelf'))\n"
-        "print(refresh(shelf, Source(location=sys.argv[1]), ttl_hours=1).added,"
+        "print(refresh(shelf, planned, ttl_hours=1).added,"
         " {'httpx', 'bs4', 'markdownify', 'lxml'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, write(tmp_path, {"a.md": "a"})]

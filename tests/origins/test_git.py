@@ -2,9 +2,10 @@ import subprocess
 
 import pytest
 
+from gemdocs_hooks.build.origins import network
 from gemdocs_hooks.build.store.refresh import Changes
 from tests.support.rig import serve_git
-from tests.support.site import Answer
+from tests.support.site import Answer, redirect
 
 
 def git(repository, *arguments):
@@ -75,3 +76,52 @@ def test_a_login_is_neither_asked_for_nor_shown(site, library, tmp_path, write, 
     assert not (tmp_path / "asked").exists()
     error = library.add(f"git+{site.url.replace('//', '//ann:hunter2@')}/r.git").error
     assert "git failed" in error and "hunter2" not in error
+
+
+@pytest.mark.parametrize("tag", ["@acme/kiln@1.0.0", "kiln@1.0.0", "v1.0+build.5", "版本=1"])
+def test_any_tag_that_git_allows_is_read(library, repository, url, tag):
+    git(repository, "tag", tag, "HEAD~")
+    assert library.add(f"git+{url}@{tag}").error == ""
+    assert library.texts["a"] == "old" and library.shelf.version == tag
+
+
+def test_a_short_hash_names_its_commit(library, repository, url):
+    short = git(repository, "rev-parse", "--short", "HEAD~").strip()
+    assert library.add(f"git+{url}@{short.upper()}").error == ""
+    assert library.texts["a"] == "old"
+    assert "has no branch, tag or commit named 0000000" in library.add(f"git+{url}@0000000").error
+
+
+def test_a_repository_with_sha_256_hashes(library, tmp_path, write):
+    repository = write(tmp_path / "repository", {"a.md": "a"})
+    git(repository, "init", "-q", "--object-format=sha256")
+    git(repository, "add", ".")
+    git(repository, "commit", "-qm", "One")
+    commit = git(repository, "rev-parse", "HEAD").strip()
+    with serve_git(repository) as url:
+        for location in (url, f"{url}@{commit}", f"{repository.as_uri()}@{commit[:8]}"):
+            assert library.add(f"git+{location}").error == "" and library.texts == {"a": "a"}
+
+
+@pytest.mark.parametrize("scheme", ["http", "ssh", "git"])
+def test_a_source_that_must_be_public_does_not_contact_a_private_host(site, library, scheme):
+    changes = library.add(f"git+{site.url.replace('http', scheme)}/r.git", public_only=True)
+    assert changes.is_private and "private address 127.0.0.1" in changes.error
+    assert site.requests == []
+    assert library.sync(ttl_hours=24, background=True, public_only=True).is_private
+
+
+def test_each_redirect_of_a_source_that_must_be_public_is_checked(site, library, url, monkeypatch):
+    public = [site.url]
+    check = network.public_addresses
+    monkeypatch.setattr(
+        network,
+        "public_addresses",
+        lambda asked: ["127.0.0.1"] if asked.startswith(tuple(public)) else check(asked),
+    )
+    site.pages["*"] = redirect(f"{url}/info/refs?service=git-upload-pack")
+    assert library.add(f"git+{site.url}/r.git", public_only=True).is_private
+    assert library.texts == {}
+    public.append(url)
+    assert library.sync(public_only=True).error == "" and library.texts["a"] == "new"
+    assert not library.shelf.is_private

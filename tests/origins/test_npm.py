@@ -10,6 +10,7 @@ import pytest
 
 from gemdocs_hooks.build.origins import npm_detect as detect
 from gemdocs_hooks.build.origins import tree
+from gemdocs_hooks.build.store import shelf as shelves
 from gemdocs_hooks.build.store.refresh import Changes
 from tests.support.registry import Registry
 
@@ -37,6 +38,17 @@ def test_a_pinned_version_is_fetched_once(site, library, release):
     site.requests.clear()
     assert library.sync(force=True) == Changes() and site.requests == []
     assert (library.shelf.version, library.shelf.stale_at(0)) == ("1.0.0", math.inf)
+
+
+def test_a_pinned_version_is_read_once_more_for_a_newer_conversion(
+    site, library, release, monkeypatch
+):
+    release("kiln", "1.0.0", DOCS)
+    library.add("npm:kiln@1.0.0")
+    fetched = library.shelf.pages["a"].fetched
+    monkeypatch.setattr(shelves, "CONVERSION", shelves.CONVERSION + 1)
+    assert library.sync(ttl_hours=24, background=True) == Changes()
+    assert library.shelf.pages["a"].fetched > fetched and library.shelf.stale_at(0) == math.inf
 
 
 def test_only_regular_members_inside_the_package_are_read(library, release, tmp_path):
@@ -78,7 +90,7 @@ def test_a_trusted_projects_registry_gets_its_token_but_never_the_models_key(
     project = write(tmp_path / "project", files)
     monkeypatch.setenv("TEAM_TOKEN", "team")
     monkeypatch.setenv("GEMINI_API_KEY", "model")
-    assert library.add("npm:kiln", cwd=project).error == ""
+    assert library.add("npm:kiln", project=project).error == ""
     assert site.requests[0].headers["authorization"] == "Bearer team-${GEMINI_API_KEY}"
     assert sorted(path.name for path in project.iterdir()) == sorted(files)
 

@@ -1,4 +1,4 @@
-"""Locations, and the parsers' behaviour on arbitrary text."""
+"""The parsers' behaviour on arbitrary text."""
 
 from contextlib import suppress
 
@@ -9,39 +9,14 @@ from hypothesis import strategies as st
 
 from gemdocs_hooks.build.formats.base import Original
 from gemdocs_hooks.build.formats.html import convert
-from gemdocs_hooks.build.origins.location import kind_of, parse_git, parse_npm
 from gemdocs_hooks.build.origins.site import addresses, fulltext, linklist, sitemap
 from gemdocs_hooks.build.origins.site.fetch import resolve_link
-from gemdocs_hooks.core.errors import GemdocsError
 
 BASE = httpx.URL("https://kiln.test/docs/")
 
 
 def made_of(pieces):
     return st.lists(st.sampled_from(pieces.split("|")), max_size=30).map("".join)
-
-
-def test_locations_are_taken_apart():
-    kinds = map(kind_of, ["HTTPS://x.test", "C:\\docs", "./a:b", "npm:a", "git+ssh://x.test/r"])
-    assert list(kinds) == ["web", "folder", "folder", "npm", "git"]
-    assert parse_npm("npm:@a/b@>=1 <3/dist/docs/") == ("@a/b", ">=1 <3", "dist/docs")
-    assert parse_npm("npm:a/.docs") == ("a", "", ".docs")
-    parts = parse_git("git+ssh://git@x.test/r.git@v1/2#egg=r&subdirectory=a/b")
-    assert parts == ("ssh://git@x.test/r.git", "v1/2", "a/b")
-
-
-@pytest.mark.parametrize(
-    "location",
-    [
-        *("", "ftp://x.test/a", "git@x.test:a/b", "https://", "npm:", "npm:-g", "npm:../a"),
-        *("npm:a@file:b", "npm:a@github:b/c", "npm:a@.", "npm:a@b.tgz", "npm:a/../b", "npm:a;b"),
-        *("git+ext::sh -c id", "git+--upload-pack=id", "git+ssh://-oProxyCommand=id/r"),
-        *("git+https://x.test/r@--all", "git+https://x.test/r@a:b", "git+https://x.test/r#sub=a"),
-    ],
-)
-def test_a_location_that_could_mean_something_else_is_refused(location):
-    with pytest.raises(GemdocsError):
-        kind_of(location)
 
 
 @given(st.lists(made_of("word|\n| |```|~~~|# x|---|[a](/b)"), min_size=2, max_size=5))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from gemdocs_hooks.build.store import shelf as shelves
 from gemdocs_hooks.build.store.drift import Drift, find_drift, mend
 from gemdocs_hooks.build.store.shelf import Shelf
 from gemdocs_hooks.core.errors import GemdocsError
@@ -18,14 +19,16 @@ from tests.support.site import Answer
 FIXTURE = Path(__file__).parent / "fixtures" / "shelf-format-1"
 DIE_AT_STEP = """
 import os, pathlib, sys
-from gemdocs_hooks.build.store.refresh import Shelf, Source, refresh
+from gemdocs_hooks.build.plan import Source, plan_source
+from gemdocs_hooks.build.store.refresh import Shelf, refresh
 steps = iter(range(int(sys.argv[3])))
 def audit(event, arguments):
     if event in ("os.rename", "os.remove") and next(steps, None) is None:
         os._exit(9)
-import gemdocs_hooks.build.origins.folder
+import gemdocs_hooks.build.formats.markdown
+planned = plan_source("kiln", Source(location=sys.argv[2]))
 sys.addaudithook(audit)
-refresh(Shelf(pathlib.Path(sys.argv[1])), Source(location=sys.argv[2]), ttl_hours=0)
+refresh(Shelf(pathlib.Path(sys.argv[1])), planned, ttl_hours=0)
 """
 
 
@@ -56,6 +59,19 @@ def test_a_damaged_catalogue_loses_no_file_and_is_rebuilt(site, library, stocked
     assert library.sync().error and len(list(library.folder.glob("*.md"))) == 4
     library.sync(ttl_hours=24)
     assert library.texts == stocked
+
+
+def test_pages_of_an_older_conversion_stay_until_each_is_read_again(
+    site, library, stocked, monkeypatch
+):
+    monkeypatch.setattr(shelves, "CONVERSION", shelves.CONVERSION + 1)
+    site.fail("/llms.txt", Answer(status=403))
+    assert library.sync().error and library.texts == stocked
+    site.fail("/a.md", Answer(status=403))
+    library.sync()
+    assert library.texts == stocked
+    library.sync()
+    assert (site.statuses("/a.md"), site.statuses("/b.md")) == ([403, 200], [200, 304])
 
 
 def test_equal_content_is_stored_once(site, library):
@@ -107,26 +123,26 @@ def drifted(site, library, stocked):
 
 
 def test_drift_reports_every_difference_and_writes_nothing(site, library, drifted):
-    before, shelf, source = contents(library.folder), library.shelf, library.source
+    before, shelf, planned = contents(library.folder), library.shelf, library.planned
     local = {"missing": ("c",), "altered": ("d",), "orphans": ("stray.md",)}
-    assert find_drift(shelf, source, check_404s=False, check_hashes=False) == Drift(**local)
+    assert find_drift(shelf, planned, check_404s=False, check_hashes=False) == Drift(**local)
     assert site.requests == []
-    assert find_drift(shelf, source) == Drift(("a",), ("b",), ("e",), **local)
-    assert find_drift(shelf, source, check_404s=False).gone == ()
-    assert find_drift(shelf, source, check_hashes=False).changed == ()
+    assert find_drift(shelf, planned) == Drift(("a",), ("b",), ("e",), **local)
+    assert find_drift(shelf, planned, check_404s=False).gone == ()
+    assert find_drift(shelf, planned, check_hashes=False).changed == ()
     assert contents(library.folder) == before
     assert not shelf.is_intact(shelf.pages["d"])
 
 
 def test_mending_leaves_no_drift(library, stocked, drifted):
-    assert mend(library.shelf, library.source, clean_404s=False).removed == ()
+    assert mend(library.shelf, library.planned, clean_404s=False).removed == ()
     assert library.texts == stocked | {"b": "# New\n", "e": "# E\n"}
-    assert mend(library.shelf, library.source).removed == ("a",)
-    assert find_drift(library.shelf, library.source) == Drift()
+    assert mend(library.shelf, library.planned).removed == ("a",)
+    assert find_drift(library.shelf, library.planned) == Drift()
 
 
 def test_an_outage_is_not_taken_for_pages_that_are_gone(site, library, stocked):
     site.pages["/llms.txt"] = Answer(status=500)
-    drift = find_drift(library.shelf, library.source)
+    drift = find_drift(library.shelf, library.planned)
     assert drift.gone == () and "HTTP 500" in drift.error
-    assert mend(library.shelf, library.source).error and library.texts == stocked
+    assert mend(library.shelf, library.planned).error and library.texts == stocked

@@ -8,7 +8,8 @@ from pathlib import Path
 from gemdocs_hooks.build.config import settings_file
 from gemdocs_hooks.build.config.settings import SOURCE_NAME_PATTERN, ProjectFile, Source
 from gemdocs_hooks.build.indexing.phrasings import read_phrasings
-from gemdocs_hooks.build.origins.location import kind_of
+from gemdocs_hooks.build.origins.kinds import origin_of
+from gemdocs_hooks.build.origins.location import portable_path
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
 
@@ -26,28 +27,22 @@ def describe(
             "Use up to 64 letters, digits, `.`, `_` and `-`.",
         )
     name = name.lower()
-    if kind_of(location) == "folder":
-        if not os.path.exists(os.path.expanduser(location)):
-            raise GemdocsError(f"{location[:200]} does not exist.", f"{name} was not added.")
-        location = _portable(location, project)
-    elif project and re.search(r"://[^/]*:[^/]*@|https?://[^/]*@|^https?://.*\?", location):
-        raise GemdocsError(
-            "The address holds a login or a query, and a project's file is meant to be committed.",
-            "Add the source without `--project`.",
-        )
+    location = origin_of(location).as_recorded(location, project)
+    given = {"location": location, **options}
     if phrasings:
         read_phrasings([Path(os.path.expanduser(phrasings))])
+        given["phrasings"] = portable_path(phrasings, project)
     known = settings_file.sources_of(project).get(name)
     if known and known.location != location:
         raise GemdocsError(
             f"A source named {name!r} exists, with another location.",
             f"Choose another name, or run {paths.command(f'remove {name}')} first.",
         )
-    given = {"location": location, "phrasings": phrasings and _portable(phrasings, project)}
     # Added again, a source keeps the options that are not given.
-    fields = dict(known or {}) | {
-        k: v for k, v in {**given, **options}.items() if v not in (None, [])
-    }
+    fields = dict(known or {})
+    for option, value in given.items():
+        if value not in (None, []):
+            fields[option] = value
     file = settings_file.validate(ProjectFile, {"sources": {name: fields}}, "The source")
     return name, file.sources[name]
 
@@ -59,11 +54,3 @@ def record(name: str, source: Source, project: str) -> None:
         sources = settings_file.section(content, "sources")
         written = settings_file.section(sources, settings_file.written_name(sources, name))
         written.update({key: value for key, value in fields.items() if value != known.get(key)})
-
-
-def _portable(path: str | os.PathLike[str], project: str) -> str:
-    """Inside a project, a path is relative to it, so that it holds in a teammate's clone."""
-    absolute = Path(os.path.abspath(os.path.expanduser(path)))
-    if project and absolute.resolve().is_relative_to(project):
-        return "./" + absolute.resolve().relative_to(project).as_posix()
-    return str(absolute)

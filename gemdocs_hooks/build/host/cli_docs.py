@@ -18,10 +18,12 @@ _CORE_PACKAGE = f"{PACKAGE_NAME}-core"
 
 
 def plan_site(settings: Settings) -> Planned:
-    url = settings.cli_docs_url
-    return replace(
-        plan_source(CLI_SOURCE, Source(location=url)), cli=site_key(url), package=PACKAGE_NAME
-    )
+    return _plan(settings.cli_docs_url, site_key(settings.cli_docs_url))
+
+
+def _plan(location: str, cli: str) -> Planned:
+    planned = plan_source(CLI_SOURCE, Source(location=location))
+    return replace(planned, cli=cli, package=PACKAGE_NAME)
 
 
 def plan_cli_docs(settings: Settings, cli: "KnownCli | None") -> Planned:
@@ -34,13 +36,13 @@ def plan_cli_docs(settings: Settings, cli: "KnownCli | None") -> Planned:
         return site
     core = Path(_CORE_PACKAGE, "dist", "docs")
     for folder in (path / "bundle/docs", path / "node_modules" / core, path.parent.parent / core):
-        shipped = replace(site, source=Source(location=str(folder)), installed_version=version)
+        shipped = replace(_plan(str(folder), site.cli), installed_version=version)
         if any(folder.rglob("*.md")) or (not path.exists() and shipped.shelf.exists()):
             return shipped
     is_bundled = version_numbers(version) >= FIRST_BUNDLED_VERSION
     package, folder_name = (PACKAGE_NAME, "bundle") if is_bundled else (_CORE_PACKAGE, "dist")
-    source = Source(location=f"npm:{package}@{version}/{folder_name}/docs")
-    packaged = replace(site, source=source, fallback=site)
+    location = f"npm:{package}@{version}/{folder_name}/docs"
+    packaged = replace(_plan(location, site.cli), fallback=site)
     # Once the site has had to stand in, its pages serve until the CLI changes.
     tried = Shelf(packaged.shelf)
     return site if tried.error and not tried.pages and Shelf(site.shelf).pages else packaged

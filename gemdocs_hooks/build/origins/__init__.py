@@ -1,1 +1,1 @@
-"""The kinds of source. Each is one module with the `survey` function of `base.SourceKind`."""
+"""Where pages come from. Each kind is a module with the functions of `base.Origin`."""

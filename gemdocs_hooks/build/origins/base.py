@@ -1,4 +1,4 @@
-"""What a kind of source is given, and what it hands back."""
+"""What an origin is given, and what it hands back."""
 
 import re
 import time
@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from gemdocs_hooks.build.config.settings import Source
-from gemdocs_hooks.build.store.shelf import Page, digest_of
+from gemdocs_hooks.build.store.shelf import Page, digest_of, name_of_shelf
+from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.core.safety import visible, without_passwords
 
 MB = 1024 * 1024
@@ -36,6 +38,55 @@ class Skipped(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Planned:
+    """A source as it stands on this machine. Its origin fills this in."""
+
+    name: str
+    source: Source
+    """Its paths are absolute, and its version is the installed one where it follows that."""
+    project: str = ""
+    cli: str = ""
+    package: str = ""
+    """The package that the location names, if it names one."""
+    installed_version: str = ""
+    """Set for docs that are read from an installed package, which change only when it does."""
+    watched: dict[str, str] = field(default_factory=dict)
+    """The stamp of each file whose change means that the source must be planned again."""
+    fallback: "Planned | None" = None
+    is_local: bool = False
+    """Its files are at hand, so every refresh compares them, offline too."""
+    local_paths: tuple[str, ...] = ()
+    """Every path on this machine that reading it touches, with links resolved."""
+    host: str = ""
+    """The host that its location names and that reading it contacts."""
+
+    @property
+    def shelf_name(self) -> str:
+        return name_of_shelf(self.project, self.name, self.source.location)
+
+    @property
+    def shelf(self) -> Path:
+        return Path(paths.state("pages", self.shelf_name))
+
+    @property
+    def is_watched(self) -> bool:
+        """A folder of the user's may change at any time."""
+        return self.is_local and not self.installed_version
+
+    @property
+    def phrasing_files(self) -> list[Path]:
+        files = []
+        if self.name == CLI_SOURCE:
+            files = sorted(Path(paths.shipped("index", "phrasings")).glob("*.tsv"))
+        if self.source.phrasings:
+            files.append(Path(self.source.phrasings))
+        return files
+
+    def located_at(self, location: str) -> "Planned":
+        return replace(self, source=self.source.model_copy(update={"location": location}))
+
+
+@dataclass(frozen=True)
 class Visit:
     """One look at a source."""
 
@@ -45,9 +96,10 @@ class Visit:
     validator: str
     learnt: Mapping[str, str]
     fresh_since: float  # a page fetched after this needs no second request
-    cwd: Path | None
+    cwd: Path | None  # the root of the trusted project whose source this is
     progress: Progress
     public_only: bool = False  # no private address may be contacted, the source's own included
+    force: bool = False  # the user has asked to take the source at its word
 
     def wants(self, *names: str) -> bool:
         """Whether the filters keep a page that goes by these names. A folder's name matches too."""
@@ -80,6 +132,7 @@ class Survey:
     error: str = ""  # the survey is too incomplete to remove a page on its word
     warning: str = ""  # a few pages failed, and deserve another try soon
     retry_after: float = 0.0
+    is_private: bool = False  # the error is a PrivateAddressError
     size: int = 0
 
     def read(self, page: Page, text: str) -> Page:
@@ -104,7 +157,13 @@ class Survey:
         self.skipped.append(Skipped(label(page), label(cause)))
 
 
-class SourceKind(Protocol):
+class Origin(Protocol):
+    def as_recorded(self, location: str, project: str) -> str:
+        """A typed location as a settings file holds it. Raises GemdocsError if it may not."""
+
+    def plan(self, planned: Planned) -> Planned:
+        """Fill in what the location means here, with no network. Raises if it is misspelt."""
+
     def survey(self, visit: Visit) -> Survey:
         """Look at the source. Raises GemdocsError if nothing can be learnt."""
 

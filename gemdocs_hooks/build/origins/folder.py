@@ -2,13 +2,27 @@
 
 import os
 import stat
+from dataclasses import replace
 from functools import partial
 
 from gemdocs_hooks.build.origins import tree
-from gemdocs_hooks.build.origins.base import Survey, Visit, label
+from gemdocs_hooks.build.origins.base import Planned, Survey, Visit, label
+from gemdocs_hooks.build.origins.location import absolute_path, portable_path
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import read_bytes
 from gemdocs_hooks.core.paths import is_within
+
+
+def as_recorded(location: str, project: str) -> str:
+    if not os.path.exists(os.path.expanduser(location)):
+        raise GemdocsError(f"{label(location)} does not exist.", "Nothing was added.")
+    return portable_path(location, project)
+
+
+def plan(planned: Planned) -> Planned:
+    folder = absolute_path(planned.source.location, planned.project)
+    local_paths = (os.path.realpath(folder),)
+    return replace(planned.located_at(folder), is_local=True, local_paths=local_paths)
 
 
 def survey(visit: Visit) -> Survey:

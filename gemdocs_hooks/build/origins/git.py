@@ -1,55 +1,79 @@
 """One commit of a git repository. Nothing is checked out, so none of its code can run."""
 
 import io
+import os
 import re
 import tempfile
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from urllib.parse import parse_qs, unquote
+from urllib.request import url2pathname
 
-from gemdocs_hooks.build.origins import base, programs, tree
-from gemdocs_hooks.build.origins.base import Survey, Visit
-from gemdocs_hooks.build.origins.location import GIT_PROTOCOLS, parse_git
-from gemdocs_hooks.core.logins import GIT_LOGINS
-from gemdocs_hooks.core.safety import child_environment
+from gemdocs_hooks.build.origins import base, tree
+from gemdocs_hooks.build.origins import location as spelling
+from gemdocs_hooks.build.origins.base import Planned, Survey, Visit, label
+from gemdocs_hooks.build.origins.git_remote import PROTOCOLS, Remote
+from gemdocs_hooks.core.errors import GemdocsError
 
-# Set inside a git hook, these would turn our commands on the user's own repository.
-_REPOSITORY = re.compile(r"GIT_(\w*DIR\w*|WORK_TREE|\w+_FILE|NAMESPACE|QUARANTINE_PATH)")
-_SWITCHES = {
-    "GIT_ALLOW_PROTOCOL": ":".join(GIT_PROTOCOLS),
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_ASKPASS": "",
-    "SSH_ASKPASS_REQUIRE": "never",
-    "GCM_INTERACTIVE": "never",
-}
+_LOCATION = re.compile(
+    rf"git\+(?P<url>(?:{'|'.join(PROTOCOLS)})://(?!-)[^/#\s]*/[^@#\x00-\x1f]+)"
+    r"(?:@(?P<ref>[^#]+))?(?:#(?P<options>.*))?"
+)
+# What git-check-ref-format allows, but for a start that would be an option or a forced refspec.
+_REF = re.compile(r"(?![-+])(?!.*(?:\.\.|@\{))[^\x00-\x20\x7f~^:?*\[\\]*")
+
+
+def parse(location: str) -> tuple[str, str, str]:
+    """The repository's URL, the ref and the subfolder."""
+    found = _LOCATION.fullmatch(location)
+    if found:
+        options = parse_qs(found["options"] or "", keep_blank_values=True)
+        ref = unquote(found["ref"] or "")
+        if options.keys() <= {"subdirectory", "egg"} and _REF.fullmatch(ref):
+            return found["url"], ref, spelling.tidy_subfolder(options.get("subdirectory", [""])[0])
+    raise GemdocsError(
+        f"{label(location)!r} does not name a git repository.",
+        f"Write git+URL[@REF][#subdirectory=docs], with one of {', '.join(PROTOCOLS)}.",
+    )
+
+
+def plan(planned: Planned) -> Planned:
+    url = parse(planned.source.location)[0]
+    if url.startswith("file:"):
+        return replace(planned, local_paths=_local_paths(url))
+    # git decodes any other URL than an HTTP one before it looks for the host.
+    return replace(planned, host=spelling.host_of(url if url.startswith("http") else unquote(url)))
+
+
+def _local_paths(url: str) -> tuple[str, ...]:
+    """git ignores the host of a `file:` URL, and tries its path with these endings too."""
+    path = url2pathname("/" + url.split("/", 3)[3]).rstrip(os.sep)
+    others = [path + ending for ending in ("/.git", ".git/.git", ".git")]
+    return tuple(map(os.path.realpath, [path or os.sep, *filter(os.path.exists, others)]))
+
+
+def as_recorded(location: str, project: str) -> str:
+    parse(location)
+    return spelling.without_secrets(location, project)
 
 
 def survey(visit: Visit) -> Survey:
-    url, ref, subfolder = parse_git(visit.source.location)
+    url, ref, subfolder = parse(visit.source.location)
     with tempfile.TemporaryDirectory(prefix="gemdocs-") as scratch:
-        git = partial(_git, Path(scratch))
-        git("init", "--quiet", "--bare", "--template=")
-        # Where the ref points; a commit's own hash is listed nowhere, and never moves.
-        tips = git("ls-remote", "--", url, ref or "HEAD").decode(errors="replace")
-        found = Survey(version=ref or tips[:12], validator=base.label(tips) or ref)
-        if visit.validator and found.validator == visit.validator:
+        remote = Remote(url, Path(scratch), visit.public_only)
+        tip = remote.look_up(ref)
+        found = Survey(version=ref or tip[:12], validator=tip or ref)
+        if found.validator == visit.validator:
             found.pages = dict(visit.known)
             return found
-        shallow = ("--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules")
-        git("fetch", *shallow, "--", url, ref or "HEAD")
-        files = _list_pages(git("ls-tree", "-r", "-l", "-z", "FETCH_HEAD"))
+        commit = remote.fetch(ref, tip)
+        files = _list_pages(remote.git("ls-tree", "-r", "-l", "-z", commit))
         visible = tree.below(files, ".")
         root = subfolder or (tree.find_docs(visible) if tree.docs_folders(visible) else ".")
         return tree.collect(
-            visit, _readable(tree.below(files, root), git), found, visit.source.location
+            visit, _readable(tree.below(files, root), remote), found, visit.source.location
         )
-
-
-def _git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
-    env = child_environment(*GIT_LOGINS)
-    env = {name: value for name, value in env.items() if not _REPOSITORY.fullmatch(name)}
-    settings = ["-c", f"core.hooksPath={folder / 'none'}", "-c", "maintenance.auto=false"]
-    command = ["git", f"--git-dir={folder}", *settings, *arguments]
-    return programs.run(command, folder, env | _SWITCHES, stdin)
 
 
 def _list_pages(listing: bytes) -> dict[str, tree.File]:
@@ -62,14 +86,16 @@ def _list_pages(listing: bytes) -> dict[str, tree.File]:
     return {name: file for name, file in files.items() if tree.is_page(name)}
 
 
-def _readable(files: dict[str, tree.File], git: partial[bytes]) -> dict[str, tree.File]:
+def _readable(files: dict[str, tree.File], remote: Remote) -> dict[str, tree.File]:
     """The same files, with one git process to read them all when the first is wanted."""
 
     @cache
     def blobs() -> dict[str, bytes]:
         sizes = {f.stamp: f.size for f in files.values() if f.size <= base.MAX_PAGE_BYTES}
         base.check_size(sum(sizes.values()))
-        output = io.BytesIO(git("cat-file", "--batch=", stdin="\n".join([*sizes, ""]).encode()))
+        output = io.BytesIO(
+            remote.git("cat-file", "--batch=", stdin="\n".join([*sizes, ""]).encode())
+        )
         # Each comes between an empty header line and a line break.
         return {blob: output.read(size + 2)[1:-1] for blob, size in sizes.items()}
 

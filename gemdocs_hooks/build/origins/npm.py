@@ -1,32 +1,84 @@
 """A package from the registry that the user's npm configuration names."""
 
 import gzip
+import re
 import tarfile
 import tempfile
 import zlib
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from gemdocs_hooks.build import json_bytes
-from gemdocs_hooks.build.origins import base, programs, tree
-from gemdocs_hooks.build.origins.base import Survey, Visit
-from gemdocs_hooks.build.origins.location import parse_npm
+from gemdocs_hooks.build.origins import base, folder, programs, tree
+from gemdocs_hooks.build.origins.base import Planned, Survey, Visit, label
+from gemdocs_hooks.build.origins.location import tidy_subfolder
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.files import decode
+from gemdocs_hooks.core.files import decode, stamp
 from gemdocs_hooks.core.logins import npm_logins
 from gemdocs_hooks.core.safety import child_environment
 
 MAX_UNPACKED_BYTES = 2048 * base.MB
 MANIFEST = "package.json"
+NPM_NAME = r"(?:@[A-Za-z0-9][\w.-]*/[\w.-]*\w[\w.-]*|[A-Za-z0-9][\w.-]*)"
+_LOCATION = re.compile(
+    rf"npm:(?P<name>{NPM_NAME})(?:@(?P<version>[\w^~<>=*][\w.+^~<>=*| -]*))?(?:/(?P<folder>.*))?",
+    re.ASCII,
+)
+# npm takes a version that ends like an archive for a file's name.
+_ARCHIVE = re.compile(r"\.(tgz|tar|tar.gz)\s*$", re.IGNORECASE)
+_EXACT_VERSION = re.compile(r"[=v]?\d+\.\d+\.\d+([-+][\w.+-]+)?")
+
+
+def parse(location: str) -> tuple[str, str, str]:
+    """The package's name; a version, range or tag; and the subfolder."""
+    found = _LOCATION.fullmatch(location)
+    if not found or _ARCHIVE.search(found["version"] or ""):
+        raise GemdocsError(
+            f"{label(location)!r} does not name a package in a registry.",
+            "Write npm:PACKAGE[@VERSION][/SUBFOLDER], as in npm:fastify@5/docs.",
+        )
+    return found["name"], found["version"] or "", tidy_subfolder(found["folder"] or "")
+
+
+def as_recorded(location: str, project: str) -> str:
+    parse(location)
+    return location
+
+
+def plan(planned: Planned) -> Planned:
+    name, version, subfolder = parse(planned.source.location)
+    planned = replace(planned, package=name)
+    if version or not planned.project:
+        return planned
+    return _following_installed(planned, subfolder)
+
+
+def _following_installed(planned: Planned, subfolder: str) -> Planned:
+    from gemdocs_hooks.build.origins import npm_detect as detect
+
+    project = Path(planned.project)
+    package = detect.installed_package(project, planned.package)
+    nearest = project / "node_modules" / planned.package
+    files = [str(place / MANIFEST) for place in (nearest, package or nearest)]
+    planned = replace(planned, watched={file: stamp(file) for file in files})
+    if not package:
+        return planned
+    version = detect.installed_version(package)
+    if docs := detect.docs_folder(package, subfolder):
+        return replace(folder.plan(planned.located_at(str(docs))), installed_version=version)
+    location = f"npm:{planned.package}@{version}/{subfolder}".rstrip("/")
+    parse(location)
+    return planned.located_at(location)
 
 
 def survey(visit: Visit) -> Survey:
-    package = parse_npm(visit.source.location)
-    found = Survey(pinned=package.pinned)
-    if package.pinned and visit.validator:
+    name, version, subfolder = parse(visit.source.location)
+    found = Survey(pinned=bool(_EXACT_VERSION.fullmatch(version)))
+    if found.pinned and visit.validator:
         found.pages, found.version = dict(visit.known), visit.validator
     else:
-        spec = f"{package.name}@{package.version or 'latest'}"
+        spec = f"{name}@{version or 'latest'}"
         with tempfile.TemporaryDirectory(prefix="gemdocs-") as scratch:
             try:
                 files = _read_tarball(_pack(spec, Path(scratch), visit.cwd), found)
@@ -36,7 +88,7 @@ def survey(visit: Visit) -> Survey:
                 ) from None
         if manifest := files.pop(MANIFEST, None):
             found.version = base.label(str(read_manifest(manifest.read()).get("version", "")))
-        root = package.subfolder or tree.find_docs(tree.below(files, "."))
+        root = subfolder or tree.find_docs(tree.below(files, "."))
         tree.collect(visit, tree.below(files, root), found, visit.source.location)
     found.validator = found.version
     return found

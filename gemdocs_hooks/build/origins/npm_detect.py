@@ -7,8 +7,7 @@ from pathlib import Path
 from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.origins import folder, tree
 from gemdocs_hooks.build.origins.base import Survey, label
-from gemdocs_hooks.build.origins.location import NPM_NAME
-from gemdocs_hooks.build.origins.npm import MANIFEST, read_manifest
+from gemdocs_hooks.build.origins.npm import MANIFEST, NPM_NAME, read_manifest
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import read_text
 from gemdocs_hooks.core.paths import is_within

@@ -2,33 +2,28 @@
 
 import math
 import time
-from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
-from posixpath import basename
 
 from gemdocs_hooks.build.config.settings import Source
 from gemdocs_hooks.build.origins.base import (
     HostBusyError,
+    Planned,
+    PrivateAddressError,
     Progress,
     Skipped,
-    SourceKind,
     Survey,
     Visit,
     label,
     shown,
 )
-from gemdocs_hooks.build.origins.location import kind_of
+from gemdocs_hooks.build.origins.kinds import origin_of
+from gemdocs_hooks.build.store.moves import with_aliases
 from gemdocs_hooks.build.store.shelf import Page, Shelf, Status, digest_of
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.paths import command
-
-# Imported when needed: a folder must not pay for the libraries that a site needs.
-_MODULES = {"folder": "folder", "npm": "npm", "git": "git", "web": "site.surveying"}
-_NAMES_IN_ANY_FOLDER = ("index", "readme", "overview", "introduction")
 
 
 @dataclass(frozen=True)
@@ -41,122 +36,207 @@ class Changes:
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[str, ...] = ()
     error: str = ""
+    is_private: bool = False
+    """The source is at a private address, and was to use public ones only."""
 
 
 def refresh(
     shelf: Shelf,
-    source: Source,
+    planned: Planned,
     *,
     ttl_hours: float,
     force: bool = False,
     background: bool = False,
     offline: bool = False,
-    cwd: Path | None = None,
+    public_only: bool = False,
     progress: Progress | None = None,
 ) -> Changes:
     """Update the shelf if it is due. A source's failure is returned, not raised."""
-    kind, status = kind_of(source.location), shelf.status
-    same = is_stored_as(shelf, source)
-    resting = time.time() < shelf.stale_at(ttl_hours)
-    if kind != "folder" and not force and resting and (background if status.error else same):
-        return Changes()
-    if kind != "folder" and offline:
-        note = f"{shown(source.location)} was not fetched, since gemdocs is set to be offline."
-        return Changes(notes=(note,)) if shelf.pages else Changes(error=note)
-    # A second try after a failure asks only for what the first one missed.
-    fresh_since = time.time() - ttl_hours * 3600 if status.error and not force else math.inf
-    found = survey(shelf, source, force=force, fresh_since=fresh_since, cwd=cwd, progress=progress)
-    if kind == "folder" and same and resting and not status.error and found.pages == shelf.pages:
-        with suppress(OSError):  # a read-only shelf that is up to date is no failure
-            shelf.sweep()
+    is_due = force or _is_due(shelf, planned, ttl_hours, background)
+    if not planned.is_local and not is_due:
+        _sweep(shelf)
+        return Changes(is_private=public_only and shelf.is_private)
+    if not planned.is_local and offline:
+        return _not_fetched(shelf, planned.source)
+    found = survey(
+        shelf,
+        planned,
+        force=force,
+        fresh_since=math.inf if force else _fresh_since(shelf, ttl_hours),
+        public_only=public_only,
+        progress=progress,
+    )
+    if not is_due and _is_unchanged(shelf, found):
+        _sweep(shelf)
         return Changes(skipped=tuple(found.skipped), notes=tuple(found.notes))
-    return apply(shelf, source, found, wary=kind == "web" and same and not force)
+    wary = bool(planned.host) and not planned.source.location.startswith("git+")
+    if wary and not force and is_stored_as(shelf, planned.source):
+        _doubt(shelf, planned.source, found)
+    return apply(shelf, planned.source, found)
+
+
+def _doubt(shelf: Shelf, source: Source, found: Survey) -> None:
+    """A source that has lost half its pages must say so twice."""
+    if found.error or len(found.pages) * 2 >= len(shelf.pages):
+        return
+    doubted = digest_of("\n".join(sorted(found.pages)).encode())
+    if doubted != shelf.learnt.get("doubted"):
+        found.learnt["doubted"] = doubted
+        found.error = (
+            f"{shown(source.location)} has {len(found.pages)} pages where it had "
+            f"{len(shelf.pages)}, so none was removed. If that is right, run "
+            f"{command('sync --force')} or wait for the next refresh."
+        )
+
+
+def _is_due(shelf: Shelf, planned: Planned, ttl_hours: float, background: bool) -> bool:
+    if time.time() >= shelf.stale_at(ttl_hours):
+        return True
+    if shelf.error:
+        return not background  # only a background refresh backs off
+    return not is_stored_as(shelf, planned.source)
+
+
+def _fresh_since(shelf: Shelf, ttl_hours: float) -> float:
+    """A second try after a failure asks only for what the first one missed."""
+    return time.time() - ttl_hours * 3600 if shelf.error else math.inf
+
+
+def _is_unchanged(shelf: Shelf, found: Survey) -> bool:
+    return not shelf.error and found.pages == shelf.pages and found.learnt == shelf.learnt
+
+
+def _not_fetched(shelf: Shelf, source: Source) -> Changes:
+    note = f"{shown(source.location)} was not fetched, since gemdocs is set to be offline."
+    return Changes(notes=(note,)) if shelf.pages else Changes(error=note)
 
 
 def survey(
     shelf: Shelf,
-    source: Source,
+    planned: Planned,
     *,
     force: bool,
     fresh_since: float = math.inf,
-    cwd: Path | None = None,
+    public_only: bool = False,
     progress: Progress | None = None,
 ) -> Survey:
     """Find what the source holds now, and write nothing."""
-    kind, status = kind_of(source.location), shelf.status
-    location, filters = _identity(source)
-    if status.location in (location, "") and (pause := shelf.pause()):
-        return _failed(HostBusyError("The source's host", pause))
-    stored = shelf.pages if location == status.location else {}
-    if kind != "folder":
-        known = {path: page for path, page in stored.items() if shelf.is_intact(page)}
-    else:
-        names = set() if force else shelf.file_names()
-        known = {path: page for path, page in stored.items() if page.file_name in names}
-    whole = bool(known) and len(known) == len(stored) and filters == status.filters
+    location, filters = _identity(planned.source)
+    if shelf.status.location in (location, "") and shelf.pause():
+        return _failed(HostBusyError("The source's host", shelf.pause()))
+    shelf.expire_older_conversion()
+    stored = shelf.pages if location == shelf.status.location else {}
+    known = _in_order(shelf, stored, planned.is_local, force)
+    is_whole = bool(known) and len(known) == len(stored) and filters == shelf.status.filters
     visit = Visit(
-        source,
-        known,
-        stored,
-        status.validator if whole else "",
-        status.learnt if stored else {},
-        fresh_since,
-        cwd,
-        progress or (lambda done, total: None),
+        source=planned.source,
+        known=known,
+        stored=stored,
+        validator=shelf.status.validator if is_whole else "",
+        learnt=shelf.learnt if stored else {},
+        fresh_since=fresh_since,
+        cwd=Path(planned.project) if planned.project else None,
+        progress=progress or (lambda done, total: None),
+        public_only=public_only,
+        force=force,
     )
-    module: SourceKind = import_module(f"gemdocs_hooks.build.origins.{_MODULES[kind]}")
+    return _ask_origin(visit)
+
+
+def _in_order(
+    shelf: Shelf, stored: Mapping[str, Page], is_local: bool, force: bool
+) -> dict[str, Page]:
+    """The stored pages that need not be read again if their source has not changed."""
+    if not is_local:
+        return {path: page for path, page in stored.items() if shelf.is_intact(page)}
+    if force:
+        return {}
+    # A local source is compared at every refresh, which must not cost a read of every page.
+    names = shelf.file_names()
+    return {path: page for path, page in stored.items() if page.file_name in names}
+
+
+def _ask_origin(visit: Visit) -> Survey:
+    location = visit.source.location
     try:
-        found = module.survey(visit)
+        found = origin_of(location).survey(visit)
     except GemdocsError as error:
         return _failed(error)
     except OSError as error:
-        return Survey(error=label(f"{shown(source.location)} cannot be read: {error}."))
+        return Survey(error=label(f"{shown(location)} cannot be read: {error}."))
     if not found.pages and not found.error:
         why = f"{found.skipped[0]}." if found.skipped else "Check its `include` and `exclude`."
-        found.error = f"No page of {shown(source.location)} is left to store. {why}"
+        found.error = f"No page of {shown(location)} is left to store. {why}"
     return found
 
 
-def apply(
-    shelf: Shelf, source: Source, found: Survey, *, wary: bool = False, remove: bool = True
-) -> Changes:
-    """Store a survey. When `wary`, a source that has lost half its pages must say so twice."""
-    before, doubted = shelf.pages, ""
-    if wary and not found.error and len(found.pages) * 2 < len(before):
-        doubted = digest_of("\n".join(sorted(found.pages)).encode())
-        if doubted != shelf.status.doubted:
-            found.error = (
-                f"{shown(source.location)} has {len(found.pages)} pages where it had "
-                f"{len(before)}, so none was removed. If that is right, run "
-                f"{command('sync --force')} or wait for the next refresh."
-            )
+def _failed(error: GemdocsError) -> Survey:
+    wait = error.seconds if isinstance(error, HostBusyError) else 0.0
+    is_private = isinstance(error, PrivateAddressError)
+    return Survey(error=str(error), retry_after=wait, is_private=is_private)
+
+
+def apply(shelf: Shelf, source: Source, found: Survey, *, remove: bool = True) -> Changes:
+    """Store a survey. Pages that it lacks are removed only if it has no error."""
+    before = shelf.pages
     try:
-        if found.pages:
-            complete = remove and not found.error
-            pages = _with_aliases(before, found.pages if complete else before | found.pages)
-            status = _status(shelf.status, source, found, complete)
-            shelf.store(pages, found.texts, replace(status, doubted="" if complete else doubted))
-        else:
-            shelf.record_failure(found.error, found.retry_after)
+        _store(shelf, source, found, is_complete=remove and not found.error)
     except OSError as error:
         found.error = (
             f"Pages cannot be stored in {shelf.folder}: {error.strerror}. "
             "Make room there, or make it writable."
         )
+    _sweep(shelf)
+    added, changed, removed = differences(before, shelf.pages)
+    skipped = tuple(found.skipped)
+    notes = tuple(found.notes)
+    return Changes(added, changed, removed, skipped, notes, found.error, found.is_private)
+
+
+def _store(shelf: Shelf, source: Source, found: Survey, is_complete: bool) -> None:
+    status = _status(shelf, found)
+    if not found.pages:
+        shelf.store(shelf.pages, {}, status, is_private=found.is_private)
+        return
+    location, filters = _identity(source)
+    status = replace(
+        status,
+        location=location,
+        filters=filters,
+        version=found.version,
+        pinned=found.pinned,
+        validator=found.validator if is_complete else "",
+    )
+    pages = found.pages if is_complete else shelf.pages | found.pages
+    shelf.store(with_aliases(shelf.pages, pages), found.texts, status)
+
+
+def _status(shelf: Shelf, found: Survey) -> Status:
+    """The shelf's status, with how this try went."""
+    error = found.error or found.warning
+    return replace(
+        shelf.status,
+        learnt=shelf.learnt | found.learnt if found.error else found.learnt,
+        tried=time.time(),
+        error=error,
+        failures=shelf.status.failures + 1 if error else 0,
+        retry_after=found.retry_after,
+    )
+
+
+def _sweep(shelf: Shelf) -> None:
     with suppress(OSError):  # what is left now goes at the next refresh
         shelf.sweep()
-    after = shelf.pages
-    return Changes(
-        *differences(before, after), tuple(found.skipped), tuple(found.notes), found.error
-    )
 
 
 def differences(
     before: Mapping[str, Page], after: Mapping[str, Page]
 ) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
     """The paths added, changed and removed."""
-    changed = (p for p in before.keys() & after.keys() if before[p].digest != after[p].digest)
-    added, removed = after.keys() - before.keys(), before.keys() - after.keys()
+    added = after.keys() - before.keys()
+    removed = before.keys() - after.keys()
+    kept = before.keys() & after.keys()
+    changed = [path for path in kept if before[path].digest != after[path].digest]
     return tuple(sorted(added)), tuple(sorted(changed)), tuple(sorted(removed))
 
 
@@ -168,52 +248,3 @@ def is_stored_as(shelf: Shelf, source: Source) -> bool:
 def _identity(source: Source) -> tuple[str, str]:
     filters = ascii((source.include, source.exclude))
     return digest_of(ascii(source.location).encode()), digest_of(filters.encode())
-
-
-def _failed(error: GemdocsError) -> Survey:
-    wait = error.seconds if isinstance(error, HostBusyError) else 0.0
-    return Survey(error=str(error), retry_after=wait)
-
-
-def _status(last: Status, source: Source, found: Survey, complete: bool) -> Status:
-    error = found.error or found.warning
-    return Status(
-        *_identity(source),
-        version=found.version,
-        pinned=found.pinned,
-        validator=found.validator if complete else "",
-        learnt=found.learnt,
-        tried=time.time(),
-        error=error,
-        failures=last.failures + 1 if error else 0,
-        retry_after=found.retry_after,
-    )
-
-
-def _with_aliases(before: Mapping[str, Page], after: Mapping[str, Page]) -> dict[str, Page]:
-    """Give each page the paths that it had before, however it moved."""
-    former = {path: set(page.aliases) for path, page in after.items()}
-    redirected = {alias: path for path, page in after.items() for alias in page.aliases}
-    newcomers = {page.digest: path for path, page in after.items() if path not in before}
-    refiled = _refiled(before.keys() - after.keys(), after.keys() - before.keys())
-    for path, page in before.items():
-        moved = redirected.get(path) or newcomers.get(page.digest) or refiled.get(path)
-        if heir := path if path in after else moved:
-            former[heir] |= {path, *page.aliases}
-    pages = dict(after)
-    for path, page in after.items():
-        aliases = tuple(sorted(alias for alias in former[path] if alias not in after))
-        if aliases != page.aliases:
-            pages[path] = replace(page, aliases=aliases)
-    return pages
-
-
-def _refiled(gone: set[str], new: set[str]) -> dict[str, str]:
-    """The new path of each page that changed folders, where its name alone leaves no doubt."""
-    old_paths, new_paths = ({basename(path): path for path in paths} for paths in (gone, new))
-    uses = Counter(map(basename, gone | new))
-    return {
-        old_paths[name]: new_paths[name]
-        for name in old_paths.keys() & new_paths.keys()
-        if uses[name] == 2 and name.lower() not in _NAMES_IN_ANY_FOLDER
-    }

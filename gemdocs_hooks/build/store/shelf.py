@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gemdocs_hooks.build import json_bytes
+from gemdocs_hooks.build.formats.kinds import CONVERSION
 from gemdocs_hooks.core import files
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.paths import command
@@ -17,10 +18,27 @@ FORMAT = 1
 CATALOGUE = "catalogue.json"
 FIRST_BACK_OFF = 300
 MAX_WAIT = 24 * 3600
+# The shelf's own keys in `Status.learnt`. The others are its origin's.
+_CONVERSION = "conversion"
+_PRIVATE = "refused_as_private"
 
 
 def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:20]
+
+
+def name_of_shelf(project: str, name: str, location: str) -> str:
+    """The folder below `pages` that holds a source."""
+    return f"{shelf_group(project)}/{name}-{_key(location)}"
+
+
+def shelf_group(project: str) -> str:
+    """The folder below `pages` for a project's sources, or for the user's."""
+    return f"project-{_key(project)}" if project else "user"
+
+
+def _key(text: str) -> str:
+    return digest_of(ascii(text).encode())[:8]
 
 
 @dataclass(frozen=True)
@@ -55,7 +73,7 @@ class Status:
     pinned: bool = False
     validator: str = ""  # stands for the whole source: while it holds, no page has changed
     learnt: dict[str, str] = field(default_factory=dict)
-    doubted: str = ""  # a digest of the shrunken listing that awaits confirmation
+    doubted: str = ""  # a field of format 1 that nothing reads
     tried: float = 0.0
     error: str = ""
     failures: int = 0
@@ -99,11 +117,36 @@ class Shelf:
     def error(self) -> str:
         return self.status.error
 
+    @property
+    def learnt(self) -> dict[str, str]:
+        """What the origin has learnt of the source."""
+        learnt = self.status.learnt
+        return {key: learnt[key] for key in learnt if key not in (_CONVERSION, _PRIVATE)}
+
+    @property
+    def is_private(self) -> bool:
+        """Whether the last refresh was refused because the source is at a private address."""
+        return _PRIVATE in self.status.learnt
+
+    @property
+    def has_older_conversion(self) -> bool:
+        return self.status.learnt.get(_CONVERSION) != str(CONVERSION)
+
+    def expire_older_conversion(self) -> None:
+        """Keep such pages, but forget all that would spare them a new reading. Writes nothing."""
+        if not self.has_older_conversion:
+            return
+        self.pages = {
+            path: replace(page, etag="", last_modified="") for path, page in self.pages.items()
+        }
+        learnt = self.status.learnt | {_CONVERSION: str(CONVERSION)}
+        self.status = replace(self.status, validator="", learnt=learnt)
+
     def stale_at(self, ttl_hours: float) -> float:
         """When a refresh is next due. After a failure, that is when the back-off ends."""
         status = self.status
         if status.pinned and not status.error:
-            return math.inf
+            return 0.0 if self.has_older_conversion else math.inf
         if not 0 < status.tried <= time.time():
             return 0.0
         if not status.error:
@@ -137,21 +180,27 @@ class Shelf:
         unused = self.file_names() - {page.file_name for page in self.pages.values()}
         return sorted(name for name in unused if name.endswith((".md", files.DRAFT_SUFFIX)))
 
-    def store(self, pages: Mapping[str, Page], texts: Mapping[str, bytes], status: Status) -> None:
+    def store(
+        self,
+        pages: Mapping[str, Page],
+        texts: Mapping[str, bytes],
+        status: Status,
+        is_private: bool = False,
+    ) -> None:
         """Replace the catalogue. `texts` holds, by digest, the pages that may not be stored yet."""
         pages = dict(sorted(pages.items()))
         for page in pages.values():
             if page.digest in texts and not self.is_intact(page):
                 files.publish(self.file(page), texts[page.digest], durable=False)
+        learnt = status.learnt | {_CONVERSION: self.status.learnt.get(_CONVERSION, "")}
+        if is_private:
+            learnt[_PRIVATE] = "yes"
+        status = replace(status, learnt=learnt)
         # Written last, so that an interruption leaves the old catalogue with all its files.
         catalogue = {"format": FORMAT, "status": status, "pages": list(pages.values())}
         files.publish(self.folder / CATALOGUE, json_bytes.dumps(catalogue))
-        self.pages, self.status = pages, status
-
-    def record_failure(self, error: str, retry_after: float = 0.0) -> None:
-        failures = self.status.failures + 1
-        status = replace(self.status, error=error, failures=failures, retry_after=retry_after)
-        self.store(self.pages, {}, replace(status, tried=time.time()))
+        self.pages = pages
+        self.status = status
 
     def sweep(self) -> None:
         for name in self.orphans():

@@ -7,17 +7,15 @@ import ssl
 import urllib.request
 from contextlib import suppress
 from functools import cache, cached_property
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from ipaddress import ip_address
 
 import certifi
 import httpx
 
-from gemdocs_hooks.build.origins.base import PrivateAddressError, shown
+from gemdocs_hooks.build.origins.network import is_private_name, refusal, unwrapped
 
 CONNECT_TIMEOUT = 10
 _CA_VARIABLES = ("NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE")
-_NAT64 = ip_network("64:ff9b::/96")
-_PRIVATE_DOMAINS = (".localhost", ".local", ".internal", ".home.arpa")
 
 
 class RefusedError(Exception):
@@ -68,14 +66,14 @@ class Routes:
         host = url.raw_host.decode()
         if host not in self._addresses:
             addresses = await _addresses_of(host, proxied)
-            if self.public_only and not addresses and _is_private_name(host):
+            if self.public_only and not addresses and is_private_name(host):
                 raise self._refusal(url, f"{url.host} is a name in a private network")
             self._check(url, addresses)
             self._addresses[host] = addresses
         return self._addresses[host]
 
     def _check(self, url: httpx.URL, addresses: list[str]) -> None:
-        private = [address for address in map(_unwrapped, addresses) if not address.is_global]
+        private = [address for address in map(unwrapped, addresses) if not address.is_global]
         if self.private is None:
             self.private = bool(private) and len(private) == len(addresses)
         for address in private:
@@ -85,10 +83,7 @@ class Routes:
 
     def _refusal(self, url: httpx.URL, reason: str) -> Exception:
         if self.public_only and url.host == self.entry.host:
-            return PrivateAddressError(
-                f"{shown(self.entry)} was not contacted: {reason}.",
-                "This source may use public addresses only.",
-            )
+            return refusal(self.entry, reason)
         return RefusedError(reason)
 
     def _transport(self, url: httpx.URL, proxy: str | None) -> httpx.AsyncBaseTransport:
@@ -132,23 +127,6 @@ async def _addresses_of(host: str, proxied: bool) -> list[str]:
         if proxied:
             return []
         raise
-
-
-def _is_private_name(host: str) -> bool:
-    name = host.rstrip(".")
-    last_label = name.rpartition(".")[2]
-    is_number = last_label.isdigit() or last_label.startswith("0x")  # an address such as 127.1
-    return "." not in name or is_number or name.endswith(_PRIVATE_DOMAINS)
-
-
-def _unwrapped(text: str) -> IPv4Address | IPv6Address:
-    """The address, or the IPv4 address that it wraps."""
-    address = ip_address(text)
-    if isinstance(address, IPv4Address):
-        return address
-    if address in _NAT64:
-        return IPv4Address(address.packed[-4:])
-    return address.ipv4_mapped or address.sixtofour or address
 
 
 def _proxy_for(scheme: str, host: str) -> str | None:

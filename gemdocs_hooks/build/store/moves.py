@@ -1,0 +1,48 @@
+"""Follows pages that have moved, so that their old ids keep working."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from posixpath import basename
+
+from gemdocs_hooks.build.store.shelf import Page
+
+_NAMES_IN_ANY_FOLDER = ("index", "readme", "overview", "introduction")
+
+
+def with_aliases(before: Mapping[str, Page], after: Mapping[str, Page]) -> dict[str, Page]:
+    """Give each page the paths that it had before, however it moved."""
+    former = {path: set(page.aliases) for path, page in after.items()}
+    for path, heir in _heirs(before, after).items():
+        former[heir].update([path, *before[path].aliases])
+    pages = dict(after)
+    for path, page in after.items():
+        aliases = tuple(sorted(alias for alias in former[path] if alias not in after))
+        if aliases != page.aliases:
+            pages[path] = replace(page, aliases=aliases)
+    return pages
+
+
+def _heirs(before: Mapping[str, Page], after: Mapping[str, Page]) -> dict[str, str]:
+    """The present path of each earlier page. A surer sign overrides a weaker one."""
+    heirs = _refiled(before.keys() - after.keys(), after.keys() - before.keys())
+    newcomers = {page.digest: path for path, page in after.items() if path not in before}
+    for path, page in before.items():
+        if page.digest in newcomers:
+            heirs[path] = newcomers[page.digest]
+    for path, page in after.items():
+        heirs.update(dict.fromkeys(page.aliases, path))
+    heirs.update({path: path for path in after})
+    return {path: heirs[path] for path in before if path in heirs}
+
+
+def _refiled(gone: set[str], new: set[str]) -> dict[str, str]:
+    """The new path of each page that changed folders, where its name alone leaves no doubt."""
+    uses = Counter(map(basename, gone | new))
+    new_paths = {basename(path): path for path in new}
+    refiled = {}
+    for path in gone:
+        name = basename(path)
+        if name in new_paths and uses[name] == 2 and name.lower() not in _NAMES_IN_ANY_FOLDER:
+            refiled[path] = new_paths[name]
+    return refiled
