@@ -11,6 +11,8 @@ PAGE_FORMATS = {
     ".md": "markdown",
     ".mdx": "markdown",
     ".markdown": "markdown",
+    ".rst": "rst.reader",
+    ".txt": "rst.reader",
     ".html": "html",
     ".htm": "html",
 }

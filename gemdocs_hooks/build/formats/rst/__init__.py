@@ -1,0 +1,1 @@
+"""reStructuredText as Sphinx reads it, to Markdown. `reader.py` is the way in."""
