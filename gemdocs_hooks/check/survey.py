@@ -46,8 +46,10 @@ def check_paths(paths: Sequence[str], cwd: str, rules: Rules) -> Report:
     files, mistakes = [], []
     notes = [rules.gap] if rules.gap else []
     for path in dict.fromkeys(f for top in named or _usual_places(cwd) for f in _files_in(top)):
-        if not (kind := owned.kind_of(path)):
+        if not (kind := owned.config_kind(path)):
             notes += _misnamed(path)
+            continue
+        if kind == "hooks" and owned.is_shared_with_claude(path):
             continue
         try:
             found = _check_file(kind, path, rules)
@@ -68,7 +70,7 @@ def _resolve(given: str, cwd: str) -> str:
     path = os.path.normpath(os.path.join(cwd, os.path.expanduser(given)))
     if not os.path.exists(path):
         raise GemdocsError(f"{visible(path)} does not exist.", "Name a file or a folder.")
-    if not (os.path.isdir(path) or owned.kind_of(path) or _misnamed(path)):
+    if not (os.path.isdir(path) or owned.config_kind(path) or _misnamed(path)):
         raise GemdocsError(
             f"{visible(path)} is not a file that can be checked: its place decides what it is.",
             "Name a file under `.gemini/`, or in a folder that has a gemini-extension.json.",
@@ -105,7 +107,7 @@ def _misnamed(path: str) -> list[str]:
     spellings = [stem + suffix.lower(), name.lower(), stem.upper() + suffix.lower()]
     if suffix.lower() == ".md" and os.path.basename(folder) == "commands" and stem != "README":
         spellings.append(f"{stem}.toml")
-    right = next((s for s in spellings if owned.kind_of(os.path.join(folder, s))), None)
+    right = next((s for s in spellings if owned.config_kind(os.path.join(folder, s))), None)
     return [f"{path} is not loaded under this name. Gemini CLI looks for {right}."] if right else []
 
 

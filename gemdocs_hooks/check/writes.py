@@ -7,14 +7,19 @@ from typing import Any
 from gemdocs_hooks.check.mistake import SUSPICION, Mistake, UncheckedError
 from gemdocs_hooks.check.rules import Rules
 from gemdocs_hooks.check.verdict import MAX_FILE_BYTES, judge, read_as_host
-from gemdocs_hooks.core.owned import kind_of
+from gemdocs_hooks.core.owned import config_kind, is_shared_with_claude
 
 
 def added_mistakes(tool: str, arguments: dict[str, Any], path: str, rules: Rules) -> list[Mistake]:
     """The provable mistakes that the file will have and does not have now. Doubt gives none."""
-    kind = kind_of(path)
+    kind = config_kind(path)
     exists = os.path.exists(path)
-    if not kind or rules.gap or (exists and not os.path.isfile(path)):
+    if (
+        not kind
+        or rules.gap
+        or is_shared_with_claude(path)
+        or (exists and not os.path.isfile(path))
+    ):
         return []
     try:
         before = read_as_host(path) if exists else None

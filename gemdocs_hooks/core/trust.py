@@ -3,7 +3,7 @@
 import os
 import sys
 
-from gemdocs_hooks.core import fastjson, paths
+from gemdocs_hooks.core import fastjson, host_settings, paths
 
 
 def is_trusted(folder: str) -> bool:
@@ -11,30 +11,30 @@ def is_trusted(folder: str) -> bool:
     decided = os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")
     if os.environ.get("GEMINI_RESTRICTED_MODE") == "true" or decided == "false":
         return False
-    return decided == "true" or _trust_is_switched_off() or _is_listed_as_trusted(folder)
+    return decided == "true" or _is_listed_as_trusted(folder) or _trust_is_switched_off()
+
+
+def trust_file() -> str:
+    chosen = os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
+    return chosen or paths.gemini_home("trustedFolders.json")
 
 
 def _trust_is_switched_off() -> bool:
-    # A project's own settings are left out: they never grant trust.
-    system, defaults = paths.system_settings()
-    for file in (system, paths.gemini_home("settings.json"), defaults):
-        value: object = fastjson.read_object(file)
-        for key in ("security", "folderTrust", "enabled"):
-            value = value.get(key) if isinstance(value, dict) else None
-        if value is not None:
-            return value is False
-    return False
+    layers = host_settings.layers_in_force("")  # a project's own settings never grant trust
+    _, is_on = host_settings.switch(layers, "security.folderTrust.enabled")
+    return is_on is False
 
 
 def _is_listed_as_trusted(folder: str) -> bool:
-    listing = os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
-    rules = fastjson.read_object(listing or paths.gemini_home("trustedFolders.json"))
-    for rule in sorted(rules, key=len, reverse=True):
-        covered = os.path.normpath(rule)
-        if rules[rule] == "TRUST_PARENT":
-            covered = os.path.dirname(covered)
-        if paths.is_within(_comparable(folder), _comparable(covered)):
-            return rules[rule] in ("TRUST_FOLDER", "TRUST_PARENT")
+    """Of the rules that cover the folder, the one with the longest path decides."""
+    levels = {}
+    for rule, level in fastjson.read_object(trust_file()).items():
+        levels[os.path.abspath(rule)] = level
+    folder = _comparable(folder)
+    for rule in sorted(levels, key=len, reverse=True):
+        covered = os.path.dirname(rule) if levels[rule] == "TRUST_PARENT" else rule
+        if paths.is_within(folder, _comparable(covered)):
+            return levels[rule] in ("TRUST_FOLDER", "TRUST_PARENT")
     return False
 
 

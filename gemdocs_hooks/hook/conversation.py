@@ -1,19 +1,29 @@
 """What a conversation has had from us: extracts, denials and its last topic. Never a prompt.
 
-It is a file of lines that hooks only append to, so hooks that run at once need no lock.
+| Line in its file | Meaning |
+| --- | --- |
+| `cli IDENTITY` | The install of the CLI that it runs in |
+| `topic WORD...` | What the last answer was about |
+| `denied KEY...` | Mistakes that the guard has denied |
+| `sent ROUTE MOMENT HOOK KEY...` | Extracts that one hook process sent, for the event at MOMENT |
+| `read TRANSCRIPT SIZE` | How far the host's transcript has been read |
+| `lost READS WHAT...` | After that many reads, the extracts of these routes or hooks were gone |
+
+A ROUTE is `prompt`, `tool`, or the name of a subagent, which has a context of its own.
+Most prompts get nothing, so what reads the transcript is imported late.
 """
 
 import os
 from zlib import adler32, crc32
 
-from gemdocs_hooks.core import journal, paths
-from gemdocs_hooks.core.files import make_folder, read_text, remove
-from gemdocs_hooks.hook import wire
+from gemdocs_hooks.hook.conversation_file import ConversationFile
+from gemdocs_hooks.hook.wire import Event
 
-MOST_CONVERSATIONS = 500
-LARGEST_FILE = 128_000
-_SCAN_BLOCK = 1 << 20
-_PRUNING_ODDS = 32
+_MAIN_ROUTES = ("prompt", "tool")
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gemdocs_hooks.hook.transcript import News
 
 
 def fingerprint(text: str) -> str:
@@ -22,141 +32,156 @@ def fingerprint(text: str) -> str:
     return f"{crc32(data):08x}{adler32(data):08x}"
 
 
+class _Sending:
+    """A `sent` line."""
+
+    def __init__(self, words: list[str]) -> None:
+        self.route, self.moment, self.hook, *self.keys = words
+
+
 class Conversation:
     """With no session id, as in a run by hand, nothing is remembered."""
 
-    def __init__(self, event: wire.Event) -> None:
+    def __init__(self, event: Event) -> None:
         self._event = event
-        self._name = fingerprint(event.session) if event.session else ""
-        self._folders = _folders() if self._name else []
-        self._lines = self._read()
+        name = fingerprint(event.session) if event.session else ""
+        self._file = ConversationFile(name, is_start=event.name == "SessionStart")
+        self._known_route = ""
 
     @property
     def cli(self) -> str:
-        return " ".join(self._last("cli"))
+        return " ".join(self._file.last("cli"))
 
     def note_cli(self, identity: str) -> None:
         if identity != self.cli:
-            self._write("cli", identity)
+            self._file.add("cli", identity)
 
     @property
     def topic(self) -> list[str]:
         """The source that answered the last prompt, then terms of the passage that it gave."""
-        return self._last("topic")
+        return self._file.last("topic")
 
     def note_topic(self, topic: list[str]) -> None:
         if topic != self.topic:
-            self._write("topic", *topic)
+            self._file.add("topic", *topic)
 
     def claim_denials(self, mistakes: list[str]) -> set[str]:
         """Those not denied before. None, if that cannot be recorded: it would repeat for ever."""
-        denied = {key for line in self._lines if line[0] == "denied" for key in line[1:]}
+        denied = set()
+        for keys in self._file.every("denied"):
+            denied.update(keys)
         new = {mistake for mistake in mistakes if fingerprint(mistake) not in denied}
-        is_recorded = bool(new) and self._write("denied", *map(fingerprint, new))
-        return new if is_recorded or not self._name else set()
+        if not new or not self._event.session:
+            return new
+        is_recorded = self._file.add("denied", *map(fingerprint, new))
+        return new if is_recorded else set()
 
     def sent(self) -> set[str]:
-        """The extracts that the model still has."""
-        self._notice_lost_history()
-        return set(self._senders())
+        """The extracts that the agent behind this event still has."""
+        self._notice_losses()
+        return set(self._first_senders())
 
     def claim_extracts(self, keys: list[str]) -> set[str]:
         """Record these as sent. Gives those that a hook running beside us recorded first."""
-        if not self._senders():
-            self._write("read", str(self._transcript_size()))
-        me = f"{'tool' if self._event.tool else 'prompt'}-{os.urandom(4).hex()}"
-        self._write("sent", me, *keys)
-        senders = self._senders()
+        if not self._standing():
+            self._note_read()
+        me = os.urandom(4).hex()
+        self._file.add("sent", self._route(), fingerprint(self._event.timestamp), me, *keys)
+        senders = self._first_senders()
         return {key for key in keys if senders.get(key, me) != me}
 
-    def _senders(self) -> dict[str, str]:
+    def _route(self) -> str:
+        from gemdocs_hooks.hook.transcript import calling_subagents
+
+        if not self._known_route:
+            callers = calling_subagents(self._event)
+            if not callers:
+                self._known_route = "tool" if self._event.tool else "prompt"
+            elif len(callers) == 1:
+                self._known_route = fingerprint(callers[0])
+            else:  # it may be any of them, so it counts as one that has had nothing
+                self._known_route = os.urandom(8).hex()
+        return self._known_route
+
+    def _first_senders(self) -> dict[str, str]:
+        """For each extract that this agent has, the hook that sent it."""
+        routes = _MAIN_ROUTES if self._route() in _MAIN_ROUTES else (self._route(),)
         senders: dict[str, str] = {}
-        losses = []
-        for kind, *values in self._lines:
-            if kind == "sent":
-                for key in values[1:]:
-                    senders.setdefault(key, values[0])
-            # Hooks that run at once all record the same loss, and only the first may count.
-            elif kind == "lost" and values not in losses:
-                losses.append(values)
-                lost = tuple(values[1:])
-                senders = {key: by for key, by in senders.items() if not by.startswith(lost)}
+        for sending in self._standing():
+            if sending.route in routes:
+                for key in sending.keys:
+                    senders.setdefault(key, sending.hook)
         return senders
 
-    def _notice_lost_history(self) -> None:
-        offsets = [line[-1] for line in self._lines if line[0] == "read" and line[-1].isdecimal()]
-        size, start = self._transcript_size(), int(offsets[-1]) if offsets else 0
-        if not size or size == start or not self._senders():
+    def _standing(self) -> list[_Sending]:
+        """What was sent and has not been lost since."""
+        standing = []
+        losses = []
+        for kind, *words in self._file.lines:
+            if kind == "sent" and len(words) > 3:
+                standing.append(_Sending(words))
+            # Hooks that run at once all record the same loss, and only the first may count.
+            elif kind == "lost" and words not in losses:
+                losses.append(words)
+                standing = [s for s in standing if s.route not in words and s.hook not in words]
+        return standing
+
+    def _notice_losses(self) -> None:
+        from gemdocs_hooks.hook import transcript
+
+        size = transcript.size_of(self._event)
+        reads = self._reads()
+        if not size or not reads or not self._standing():
             return
-        found = _markers_in(self._event.transcript, start)
-        # Older hosts rewrite the whole transcript, so there a rewind only makes it shorter.
-        if size < start or found.intersection(wire.HISTORY_CUTS):
-            self._write("lost", str(len(offsets)), "prompt", "tool")
-        elif wire.SUBAGENT_CALL in found:  # what a tool hook sent may have reached only a subagent
-            self._write("lost", str(len(offsets)), "tool")
-        self._write("read", str(size))
+        name, start = reads[-1]
+        unconfirmed = self._unconfirmed(has_grown=size > start)
+        if size == start and not unconfirmed:
+            return
+        news = transcript.News(self._event, start)
+        if news.is_history_cut or name != fingerprint(self._event.transcript):
+            self._note_loss(len(reads), list(_MAIN_ROUTES))
+        else:
+            self._note_loss(len(reads), _lost_in_part(news, unconfirmed))
+        self._note_read()
 
-    def _transcript_size(self) -> int:
-        path = self._event.transcript
-        return os.path.getsize(path) if os.path.isfile(path) else 0
+    def _note_loss(self, reads: int, lost: list[str]) -> None:
+        if lost:
+            self._file.add("lost", str(reads), *lost)
 
-    def _last(self, kind: str) -> list[str]:
-        return next((line[1:] for line in reversed(self._lines) if line[0] == kind), [])
+    def _unconfirmed(self, has_grown: bool) -> list[str]:
+        """The hooks that sent something since the last read, which the transcript should now show.
 
-    def _read(self) -> list[list[str]]:
-        files = [os.path.join(folder, self._name) for folder in self._folders]
-        texts = [read_text(file) for file in files if os.path.isfile(file)]
-        return [line.split() for text in texts for line in text.splitlines() if line.strip()]
+        A prompt is recorded before the next event, and a tool's result before the next record.
+        """
+        now = fingerprint(self._event.timestamp)
+        hooks: list[str] = []
+        for kind, *words in self._file.lines:
+            if kind == "read":
+                hooks = []
+            elif kind == "sent" and len(words) > 3:
+                sending = _Sending(words)
+                is_recorded = sending.route == "prompt" or (sending.route == "tool" and has_grown)
+                if is_recorded and sending.moment != now:
+                    hooks.append(sending.hook)
+        return hooks
 
-    def _write(self, *line: str) -> bool:
-        for folder in self._folders:
-            try:
-                if not os.path.isdir(folder):
-                    make_folder(folder)
-                    if folder not in _folders():  # another user was quicker
-                        continue
-                # A prompt seldom pays for this. It has to when the start hook is switched off.
-                is_start = self._event.name == "SessionStart"
-                if not self._lines and (is_start or int(self._name[:8], 16) % _PRUNING_ODDS == 0):
-                    _forget_oldest(folder)
-                file = os.path.join(folder, self._name)
-                if journal.append(file, " ".join(line)) > LARGEST_FILE:
-                    remove(file)
-                    journal.append(file, f"cli {self.cli}\n{' '.join(line)}")
-                self._lines = self._read()
-                return True
-            except OSError:
-                continue
-        return False
+    def _reads(self) -> list[tuple[str, int]]:
+        reads = []
+        for words in self._file.every("read"):
+            if len(words) == 2 and words[1].isdecimal():
+                reads.append((words[0], int(words[1])))
+        return reads
 
+    def _note_read(self) -> None:
+        from gemdocs_hooks.hook.transcript import size_of
 
-def _forget_oldest(folder: str) -> None:
-    names = os.listdir(folder)
-    if len(names) < MOST_CONVERSATIONS:
-        return
-    try:
-        files = sorted((os.path.join(folder, name) for name in names), key=os.path.getmtime)
-    except FileNotFoundError:
-        return  # another hook is at it
-    for file in files[: -MOST_CONVERSATIONS * 4 // 5]:
-        remove(file)
+        self._file.add("read", fingerprint(self._event.transcript), str(size_of(self._event)))
 
 
-def _folders() -> list[str]:
-    """The usual folder, then one for a sandbox that lets us write only temporary files."""
-    user = getattr(os, "getuid", int)()
-    temporary = os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"
-    spare = os.path.join(temporary, f"gemdocs-{user}")
-    is_anothers = os.path.lexists(spare) and os.lstat(spare).st_uid != user
-    return [paths.derived("conversations"), *([] if is_anothers else [spare])]
-
-
-def _markers_in(transcript: str, start: int) -> set[bytes]:
-    found, overlap = set(), b""
-    with open(transcript, "rb", buffering=0) as file:
-        file.seek(start)
-        while block := file.read(_SCAN_BLOCK):
-            block = overlap + block
-            found |= {m for m in (*wire.HISTORY_CUTS, wire.SUBAGENT_CALL) if m in block}
-            overlap = block[-32:]
-    return found
+def _lost_in_part(news: "News", unconfirmed: list[str]) -> list[str]:
+    lost = []
+    if news.are_tool_results_gone:
+        lost.append("tool")
+    if news.lacks_our_context:
+        lost += unconfirmed
+    return lost

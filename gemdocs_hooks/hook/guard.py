@@ -3,52 +3,69 @@
 import os
 import sys
 
-from gemdocs_hooks.core.owned import kind_of
+from gemdocs_hooks.core.owned import config_path
 from gemdocs_hooks.hook import wire
 
 MISTAKES_SHOWN = 8
 PASSAGE_BUDGET = 1600
+LONGEST_NOTICE = 200
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gemdocs_hooks.check.mistake import Mistake
+    from gemdocs_hooks.hook.conversation import Conversation
 
 
 def answer(event: wire.Event) -> wire.Reply:
-    if event.tool not in ("write_file", "replace") or not event.file or not kind_of(event.file):
+    if event.tool not in ("write_file", "replace") or not event.file:
+        return {}
+    path = config_path(event.file, event.cwd)
+    if not path:
         return {}
     from gemdocs_hooks.core.safety import visible
     from gemdocs_hooks.hook.conversation import Conversation
 
     conversation = Conversation(event)
-    mistakes = _added_mistakes(event, conversation.cli)
-    keys = [f"{os.path.realpath(event.file)} {mistake.identity}" for mistake in mistakes]
-    unseen = conversation.claim_denials(keys)
-    if not (new := [m for m, key in zip(mistakes, keys, strict=True) if key in unseen]):
+    added = _added_mistakes(event, path, conversation.cli)
+    mistakes = _not_yet_denied(added, conversation)
+    if not mistakes:
         return {}
+    first = mistakes[0]
     name = os.path.basename(event.file)
-    lines = [f"gemdocs checked this write against the installed Gemini CLI. In {name}:"]
-    lines += [f"- Line {m.line}: {m.cause} Fix: {m.fix}" for m in new[:MISTAKES_SHOWN]]
-    lines += [f"- And {len(new) - MISTAKES_SHOWN} more."] * (len(new) > MISTAKES_SHOWN)
-    lines.append("This is denied only once: if it is meant, the same write passes when sent again.")
-    reason = "\n".join([*lines, _passage(event, conversation.cli, new[0].topic)]).strip()
-    message = f"Stopped a write to {name}, line {new[0].line}: {new[0].cause}"
-    return wire.denial(visible(reason), " ".join(visible(message).split())[:200])
+    reason = _reason(name, mistakes) + _passage(event, conversation.cli, first.topic)
+    notice = visible(f"Stopped a write to {name}, line {first.line}: {first.cause}")
+    return wire.denial(visible(reason).strip(), " ".join(notice.split())[:LONGEST_NOTICE])
 
 
-def _added_mistakes(event: wire.Event, identity: str) -> "list[Mistake]":
+def _added_mistakes(event: wire.Event, path: str, cli_identity: str) -> "list[Mistake]":
     from gemdocs_hooks.core import environment, manifest
 
-    cli = manifest.known_cli(manifest.load(), identity)
+    cli = manifest.known_cli(manifest.load(), cli_identity)
     libraries = environment.read_record(environment.RECORD).get("libraries")
-    if not cli or not cli["schema"] or not libraries:
+    if not libraries:
         return []
     sys.path += libraries  # a hook starts without site-packages, which is faster
     from gemdocs_hooks.check.rules import load_rules
     from gemdocs_hooks.check.writes import added_mistakes
 
-    rules = load_rules(manifest.index_file(cli["schema"]))
-    return added_mistakes(event.tool, event.arguments, event.file, rules)
+    schema_file = manifest.index_file(cli["schema"]) if cli and cli["schema"] else None
+    return added_mistakes(event.tool, event.arguments, path, load_rules(schema_file))
+
+
+def _not_yet_denied(mistakes: "list[Mistake]", conversation: "Conversation") -> "list[Mistake]":
+    keys = [f"{os.path.realpath(mistake.path)} {mistake.identity}" for mistake in mistakes]
+    new = conversation.claim_denials(keys)
+    return [mistake for mistake, key in zip(mistakes, keys, strict=True) if key in new]
+
+
+def _reason(name: str, mistakes: "list[Mistake]") -> str:
+    lines = [f"gemdocs checked this write against the installed Gemini CLI. In {name}:"]
+    for mistake in mistakes[:MISTAKES_SHOWN]:
+        lines.append(f"- Line {mistake.line}: {mistake.cause} Fix: {mistake.fix}")
+    if len(mistakes) > MISTAKES_SHOWN:
+        lines.append(f"- And {len(mistakes) - MISTAKES_SHOWN} more.")
+    lines.append("This is denied only once: if it is meant, the same write passes when sent again.")
+    return "\n".join(lines)
 
 
 def _passage(event: wire.Event, cli: str, topic: str) -> str:
@@ -64,5 +81,7 @@ def _passage(event: wire.Event, cli: str, topic: str) -> str:
     except DamagedIndexError:
         mark_damaged()
         return ""  # the mistake is proven without it
+    if not chosen:
+        return ""
     # The host escapes context, but not a denial.
-    return "\n" + extracts.render(chosen).replace("</", "&lt;/") if chosen else ""
+    return "\n\n" + extracts.render(chosen).replace("</", "&lt;/")

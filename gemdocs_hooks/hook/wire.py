@@ -10,10 +10,6 @@ LARGEST_EVENT = 32_000_000
 TOOL_RESULT_LIMIT = 64 * 1024
 _REFERENCED_FILES = "--- Content from referenced files ---"
 _OTHERS_CONTEXT = ("<hook_context>", "</hook_context>")
-# In a transcript's line, these mean that messages left the history: compression, or a rewind.
-HISTORY_CUTS = (b'"removeIds":', b'"$rewindTo":')
-# The result of a subagent's call, whose tool has a name that differs between versions.
-SUBAGENT_CALL = b'"isSubagentProgress":'
 
 Reply = dict[str, object]
 
@@ -27,19 +23,35 @@ class Event:
         self.name = text_at(payload, "hook_event_name")
         self.session = text_at(payload, "session_id")
         self.transcript = text_at(payload, "transcript_path")
+        self.timestamp = text_at(payload, "timestamp")
         self.cwd = text_at(payload, "cwd") or os.getcwd()
         self.prompt = _typed(text_at(payload, "prompt"))
         self.tool = text_at(payload, "tool_name")
         self.arguments = _object_at(payload, "tool_input")
         self._response = _object_at(payload, "tool_response")
+        self._file: str | None = None
         if not isinstance(payload.get("prompt", ""), str):
             raise GemdocsError("The event's prompt is not text.", "See hooks/samples/.")
 
     @property
     def file(self) -> str:
-        """The absolute path of the file that a tool call names."""
-        path = text_at(self.arguments, "file_path")
-        return os.path.normpath(os.path.join(self.cwd, path)) if path else ""
+        """The absolute path of the file that a tool call means, or "" if it names none."""
+        if self._file is None:
+            self._file = self._find_file()
+        return self._file
+
+    def _find_file(self) -> str:
+        from gemdocs_hooks.hook import tool_paths
+
+        written = text_at(self.arguments, "file_path")
+        if not written:
+            return ""
+        path = tool_paths.resolve(written, self.cwd)
+        replaced = text_at(self.arguments, "old_string") if self.tool == "replace" else ""
+        if not replaced or os.path.isabs(written) or os.path.exists(path):
+            return path
+        edited = text_at(_object_at(self._response, "returnDisplay"), "filePath")
+        return edited or tool_paths.search(written, self.cwd, replaced) or path
 
     @property
     def new_text(self) -> str:
@@ -87,7 +99,8 @@ def _object_at(fields: dict[str, object], name: str) -> dict[str, object]:
 
 def read_event() -> Event:
     """Read stdin until a whole object has arrived, which may be before it is closed."""
-    data, parsed_in_vain = bytearray(), 0
+    data = bytearray()
+    parsed_in_vain = 0
     while block := os.read(0, 1 << 18):
         if len(data) <= LARGEST_EVENT:
             data += block
@@ -116,6 +129,12 @@ def denial(reason: str, message: str) -> Reply:
 
 def notice(message: str) -> Reply:
     return {"systemMessage": message} if message else {}
+
+
+def with_notice(reply: Reply, other: Reply) -> Reply:
+    """The reply, with the other's notice after its own."""
+    messages = [text_at(reply, "systemMessage"), text_at(other, "systemMessage")]
+    return reply | notice("\n".join(messages).strip())
 
 
 def encode(reply: Reply) -> bytes:

@@ -1,4 +1,4 @@
-"""What SessionStart leaves running, as a file: set-up if it is needed, then a refresh."""
+"""What a hook leaves running, as a file: set-up if it is needed, then a refresh."""
 
 import os
 import sys

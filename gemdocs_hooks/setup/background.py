@@ -1,4 +1,4 @@
-"""The detached process behind SessionStart. It starts with the standard library alone."""
+"""The detached process that a hook leaves behind. It starts with the standard library alone."""
 
 import os
 import subprocess
@@ -31,7 +31,7 @@ def _set_up_and_refresh(cwd: str, cli: str) -> None:
         if environment.is_in_place(known) and not stale:
             return
         python = known["python"]
-        if _starts(python) and not _refresh(python, cwd, cli).startswith(_MISSING_LIBRARY):
+        if starts(python) and not _refresh(python, cwd, cli).startswith(_MISSING_LIBRARY):
             return
         remove(paths.fixed(environment.RECORD))
     try:
@@ -46,7 +46,7 @@ def _set_up_and_refresh(cwd: str, cli: str) -> None:
         private_environment.remove_unused()
 
 
-def _starts(python: str) -> bool:
+def starts(python: str) -> bool:
     return os.access(python, os.X_OK) and not subprocess.call([python, "-I", "-c", ""])
 
 

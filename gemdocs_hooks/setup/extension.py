@@ -25,9 +25,14 @@ def folder() -> Path:
     return Path(paths.gemini_home("extensions", "gemdocs"))
 
 
+def host_record() -> dict[str, object]:
+    """Where the host got the extension from. It is empty for a copy that we put in place."""
+    return fastjson.read_object(str(folder() / HOST_RECORD))
+
+
 def running_copy() -> Path | None:
     """The folder that the host runs our hooks from: the extension's, or a linked checkout."""
-    record = fastjson.read_object(str(folder() / HOST_RECORD))
+    record = host_record()
     copy = Path(str(record.get("source"))) if record.get("type") == "link" else folder()
     return copy if (copy / "gemini-extension.json").is_file() else None
 

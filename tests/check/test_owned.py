@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from gemdocs_hooks.core.owned import kind_of
+from gemdocs_hooks.core.owned import config_kind
 from tests.support.packages import ROOT
 
 KINDS = {
@@ -16,8 +16,8 @@ KINDS = {
     "ext/hooks/hooks.json": "hooks",
     "ext/hooks.json": None,
     "ext/nested/hooks/hooks.json": None,
-    "both/hooks/hooks.json": None,
-    "both/agents/a.md": None,
+    "both/hooks/hooks.json": "hooks",
+    "both/agents/a.md": "agent",
     "both/commands/a.toml": "command",
     ".gemini/commands/a b/設定.toml": "command",
     ".gemini/commands/policies/a.toml": "command",
@@ -47,7 +47,7 @@ def test_kind(tmp_path, name, kind):
         (tmp_path / folder / "gemini-extension.json").touch()
     named = '// mine\n{"policyPaths": ["./rules/", 7], "adminPolicyPaths": ["one.toml"]}'
     (tmp_path / ".gemini/settings.json").write_text(named)
-    assert kind_of(str(tmp_path / name)) == kind
+    assert config_kind(str(tmp_path / name)) == kind
 
 
 def test_moved_home_and_system_files_are_followed(tmp_path, monkeypatch):
@@ -55,19 +55,19 @@ def test_moved_home_and_system_files_are_followed(tmp_path, monkeypatch):
     settings = json.dumps({"policyPaths": [str(tmp_path / "shared")]})
     (tmp_path / "moved/.gemini/settings.json").write_text(settings)
     paths = [str(tmp_path / n) for n in ("corp.json", "system-defaults.json", "shared/a.toml")]
-    assert [kind_of(path) for path in paths] == [None, None, None]
+    assert [config_kind(path) for path in paths] == [None, None, None]
     monkeypatch.setenv("GEMINI_CLI_HOME", str(tmp_path / "moved"))
     monkeypatch.setenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH", paths[0])
-    assert [kind_of(path) for path in paths] == ["settings", "settings", "policy"]
+    assert [config_kind(path) for path in paths] == ["settings", "settings", "policy"]
 
 
 def test_no_slow_module_is_imported():
     code = (
         f"import sys; sys.path.insert(0, {str(ROOT)!r}); import gemdocs_hooks.core.owned as o; "
-        "o.kind_of('/a/b.toml'); print({'re', 'json', 'typing'} & set(sys.modules))"
+        "o.config_kind('/a/b.toml'); print({'re', 'json', 'typing'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-I", "-S", "-c", code]).strip() == b"set()"
 
 
 def test_an_installed_extensions_hooks_count_before_its_manifest_is_written(home):
-    assert kind_of(str(home / ".gemini/extensions/new/hooks/hooks.json")) == "hooks"
+    assert config_kind(str(home / ".gemini/extensions/new/hooks/hooks.json")) == "hooks"

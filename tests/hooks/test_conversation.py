@@ -3,7 +3,7 @@ import json
 import pytest
 
 from gemdocs_hooks.core import journal
-from gemdocs_hooks.hook import conversation, wire
+from gemdocs_hooks.hook import conversation_file, wire
 from gemdocs_hooks.hook.conversation import Conversation
 from tests.hooks.events import (
     ANSWER,
@@ -18,7 +18,7 @@ from tests.hooks.events import (
     replies,
     start,
 )
-from tests.support.user import context_of
+from tests.support.user import context_of, write_files
 
 CUTS = {
     "compression": {"$patch": {"removeIds": ["1"]}},
@@ -79,6 +79,45 @@ def test_subagent_frees_only_what_tools_sent(real_user, chat):
     assert real_user.ask(question, **chat) == ""
 
 
+@pytest.mark.parametrize("output", ["<tool_output_masked>...", "cut short in a new way"])
+def test_rewritten_tool_result_frees_only_what_tools_sent(real_user, chat, output):
+    read, question = call("read_file", file_path=".geminiignore"), "what does general.vimMode do"
+    assert delivered(real_user, read, **chat) and real_user.ask(question, **chat)
+    chat.add({"$patch": {"updates": [{"id": "1", "content": [{"functionCall": {}}]}]}})
+    assert delivered(real_user, read, **chat) == ""
+    result = {"functionResponse": {"response": {"output": output}}}
+    chat.add({"$patch": {"updates": [{"id": "2", "content": [result]}]}})
+    assert "Ignoring files" in delivered(real_user, read, **chat)
+    assert real_user.ask(question, **chat) == delivered(real_user, read, **chat) == ""
+
+
+def test_extract_that_the_transcript_never_got_is_sent_again(synced, chat):
+    chat.transcript.write_text('{"sessionId":"one","projectHash":"1"}\n')
+    assert ANSWER in synced.ask(QUESTION, **chat, timestamp="1")
+    assert synced.ask(QUESTION, **chat, timestamp="1") == "", "a twin hook, for the same prompt"
+    context = synced.ask(QUESTION, **chat, timestamp="2")
+    assert ANSWER in context
+    chat.add({"type": "user", "content": [{"text": f"<hook_context>{context}</hook_context>"}]})
+    assert OTHER_ANSWER in synced.ask(OTHER_QUESTION, **chat, timestamp="3")
+    assert synced.ask(QUESTION, **chat, timestamp="4") == ""
+    assert OTHER_ANSWER in synced.ask(OTHER_QUESTION, **chat, timestamp="5")
+
+
+def test_new_transcript_is_a_new_context(synced, chat):
+    synced.ask(QUESTION, **chat)
+    chat.add({"content": "more"})
+    chat["transcript_path"] = str(chat.transcript.rename(synced.home / "next.jsonl"))
+    assert ANSWER in synced.ask(QUESTION, **chat)
+
+
+def test_subagents_that_call_at_once_each_get_the_extract(real_user, chat):
+    read = call("read_file", file_path=".geminiignore")
+    assert delivered(real_user, read, **chat)
+    waiting = json.dumps({"toolCalls": [{"name": "read_file", "status": "scheduled"}]})
+    write_files(real_user.home, {"one/a.jsonl": waiting, "one/b.jsonl": waiting})
+    assert delivered(real_user, read, **chat) and delivered(real_user, read, **chat)
+
+
 def test_parallel_hooks_send_an_extract_once(real_user, chat):
     read = call("read_file", file_path=".geminiignore") | chat
     for _ in range(2):
@@ -127,7 +166,7 @@ def test_text_that_the_user_did_not_type_is_not_answered(synced):
 def test_old_conversations_are_forgotten_at_a_start(synced):
     folder = synced.state / "derived/conversations"
     folder.mkdir()
-    for number in range(conversation.MOST_CONVERSATIONS):
+    for number in range(conversation_file.MOST_CONVERSATIONS):
         (folder / str(number)).touch()
     synced.ask(QUESTION, session_id="recent")
     start(synced)

@@ -4,11 +4,16 @@ import subprocess
 
 import pytest
 
+from gemdocs_hooks.setup import extension
+from gemdocs_hooks.setup.obstacles import HOOK_NAMES, examine_hooks
 from tests.hooks.events import PROMPT, start
 from tests.support.packages import ROOT
 from tests.support.user import write_files
 
 SETTINGS = ".gemini/settings.json"
+RECORD = ".gemini/extensions/gemdocs/.gemini-extension-install.json"
+FROM_GIT = '{"type": "git", "source": "https://example.org/gemdocs"}'
+OLD_MANIFEST = '{"name": "gemdocs", "version": "0.0.1"}'
 FAULTS = {
     "all hooks off": (
         {SETTINGS: '// mine\n{"hooksConfig": {"enabled": false}}'},
@@ -26,8 +31,44 @@ FAULTS = {
         {SETTINGS: (ROOT / "hooks.json").read_text()},
         ("warn", "settings.json too", "Delete them"),
     ),
+    "off as text": (
+        {SETTINGS: '{"hooksConfig": {"enabled": "False"}}'},
+        ("fail", "turns all hooks off", "hooksConfig.enabled"),
+    ),
+    "only listed extensions": (
+        {SETTINGS: '{"security": {"allowedExtensions": [".*"]}}'},
+        ("fail", "did not install itself", "gemini extensions install"),
+    ),
+    "another source": (
+        {SETTINGS: '{"security": {"allowedExtensions": ["(", "corp"]}}', RECORD: FROM_GIT},
+        ("fail", "does not allow the extension's source", "Add a pattern"),
+    ),
+    "none from git": (
+        {SETTINGS: '{"security": {"blockGitExtensions": true}}', RECORD: FROM_GIT},
+        ("fail", "blockGitExtensions", "local folder"),
+    ),
+    "a second copy": (
+        {".gemini/extensions/old/gemini-extension.json": '{"name": "gemdocs", "version": "1"}'},
+        ("fail", "two extensions of one name", "Move"),
+    ),
+    "damaged hooks": (
+        {".gemini/extensions/gemdocs/hooks/hooks.json": "{"},
+        ("fail", "hooks.json is missing or damaged", "install it again"),
+    ),
+    "broken settings": (
+        {f"project/{SETTINGS}": "{,}"},
+        ("fail", "The CLI does not start", "gemdocs check"),
+    ),
+    "broken trust": (
+        {".gemini/trustedFolders.json": '{"/": "TRUST"}'},
+        ("fail", "The CLI does not start", "TRUST_FOLDER"),
+    ),
+    "container": (
+        {SETTINGS: '{"tools": {"sandbox": {"enabled": true, "command": "podman"}}}'},
+        ("fail", "in a container", "GEMINI_SANDBOX=false"),
+    ),
     "another version": (
-        {".gemini/extensions/gemdocs/gemini-extension.json": '{"version": "0.0.1"}'},
+        {".gemini/extensions/gemdocs/gemini-extension.json": OLD_MANIFEST},
         ("warn", "which is 0.0.1", "gemdocs install"),
     ),
     "bad settings": ({"data/gemdocs/settings.yaml": "budgit: 1"}, ("fail", "budgit", "budget")),
@@ -42,6 +83,7 @@ def problems(user):
 @pytest.fixture
 def installed(real_user):
     real_user.gemdocs("install")
+    real_user.trust(real_user.project)
     return real_user
 
 
@@ -60,6 +102,30 @@ def test_fault_is_named_with_its_remedy(installed, files, expected):
     assert [found for found in findings if found["check"] == "Gemini CLI"] == []
 
 
+def statuses(cwd):
+    return [finding.status for finding in examine_hooks(str(cwd))]
+
+
+def test_hooks_in_settings_run_only_in_a_trusted_folder(user):
+    write_files(user.home, {SETTINGS: (ROOT / "hooks.json").read_text()})
+    (finding,) = examine_hooks(str(user.project))
+    assert finding.status == "fail" and "untrusted folder" in finding.detail
+    user.trust(user.project)
+    assert statuses(user.project) == ["ok"]
+
+
+def test_the_strongest_file_that_counts_decides_whether_hooks_run(user):
+    extension.install()
+    switch = '{"hooksConfig": {"enabled": %s}}'
+    write_files(user.home, {SETTINGS: switch % "false", f"project/{SETTINGS}": switch % "true"})
+    assert statuses(user.project) == ["fail"]
+    user.trust(user.project)
+    assert statuses(user.project) == ["ok"]
+    every_hook = json.dumps({"hooksConfig": {"disabled": HOOK_NAMES}})
+    write_files(user.home, {SETTINGS: every_hook})
+    assert statuses(user.project) == ["fail"] * 4
+
+
 def test_new_user_is_told_each_step(user):
     remedies = {finding["check"]: finding["remedy"] for finding in problems(user)}
     assert remedies == {
@@ -71,7 +137,7 @@ def test_new_user_is_told_each_step(user):
 
 def test_remedy_runs_as_written_and_settles_the_log(installed):
     shutil.rmtree(installed.state / "derived")
-    installed.hook(*PROMPT, {"prompt": "hello"})
+    installed.hook(*PROMPT, {"prompt": "hello", "session_id": ""})
     log = installed.state / "derived/gemdocs.log"
     log.write_text("2020" + log.read_text()[4:])
     index, logged = problems(installed)

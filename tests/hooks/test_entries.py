@@ -23,6 +23,7 @@ from tests.hooks.events import (
     replies,
     start,
 )
+from tests.support.background import wait_for_background
 from tests.support.copies import copy_of_gemdocs, old_python, path_with
 from tests.support.packages import ROOT, TOOLS
 from tests.support.user import context_of, registered, write_files
@@ -163,6 +164,32 @@ def test_old_python_says_so_and_hands_over_to_a_newer_one(synced):
     assert ANSWER in synced.ask(QUESTION)
 
 
+def stub(folder, name="python3"):
+    """A program that exists and only fails, as macOS's `python3` does without Xcode's tools."""
+    write_files(folder, {name: "#!/bin/sh\necho 'No developer tools were found.'\nexit 1\n"})
+    (folder / name).chmod(0o755)
+    return folder
+
+
+@pytest.mark.parametrize("working", ["python3", "python3.13", "python"])
+def test_python_that_fails_gives_way_to_another(synced, working):
+    (synced.fixed / "python").unlink()
+    synced.env["PATH"] = f"{stub(synced.home / 'stubs')}:{path_with(synced.home / 'bin', 'bash')}"
+    assert [synced.hook(*hook, {"prompt": QUESTION}) for hook in EVERY_HOOK] == [{}] * 5
+    (synced.home / "bin" / working).symlink_to(os.path.realpath(sys.executable))
+    assert ANSWER in synced.ask(QUESTION)
+    wait_for_background(synced.home)
+    assert (synced.fixed / "python").exists()
+
+
+def test_python_in_the_project_is_never_tried(synced):
+    (synced.fixed / "python").unlink()
+    write_files(synced.project, {"python3": f"#!/bin/sh\n: > '{synced.home}/ran'"})
+    (synced.project / "python3").chmod(0o755)
+    assert synced.ask(QUESTION, {"PATH": f".::{path_with(synced.home / 'bin', 'bash')}"}) == ""
+    assert not (synced.home / "ran").exists()
+
+
 @pytest.fixture(scope="session")
 def pwsh():
     if found := shutil.which("pwsh"):
@@ -209,10 +236,21 @@ def test_powershell_falls_back_to_python_on_path_and_keeps_utf_8(synced, pwsh):
     write_files(synced.home, {"docs/a.md": "# 設定\n\n設定を変更する方法。\n"})
     synced.gemdocs("add", "notes", synced.home / "docs")
     (synced.fixed / "python").unlink()
-    synced.env["PATH"] = path_with(
-        synced.home / "bin", "sh", "dirname", "readlink", python3=sys.executable
-    )
+    folder = synced.home / "bin"
+    synced.env["PATH"] = path_with(folder, "sh", "dirname", "readlink", python3=sys.executable)
+    stub(folder, "python")
     reply = in_powershell(
         synced, pwsh, entries("hooks/hooks.json")[PROMPT], {"prompt": "設定を変更する方法"}
     )
     assert "設定を変更する方法。" in context_of(reply)
+
+
+def test_powershell_prefers_the_launcher_for_windows(synced, pwsh):
+    write_files(synced.fixed, {"gemdocs.cmd": """#!/bin/sh\necho '{"ran": "cmd"}'"""})
+    (synced.fixed / "gemdocs.cmd").chmod(0o755)
+    assert in_powershell(synced, pwsh, entries("hooks.json")[PROMPT], {}) == {"ran": "cmd"}
+
+
+def test_powershell_is_silent_when_the_host_passes_no_env(user, pwsh):
+    entry = entries("hooks/hooks.json")[PROMPT] | {"env": {}}
+    assert in_powershell(user, pwsh, entry, {"prompt": QUESTION}) == {}

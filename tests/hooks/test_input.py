@@ -107,6 +107,7 @@ def test_operators_in_a_prompt_are_words(synced):
 
 
 def test_session_id_never_names_a_path(synced):
+    synced.ask("", session_id="first")
     before = files_in(synced.home)
     sessions = ["../../x", str(synced.project / "x"), "CON", "x" * 5000, "a\0b"]
     for session in sessions:

@@ -54,7 +54,7 @@ def test_fresh_index_starts_nothing(synced):
 
 def test_missing_index_is_quiet_until_a_start_builds_it(synced):
     shutil.rmtree(synced.state / "derived")
-    assert synced.hook(*PROMPT, {"prompt": QUESTION}) == {}
+    assert synced.hook(*PROMPT, {"prompt": QUESTION, "session_id": ""}) == {}
     assert "There is no index yet" in log_of(synced)
     said = synced.gemdocs("search", "checkpoint", status=1).stderr
     assert "no index" in said and "~/.gemini/gemdocs/gemdocs sync" in said
@@ -105,9 +105,10 @@ def test_twenty_starts_make_one_refresh_and_none_waits_for_it(synced):
             process.kill()
 
 
-def test_prompt_asks_no_server_even_when_pages_are_stale(synced):
+def test_prompt_soon_after_a_start_asks_no_server_even_when_pages_are_stale(synced):
     with Site() as site:
         synced.gemdocs("add", "site", site.publish(PAGE))
+        start(synced)
         site.requests.clear()
         assert "`frob`" in synced.ask("frobnicate a widget", {"GEMDOCS_TTL_HOURS": "0"})
         wait_for_background(synced.home)

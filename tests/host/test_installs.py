@@ -11,6 +11,7 @@ import pytest
 from tests.host.turns import (
     BAD_WRITE,
     CODING,
+    END,
     QUESTION,
     YOLO,
     is_answered_once,
@@ -150,3 +151,10 @@ def test_wheel_answers_the_very_first_prompt_adopts_and_uninstalls(rig):
     rig.configure(**json.loads((ROOT / "hooks.json").read_text()))
     settled(rig)
     assert is_answered_once(settled(rig)), "through the launcher alone"
+
+
+def test_editor_that_sends_no_start_event_gets_set_up_and_docs(rig):
+    install_from_git(rig)
+    assert END not in rig.prompt_from_editor(QUESTION)
+    wait_for_background(rig.root)
+    assert rig.prompt_from_editor(QUESTION).count(END) == 1

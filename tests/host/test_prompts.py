@@ -102,3 +102,31 @@ def test_prompt_goes_through_without_a_usable_python(rig, python):
     assert went_through_untouched(run)
     assert ("needs Python 3.11 or newer" in run.stderr) == bool(python)
     assert "failed" not in run.stderr
+
+
+def test_subagent_gets_what_its_parent_has_and_gets_it_once(rig):
+    agent = "---\nname: helper\ndescription: Helps.\n---\nHelp.\n"
+    write_files(rig.home, {".gemini/agents/helper.md": agent})
+    delegation = call("invoke_agent", agent_name="helper", prompt="look")
+    script = [READ, delegation, READ, READ, call("complete_task", result="ok"), READ]
+    run = rig.prompt(CODING, script, YOLO)
+    assert [text_of(request).count(END) for request in run.requests] == [0, 1, 0, 1, 1, 1, 1]
+
+
+def test_extract_returns_after_the_host_masks_its_tool_result(rig):
+    lines = "".join(f"line {number} of a long and dull file\n" for number in range(1700))
+    write_files(rig.project, {f"{number}.txt": lines for number in range(8)})
+    reads = [call("read_file", file_path=f"{number}.txt") for number in range(8)]
+    run = rig.prompt(CODING, [READ, *reads, READ], YOLO)
+    assert "<tool_output_masked>" in run.seen
+    has_extract = ["How it works" in text_of(request) for request in run.requests]
+    assert (has_extract[1], has_extract[-2], has_extract[-1]) == (True, False, True)
+
+
+def test_extract_returns_after_another_hook_refused_the_prompt(rig):
+    refusal = {"type": "command", "command": """echo '{"decision": "deny", "reason": "No."}'"""}
+    rig.prompt(CODING)
+    rig.configure(hooks={"BeforeAgent": [{"hooks": [refusal]}]})
+    assert rig.prompt(QUESTION, args=RESUME).requests == []
+    rig.configure()
+    assert is_answered_once(rig.prompt(QUESTION, args=RESUME))
