@@ -13,7 +13,7 @@ from gemdocs_hooks.build.config.settings import Source
 from gemdocs_hooks.build.origins.base import PrivateAddressError, Visit
 from gemdocs_hooks.build.origins.site import connections as routes
 from gemdocs_hooks.build.origins.site import surveying
-from tests.support.site import Site
+from tests.support.site import Site, SocksProxy
 
 PUBLIC = "93.184.216.34"
 
@@ -150,6 +150,22 @@ def test_the_proxy_is_used_unless_the_host_is_exempt(site, names, library, monke
     assert library.add("http://far.test/llms.txt").added == ("a",)
     monkeypatch.setenv("NO_PROXY", "other.test, far.test")
     assert "not known" in library.sync().error and len(site.requests) == 2
+
+
+@pytest.mark.parametrize("kind", ["socks5", "socks5h", "socks"])
+def test_a_socks_proxy_is_used(site, names, library, monkeypatch, kind):
+    site.publish({"a": "# A\n", "b": "# B\n"})
+    with SocksProxy(site) as proxy:
+        monkeypatch.setenv("ALL_PROXY", f"{kind}://{proxy.place}")
+        assert library.add("http://far.test/llms.txt").added == ("a", "b")
+    assert set(proxy.asked) == {"far.test"}
+    assert "the proxy failed" in library.sync().error
+
+
+def test_a_proxy_of_another_kind_is_named_as_the_cause(names, library, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", "socks4://ann:hunter2@proxy.test")
+    error = library.add("http://far.test/llms.txt").error
+    assert "the proxy is socks4://" in error and "hunter2" not in error
 
 
 @pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"])

@@ -10,7 +10,7 @@ from email.utils import formatdate
 import pytest
 
 from gemdocs_hooks.build.origins import base
-from gemdocs_hooks.build.origins.site import download, fetch, listing
+from gemdocs_hooks.build.origins.site import download, fetch, manifests
 from gemdocs_hooks.build.origins.site import surveying as web
 from gemdocs_hooks.build.store.refresh import Changes
 from tests.support.site import Answer, Site, html, redirect, sitemap
@@ -225,20 +225,23 @@ def test_a_login_page_never_replaces_markdown(site, library, stocked, path, logi
     assert library.texts == stocked
 
 
-@pytest.mark.parametrize("answer", [LOGIN, redirect("/login", 302)])
-def test_one_body_at_many_addresses_is_rejected(site, library, answer):
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [(LOGIN, "4 pages have one body"), (redirect("/login", 302), "it redirects to /login")],
+)
+def test_one_body_at_many_addresses_is_rejected(site, library, answer, cause):
     site.pages = {f"/{name}": html(name, "<p>Text</p>") for name in "abcd"}
     site.pages["/sitemap.xml"] = sitemap(*(site.url + path for path in site.pages))
     library.add(site.url)
     before = library.texts
     site.pages |= {f"/{name}": answer for name in "abcd"} | {"/login": LOGIN}
-    assert "4 pages have one body" in library.sync(force=True).error
+    assert cause in library.sync(force=True).error
     assert library.texts == before and len(before) == 4
 
 
 def test_an_app_that_answers_everything_with_its_shell_is_no_source(site, library):
     site.pages["*"] = LOGIN
-    assert "an HTML page" in library.add(site.url).error and library.texts == {}
+    assert "where it has no page" in library.add(site.url).error and library.texts == {}
 
 
 @pytest.mark.parametrize(
@@ -291,7 +294,9 @@ def test_too_many_pages_are_refused_before_any_is_fetched(site, library, monkeyp
 def test_lists_nested_without_end_stop_at_the_limit(site, library):
     site.pages["*"] = lambda r: "- [A](a.md)\n- [N](n/llms.txt)" if "llms" in r.path else r.path
     changes = library.add(f"{site.url}/llms.txt")
-    assert len(changes.added) == listing.MAX_DEPTH + 1 and "limit of 3" in changes.skipped[0].cause
+    assert (
+        len(changes.added) == manifests.MAX_DEPTH + 1 and "limit of 3" in changes.skipped[0].cause
+    )
 
 
 def test_xml_entities_are_refused(site, library):
@@ -344,7 +349,9 @@ def test_progress_counts_pages(library, stocked):
 
 def test_an_empty_answer_never_replaces_a_page(site, library, stocked):
     site.publish(stocked | {"a": "", "e": ""})
-    assert library.sync() == Changes(("e",), skipped=(("a", "it has no text"),))
+    changes = library.sync()
+    assert (changes.added, changes.skipped) == (("e",), (("a", "it has no text"),))
+    assert "it has no text" in changes.error
     assert library.texts == stocked | {"e": ""}
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from gemdocs_hooks.build.formats.base import Original
 from gemdocs_hooks.build.formats.html import convert
 from gemdocs_hooks.build.origins.site import addresses, fulltext, linklist, sitemap
-from gemdocs_hooks.build.origins.site.fetch import resolve_link
+from gemdocs_hooks.build.origins.site.addresses import resolve_link
 
 BASE = httpx.URL("https://kiln.test/docs/")
 
@@ -58,4 +58,4 @@ def test_long_runs_do_not_hang_a_parser(unit):
     text = unit * 200_000
     assert linklist.parse(text).links == []
     assert fulltext.split_addressed(text, lambda url: True) == []
-    assert len(fulltext.split_unaddressed(text)) <= 1 and not sitemap.is_sitemap(text)
+    assert len(fulltext.split_unaddressed(text)) <= 1 and not sitemap.read(text, True)

@@ -1,12 +1,15 @@
 """A real HTTP server on loopback, with a request log, ETags and scripted faults."""
 
 import hashlib
+import select
+import socket
 import ssl
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from socketserver import StreamRequestHandler, ThreadingTCPServer
 
 
 @dataclass
@@ -25,6 +28,11 @@ class Request:
 
 def redirect(target, status=301):
     return Answer(status=status, headers={"Location": target})
+
+
+def without_length(body):
+    """An answer that ends where the connection does, so that a cut in it does not show."""
+    return Answer(body, headers={"Content-Length": "", "ETag": "", "Connection": "close"})
 
 
 def sitemap(*urls):
@@ -58,6 +66,7 @@ class Site:
         self._server.site = self
         if tls:
             self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.address = self._server.server_address
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
 
     def __enter__(self):
@@ -91,6 +100,45 @@ class Site:
         if self._faults.get(path):
             return self._faults[path].pop(0)
         return self.pages.get(path, self.pages.get("*", Answer(status=404)))
+
+
+class SocksProxy(ThreadingTCPServer):
+    """A SOCKS5 proxy that leads every name to one site. `asked` has the names."""
+
+    daemon_threads = True
+
+    def __init__(self, site: Site):
+        super().__init__(("127.0.0.1", 0), _SocksHandler)
+        self.site_address = site.address
+        self.asked: list[str] = []
+        self.place = f"127.0.0.1:{self.server_address[1]}"
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self.shutdown()
+        self.server_close()
+
+
+class _SocksHandler(StreamRequestHandler):
+    def handle(self):
+        _version, methods = self.rfile.read(2)
+        self.rfile.read(methods)
+        self.wfile.write(b"\x05\x00")  # no login
+        *_, name_length = self.rfile.read(5)
+        self.server.asked.append(self.rfile.read(name_length).decode())
+        self.rfile.read(2)  # the port
+        with socket.create_connection(self.server.site_address) as far, suppress(OSError):
+            self.wfile.write(b"\x05\x00\x00\x01" + bytes(6))
+            other_end = {self.connection: far, far: self.connection}
+            while True:
+                [ready, *_], _, _ = select.select(list(other_end), [], [])
+                data = ready.recv(65536)
+                if not data:
+                    return
+                other_end[ready].sendall(data)
 
 
 class _Handler(BaseHTTPRequestHandler):

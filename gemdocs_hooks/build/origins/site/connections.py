@@ -11,10 +11,12 @@ from ipaddress import ip_address
 
 import certifi
 import httpx
+from socksio import SOCKSError
 
 from gemdocs_hooks.build.origins.network import is_private_name, refusal, unwrapped
 
 CONNECT_TIMEOUT = 10
+_PROXY_KINDS = ("http", "https", "socks5", "socks5h")
 _CA_VARIABLES = ("NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE")
 
 
@@ -49,7 +51,7 @@ class Routes:
         addresses = await self._checked_addresses(url, proxied=bool(proxy))
         transport = self._transport(url, proxy)
         if proxy:
-            return await transport.handle_async_request(httpx.Request("GET", url, headers=headers))
+            return await _send_by_proxy(transport, httpx.Request("GET", url, headers=headers))
         *others, last = addresses
         for address in others:
             try:
@@ -105,6 +107,16 @@ class Routes:
         return context
 
 
+async def _send_by_proxy(
+    transport: httpx.AsyncBaseTransport, request: httpx.Request
+) -> httpx.Response:
+    """A failure names the proxy, or the user would look for it in the site."""
+    try:
+        return await transport.handle_async_request(request)
+    except (httpx.ConnectError, httpx.ProxyError, SOCKSError) as error:
+        raise httpx.ProxyError(f"the proxy failed ({error})") from None
+
+
 def _request_to(address: str, url: httpx.URL, headers: dict[str, str]) -> httpx.Request:
     return httpx.Request(
         "GET",
@@ -134,4 +146,11 @@ def _proxy_for(scheme: str, host: str) -> str | None:
     proxy = proxies.get(scheme) or proxies.get("all")
     if not proxy or urllib.request.proxy_bypass(host):
         return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+    kind, found, address = proxy.partition("://")
+    if not found:
+        return f"http://{proxy}"
+    if kind == "socks":  # as GNOME's settings write it
+        return f"socks5://{address}"
+    if kind.lower() not in _PROXY_KINDS:
+        raise RefusedError(f"the proxy is {kind}://, and not one of {', '.join(_PROXY_KINDS)}")
+    return proxy

@@ -1,183 +1,201 @@
-"""Fetches the pages of a listing, and decides what a failure means for each."""
+"""Fetches the pages of a listing, and keeps what became of each."""
 
 import asyncio
 import time
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-import httpx
-
-from gemdocs_hooks.build.formats.base import Original
-from gemdocs_hooks.build.formats.kinds import page_format
 from gemdocs_hooks.build.origins import base
-from gemdocs_hooks.build.origins.base import HostBusyError
-from gemdocs_hooks.build.origins.site import addresses
-from gemdocs_hooks.build.origins.site.fetch import GONE, FetchError, Reply, validators_of
+from gemdocs_hooks.build.origins.site import addresses, twins
+from gemdocs_hooks.build.origins.site.arrival import CUT_SHORT, Arrival, is_cut_short
+from gemdocs_hooks.build.origins.site.html_page import HtmlPage
 from gemdocs_hooks.build.origins.site.listing import Listed, Listing
+from gemdocs_hooks.build.origins.site.pages import Fetched, PageReader
+from gemdocs_hooks.build.origins.site.reply import (
+    GONE,
+    EmptyPageError,
+    FetchError,
+    NotAPageError,
+    Reply,
+)
+from gemdocs_hooks.build.origins.site.sketch import Sketch, unpack
 from gemdocs_hooks.build.store.shelf import Page, digest_of
 
 CONCURRENCY = 6
 MAX_FAILURES_IN_A_ROW = 30
-MIN_REPEATS = 3
-LARGE_HTML = base.MB // 4
 
 
 class Download:
-    def __init__(self, listing: Listing, entries: list[Listed]) -> None:
-        self.listing, self.visit, self.found = listing, listing.visit, listing.report
-        self.entries = entries
-        self.twin_form = self.visit.learnt.get("twin")
-        self.fetched: dict[str, Page] = {}  # by the path that the listing gives
-        self.gone: set[str] = set()
-        self.failures: list[FetchError] = []
-        self._failures_in_a_row = 0
-        pages = self.visit.stored.values()
-        self.stored = {name: page for page in pages for name in (page.path, *page.aliases)}
+    """Everything here goes by the path that the listing gives, also for a page that has moved."""
 
-    async def run(self, deadline: float) -> None:
-        """Fetch until done, or until that time on the loop's clock."""
-        waiting = iter(self.entries)
+    def __init__(self, listing: Listing) -> None:
+        self.listing = listing
+        self.visit = listing.visit
+        self.reader = PageReader(listing)
+        self.entries: dict[str, Listed] = {}
+        self.fetched: dict[str, Page] = {}
+        self.arrivals: dict[str, Arrival] = {}  # the texts that differ from the stored ones
+        self.failures: dict[str, FetchError] = {}
+        self.sketches = unpack(self.visit.learnt.get("sketches", ""))  # by digest
+        self.twin_form = "" if listing.is_crawl else self.visit.learnt.get("twin")
+        self.wanted_whole: set[str] = set()
+        self.on_html: Callable[[Listed, HtmlPage], None] = lambda entry, html: None
+        self.stored: dict[str, Page] = {}
+        for page in self.visit.stored.values():
+            self.stored |= dict.fromkeys((page.path, *page.aliases), page)
+        self._failures_in_a_row = 0
+
+    async def fetch(self, entries: list[Listed]) -> None:
+        """Raises HostBusyError or FetchError if the site is in no state to go on."""
+        self.entries |= {entry.path: entry for entry in entries}
+        if self.twin_form is None:
+            self.twin_form = await twins.learn_form(self.reader, entries)
+        waiting = iter(entries)
         try:
-            async with asyncio.timeout_at(deadline):
-                if self.twin_form is None:
-                    self.twin_form = await self._learn_twin_form()
-                async with asyncio.TaskGroup() as group:
-                    for _ in range(CONCURRENCY):
-                        group.create_task(self._work(waiting))
-        except TimeoutError:
-            self.found.error = "The refresh reached its time limit. The next one goes on from here."
+            async with asyncio.TaskGroup() as group:
+                for _ in range(CONCURRENCY):
+                    group.create_task(self._work(waiting))
         except ExceptionGroup as errors:
-            error = errors.exceptions[0]
-            if not isinstance(error, HostBusyError | FetchError):
-                raise error from None
-            self.found.error = str(error)
-            self.found.retry_after = error.seconds if isinstance(error, HostBusyError) else 0.0
-        self._reject_repeats()
-        if self.failures and not self.found.error:
-            summary = (
-                f"{len(self.failures)} of {len(self.entries)} pages failed. {self.failures[0]}"
+            raise errors.exceptions[0] from None
+
+    def fail(self, path: str, error: FetchError) -> None:
+        self.forget(path)
+        self.failures[path] = error
+
+    def forget(self, path: str) -> None:
+        self.fetched.pop(path, None)
+        self.arrivals.pop(path, None)
+        self.failures.pop(path, None)
+
+    def take(self, entry: Listed, page: Page, reply: Reply, stored: Page | None) -> None:
+        """Take in a page whose text was just read."""
+        data = self.listing.found.texts[page.digest]
+        self.fetched[entry.path] = page
+        if not stored or stored.digest != page.digest:
+            self.arrivals[entry.path] = Arrival(
+                path=entry.path,
+                page=page,
+                data=data,
+                asked=reply.asked,
+                url=reply.url,
+                is_temporary=reply.is_temporary,
+                names=_names(entry, stored),
+                stored=stored,
+                sketch=self.sketch_of(stored),
             )
-            if len(self.failures) * 2 > len(self.entries):
-                self.found.error = summary
-            elif any(error.passing for error in self.failures):
-                self.found.warning = summary
+        if page.digest not in self.sketches:
+            self.sketches[page.digest] = Sketch.of(data.decode())
+
+    def sketch_of(self, page: Page | None) -> Sketch | None:
+        return self.sketches.get(page.digest) if page else None
 
     async def _work(self, waiting: Iterator[Listed]) -> None:
         for entry in waiting:
+            self.forget(entry.path)
             try:
-                self.fetched[entry.path] = await self._page(entry)
+                await self._fetch_page(entry)
                 self._failures_in_a_row = 0
             except FetchError as error:
-                self._fail(entry, error)
-                self._failures_in_a_row += error.passing
+                self.fail(entry.path, error)
+                if error.passing:
+                    self._failures_in_a_row += 1
                 if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
                     raise
-            done = len(self.fetched) + len(self.gone) + len(self.failures)
-            self.visit.progress(done, len(self.entries))
+            self.visit.progress(len(self.fetched) + len(self.failures), len(self.entries))
 
-    def _fail(self, entry: Listed, error: FetchError) -> None:
-        self.found.skip(entry.path, error.reason)
-        if error.status in GONE:
-            self.gone.add(entry.path)
-        else:
-            self.failures.append(error)
-
-    async def _get(self, url: httpx.URL, known: Page | None = None) -> Reply:
-        get, holds = self.listing.fetcher.get, self.listing.site.holds
-        validators = validators_of(known.etag, known.last_modified) if known else None
-        reply = await get(url, base.MAX_PAGE_BYTES, holds, validators)
-        if reply.status == 304 and known and str(reply.url) != known.origin:
-            return await self._get(url)  # those validators were another address's
-        if "\0" in reply.text:
-            raise FetchError(url, "it is not text")
-        if addresses.is_twin(url) and reply.is_html:
-            raise FetchError(url, "it is an HTML page, where Markdown was due")
-        return reply
-
-    async def _learn_twin_form(self) -> str:
-        """How this site names the Markdown twin of a page, or "" if it has none."""
-        plain = [entry.url for entry in self.entries if not addresses.is_twin(entry.url)]
-        for form in addresses.TWIN_FORMS if plain else ():
-            try:
-                reply = await self._get(addresses.twin(plain[len(plain) // 2], form))
-            except FetchError:
-                continue
-            if addresses.is_twin(reply.url) and reply.text.strip():
-                return form
-        return ""
-
-    async def _page(self, entry: Listed) -> Page:
+    async def _fetch_page(self, entry: Listed) -> None:
         stored = self.stored.get(entry.path)
-        known = self.visit.known.get(stored.path) if stored else None
+        known = self._known(entry, stored)
         if known and self.visit.fresh_since < known.fetched <= time.time():
-            return known
-        twin_gone = False
-        if self.twin_form and not addresses.is_twin(entry.url) and not (known and known.converted):
-            twin = addresses.twin(entry.url, self.twin_form)
-            try:
-                return await self._read(entry, twin, await self._get(twin, known), known)
-            except FetchError as error:
-                twin_gone = error.status in GONE
-                if error.passing or (stored and stored.origin == str(twin) and not twin_gone):
-                    raise
-        reply = await self._get(entry.url, known)
-        if stored and not stored.converted and reply.is_html and not twin_gone:
-            raise FetchError(entry.url, "it is an HTML page, where Markdown was due")
-        return await self._read(entry, entry.url, reply, known)
+            self.fetched[entry.path] = known
+            return
+        if self._has_twin(entry, stored) and await self._read_twin(entry, stored, known):
+            return
+        await self._read(entry, await self.reader.get(entry.url, known), stored)
 
-    async def _read(
-        self, entry: Listed, asked: httpx.URL, reply: Reply, known: Page | None
-    ) -> Page:
-        summary = base.label(entry.summary)
-        if known and reply.status == 304:
-            title = base.label(entry.title) or known.title
-            return replace(known, title=title, summary=summary, fetched=time.time())
-        title, published, text = "", "", reply.text
-        if reply.is_html:
-            title, published, text = await _convert(reply)
-        if not text.strip() and (reply.is_html or (known and known.digest != digest_of(b""))):
-            raise FetchError(asked, "it has no text")
-        moved = addresses.key_of(reply.url) != addresses.key_of(asked)
-        page = Page(
-            self.listing.site.names(reply.url)[0] if moved else entry.path,
-            addresses.human(reply.url if moved or asked == entry.url else entry.url),
-            entry.title or title,
-            summary,
+    def _known(self, entry: Listed, stored: Page | None) -> Page | None:
+        """The stored page, if a 304 would do. One with no sketch is read whole, to make one."""
+        if not stored or not self.sketch_of(stored) or entry.path in self.wanted_whole:
+            return None
+        return self.visit.known.get(stored.path)
+
+    def _has_twin(self, entry: Listed, stored: Page | None) -> bool:
+        if stored and stored.converted:
+            return False
+        return bool(self.twin_form) and not addresses.is_twin(entry.url)
+
+    async def _read_twin(self, entry: Listed, stored: Page | None, known: Page | None) -> bool:
+        """False if the page itself is to be read."""
+        twin = addresses.twin(entry.url, self.twin_form or "")
+        if await self.listing.robots.forbids(twin):
+            return False
+        try:
+            await self._read(entry, await self.reader.get(twin, known), stored)
+        except FetchError as error:
+            was_there = stored is not None and stored.origin == str(twin)
+            if error.passing or (was_there and error.status not in GONE):
+                raise
+            return False
+        return True
+
+    async def _read(self, entry: Listed, fetched: Fetched, stored: Page | None) -> None:
+        reply = fetched.reply
+        if stored and reply.status == 304:
+            self.fetched[entry.path] = _renewed(stored, entry)
+            return
+        if fetched.html:
+            self.on_html(entry, fetched.html)
+        title, published, text = await fetched.converted()
+        if not stored or stored.digest != digest_of(text.encode(errors="replace")):
+            self._check(fetched, text, stored)
+        page = replace(
+            self._locate(entry, reply, stored),
+            title=entry.title or title,
+            summary=entry.summary,
+            published=published or entry.published,
+        )
+        self.take(entry, self.listing.found.read(page, text), reply, stored)
+
+    def _check(self, fetched: Fetched, text: str, stored: Page | None) -> None:
+        reply = fetched.reply
+        fetched.check_type()
+        if not text.strip() and (reply.is_html or stored):
+            raise EmptyPageError(reply.asked, "it has no text")
+        sketch = self.sketch_of(stored)
+        # With no sketch to compare, a missing length is too odd where the listing had one.
+        is_odd = not (sketch or reply.is_framed or reply.is_html or self.listing.may_be_cut)
+        if is_cut_short(reply, text, sketch) or (stored and is_odd):
+            raise NotAPageError(reply.asked, CUT_SHORT)
+
+    def _locate(self, entry: Listed, reply: Reply, stored: Page | None) -> Page:
+        """The page's id and addresses, which are new ones if it has moved."""
+        path = entry.path
+        cited = entry.url
+        if stored and stored.origin == str(reply.url) and stored.path != entry.path:
+            path = stored.path
+            cited = reply.url
+        elif addresses.is_elsewhere(reply.url, reply.asked):
+            path = self.listing.site.names(reply.url)[0]
+            cited = reply.url
+        elif reply.asked == entry.url and reply.url.query == entry.url.query:
+            cited = reply.url
+        return Page(
+            path,
+            addresses.human(cited),
             origin=str(reply.url),
             etag=reply.headers.get("etag", ""),
             last_modified=reply.headers.get("last-modified", ""),
             converted=reply.is_html,
-            published=published or entry.published,
         )
-        return self.found.read(page, text)
-
-    def _reject_repeats(self) -> None:
-        """A login page or an app's empty shell is one body at many addresses."""
-        groups: defaultdict[str, list[Listed]] = defaultdict(list)
-        for entry in self.entries:
-            if page := self.fetched.get(entry.path):
-                groups[page.digest].append(entry)
-        for digest, group in groups.items():
-            if len(group) < MIN_REPEATS:
-                continue
-            was = Counter(self.stored[e.path].digest for e in group if e.path in self.stored)
-            converted = self.fetched[group[0].path].converted
-            most = len(group) * 2 > len(self.fetched) and (
-                converted or len(group) > 2 * MIN_REPEATS
-            )
-            if digest not in was and (most or len(was) >= MIN_REPEATS):
-                for entry in group:
-                    del self.fetched[entry.path]
-                    self._fail(entry, FetchError(entry.url, f"{len(group)} pages have one body"))
 
 
-async def _convert(reply: Reply) -> tuple[str, str, str]:
-    convert = page_format(".html").convert
-    original = Original(reply.body, url=str(reply.url), charset=reply.response.charset_encoding)
-    try:
-        if len(reply.body) > LARGE_HTML:  # or the other requests would run out of time meanwhile
-            return await asyncio.to_thread(convert, original)
-        return convert(original)
-    except ValueError as error:
-        raise FetchError(reply.url, str(error)) from None
+def _renewed(page: Page, entry: Listed) -> Page:
+    title = base.label(entry.title) or page.title
+    return replace(page, title=title, summary=base.label(entry.summary), fetched=time.time())
+
+
+def _names(entry: Listed, stored: Page | None) -> tuple[str, ...]:
+    names = [stored.title] if stored else []
+    if entry.addressed:  # or else its title is only its own heading
+        names += [entry.title, addresses.last_name(entry.url)]
+    return tuple(filter(None, names))

@@ -4,80 +4,40 @@ import asyncio
 import base64
 import gzip
 import io
-import re
 import time
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from email.utils import mktime_tz, parsedate_tz
-from functools import cached_property
 
 import httpx
 
-from gemdocs_hooks.build.origins.base import HostBusyError, label, shown, too_large
+from gemdocs_hooks.build.origins.base import HostBusyError, too_large
+from gemdocs_hooks.build.origins.site.addresses import is_elsewhere, leads_back, resolve_link
 from gemdocs_hooks.build.origins.site.connections import RefusedError, Routes
+from gemdocs_hooks.build.origins.site.reply import FetchError, NotAPageError, Reply
 from gemdocs_hooks.build.store.shelf import MAX_WAIT
-from gemdocs_hooks.core.errors import GemdocsError
 
-USER_AGENT = "gemdocs (documentation indexer for Gemini CLI)"
+AGENT_NAME = "gemdocs"
 REQUEST_DEADLINE = 30.0
 MAX_HOPS = 5
+TOO_MANY_HOPS = f"more than the limit of {MAX_HOPS} redirects"
 TRIES = 3
 FIRST_PAUSE = 0.25
 MAX_SLEEP = 10.0
-GONE = (404, 410)
 
+Objection = Callable[[httpx.URL], Awaitable[str]]
+"""Says why a redirect to an address must not be followed, or gives "" if it may."""
+
+_WHOLE = (200, 203)  # with 203, a proxy says that it has handled the body
+_PERMANENT = (301, 308)
+_TEMPORARY = (302, 303, 307)
 _HEADERS = {
-    "User-Agent": USER_AGENT,
+    "User-Agent": f"{AGENT_NAME} (documentation indexer for Gemini CLI)",
     "Accept": "text/markdown, text/plain;q=0.9, text/html;q=0.8, */*;q=0.5",
     "Accept-Encoding": "gzip",
 }
-_HTML = re.compile(
-    r"(?:\s|<\?xml[^>]*>|<!--(?>.*?-->))*+<(?:!doctype html|html)[\s>]",
-    re.IGNORECASE | re.DOTALL,
-)
-
-
-class FetchError(GemdocsError):
-    """A request that failed. A `passing` failure may well be over by the next try."""
-
-    def __init__(self, url: object, reason: str, status: int = 0, passing: bool = False) -> None:
-        remedy = "Check the network, and try again." if passing else "Check the address."
-        super().__init__(f"{shown(url)} cannot be read: {label(reason)}.", remedy)
-        self.reason, self.status, self.passing = reason, status, passing
-
-
-@dataclass(frozen=True)
-class Reply:
-    url: httpx.URL  # after redirects
-    status: int
-    headers: httpx.Headers
-    body: bytes
-    asked: httpx.URL
-
-    @cached_property
-    def response(self) -> httpx.Response:
-        kind = [pair for pair in self.headers.raw if pair[0].lower() == b"content-type"]
-        return httpx.Response(200, headers=kind, content=self.body)
-
-    @cached_property
-    def text(self) -> str:
-        try:
-            return self.response.text.removeprefix("\ufeff").replace("\r\n", "\n")
-        except (TypeError, ValueError, AssertionError):  # codecs such as "hex" make no text
-            raise FetchError(self.url, "its charset is not one for text") from None
-
-    @cached_property
-    def is_html(self) -> bool:
-        """Whether it is an HTML page. Markdown too may begin with a tag."""
-        if _HTML.match(self.text):
-            return True
-        text = self.text.strip()
-        if text[:1] + text[-1:] != "<>" or re.search(r"\n\n#+ ", text):
-            return False
-        # The outer tags are optional.
-        return "html" in self.headers.get("content-type", "") or "</body>" in text.lower()
 
 
 class Fetcher:
@@ -85,47 +45,43 @@ class Fetcher:
         self._login = f"{entry.username}:{entry.password}" if entry.userinfo else ""
         self.entry = entry.copy_with(userinfo=b"", fragment=None)
         self.routes = Routes(self.entry, was_public, public_only)
+        self._cookies = httpx.Cookies()
         self._paused_until: dict[bytes, float] = {}
 
     async def get(
         self,
         url: httpx.URL,
         limit: int,
-        allowed: Callable[[httpx.URL], bool] = lambda url: True,
-        validators: Mapping[str, str] | None = None,
+        objection: Objection | None = None,
+        headers: Mapping[str, str] | None = None,
     ) -> Reply:
-        """A 200 reply, or a 304 to `validators`. Redirects are followed where `allowed`."""
+        """A whole reply, or a 304 to the validators among the `headers`."""
         asked = url
+        headers = headers or {}
+        is_temporary = False
         for _ in range(MAX_HOPS + 1):
-            reply = await self._persist(url, limit, validators or {})
-            if reply.status == 200 or (reply.status == 304 and validators):
-                return replace(reply, asked=asked)
-            if reply.status not in (301, 302, 303, 307, 308) or "location" not in reply.headers:
-                raise FetchError(asked, f"HTTP {reply.status}", reply.status)
-            target = resolve_link(url, reply.headers["location"])
-            if target is None:
-                raise FetchError(asked, "it redirects to something other than an http(s) URL")
-            if (url.scheme, target.scheme) == ("https", "http"):
-                raise FetchError(asked, "it redirects from https to http")
-            if not allowed(target):
-                raise FetchError(asked, f"it redirects to another host, {target.netloc.decode()}")
-            url = target
-        raise FetchError(asked, f"more than the limit of {MAX_HOPS} redirects")
+            reply = await self._persist(url, limit, headers)
+            if _is_final(reply, headers):
+                return replace(reply, asked=asked, is_temporary=is_temporary)
+            is_temporary = is_temporary or reply.status in _TEMPORARY
+            url = _redirect_target(asked, reply)
+            await check_hop(asked, reply.url, url, objection)
+        raise NotAPageError(asked, TOO_MANY_HOPS)
 
-    async def _persist(self, url: httpx.URL, limit: int, validators: Mapping[str, str]) -> Reply:
+    async def _persist(self, url: httpx.URL, limit: int, headers: Mapping[str, str]) -> Reply:
         for attempt in range(TRIES):
             await asyncio.sleep(FIRST_PAUSE * (2**attempt - 1))
             await self._wait_for(url.netloc)
             try:
                 async with asyncio.timeout(REQUEST_DEADLINE):
-                    reply = await self._request(url, limit, validators)
+                    reply = await self._request(url, limit, headers)
             except TimeoutError:
                 reason = f"no whole answer within the limit of {REQUEST_DEADLINE:g} seconds"
                 break
             except (httpx.TransportError, OSError) as error:
                 reason = str(error) or type(error).__name__
                 continue
-            except (RefusedError, ValueError, ImportError) as error:  # or an unusable proxy
+            except (RefusedError, ValueError) as error:
                 raise FetchError(url, str(error)) from None
             if reply.status < 500 and reply.status not in (408, 429):
                 return reply
@@ -141,40 +97,73 @@ class Fetcher:
                 raise HostBusyError(host.decode(), pause)
             await asyncio.sleep(pause)
 
-    async def _request(self, url: httpx.URL, limit: int, validators: Mapping[str, str]) -> Reply:
-        headers = {**_HEADERS, **validators}
-        # The redirect rules forbid a downgrade, so the same host and port is the same origin.
-        if self._login and url.netloc == self.entry.netloc and url.scheme >= self.entry.scheme:
-            headers["Authorization"] = f"Basic {base64.b64encode(self._login.encode()).decode()}"
+    async def _request(self, url: httpx.URL, limit: int, headers: Mapping[str, str]) -> Reply:
+        request = httpx.Request("GET", url, cookies=self._cookies or None)
+        headers = {**_HEADERS, **headers, **self._credentials(request)}
         body = bytearray()
         async with aclosing(await self.routes.send(url, headers)) as response:
+            if "set-cookie" in response.headers:
+                response.request = request  # cookies go by the host's name, not by its address
+                self._cookies.extract_cookies(response)
             # Raw, because httpx would inflate a whole chunk before we could count it.
             async for chunk in response.aiter_raw():
                 body += chunk
                 if len(body) > limit:
                     break
-        data = _inflate(url, bytes(body), limit) if response.status_code == 200 else b""
+        data = _inflate(url, bytes(body), limit) if response.status_code in _WHOLE else b""
         return Reply(url, response.status_code, response.headers, data, url)
 
+    def _credentials(self, request: httpx.Request) -> dict[str, str]:
+        headers = {}
+        if "cookie" in request.headers:
+            headers["Cookie"] = request.headers["cookie"]
+        # The redirect rules forbid a downgrade, so the same host and port is the same origin.
+        url = request.url
+        if self._login and url.netloc == self.entry.netloc and url.scheme >= self.entry.scheme:
+            headers["Authorization"] = f"Basic {base64.b64encode(self._login.encode()).decode()}"
+        return headers
 
-def resolve_link(base: httpx.URL, link: str) -> httpx.URL | None:
-    """The http(s) address that a link means, with no fragment or login."""
-    try:
-        url = base.join(link.strip().partition("#")[0])
-        if (
-            url.scheme not in ("http", "https")
-            or not url.host
-            or (url.port or 0) not in range(65536)
-        ):
-            return None
-        return url.copy_with(userinfo=b"") if url.userinfo else url
-    except (httpx.InvalidURL, ValueError):
-        return None
+
+async def check_hop(
+    asked: httpx.URL, source: httpx.URL, target: httpx.URL, objection: Objection | None
+) -> None:
+    """Raises NotAPageError unless the request for `asked` may go on from `source` to `target`."""
+    if source.scheme == "https" and target.scheme == "http":
+        raise NotAPageError(asked, "it redirects from https to http")
+    reason = await objection(target) if objection else ""
+    if reason:
+        raise NotAPageError(asked, reason)
 
 
 def validators_of(etag: str, last_modified: str) -> dict[str, str]:
     both = {"If-None-Match": etag, "If-Modified-Since": last_modified}
     return {name: value for name, value in both.items() if value and value.isascii()}
+
+
+def _is_final(reply: Reply, sent: Mapping[str, str]) -> bool:
+    if reply.status == 304:
+        return "If-None-Match" in sent or "If-Modified-Since" in sent
+    return reply.status in _WHOLE
+
+
+def _redirect_target(asked: httpx.URL, reply: Reply) -> httpx.URL:
+    if reply.status not in _PERMANENT + _TEMPORARY or "location" not in reply.headers:
+        raise _error_for(asked, reply)
+    target = resolve_link(reply.url, reply.headers["location"])
+    if target is None:
+        raise NotAPageError(asked, "it redirects to something other than an http(s) URL")
+    return target
+
+
+def _error_for(asked: httpx.URL, reply: Reply) -> FetchError:
+    reason = f"HTTP {reply.status}"
+    is_turned_away = reply.status == 401 and is_elsewhere(reply.url, asked)
+    if is_turned_away or leads_back(reply.url, asked):
+        # Whatever a sign-in page answers says nothing of the page that was asked for.
+        return NotAPageError(asked, f"it redirects to {reply.url.path}, which answers {reason}")
+    if reply.status < 300:  # such as the 202 of a check for robots
+        return NotAPageError(asked, reason, reply.status)
+    return FetchError(asked, reason, reply.status)
 
 
 def _inflate(url: httpx.URL, data: bytes, limit: int) -> bytes:

@@ -22,12 +22,13 @@ _ADDRESSED = [
         rf"{_TITLE}\n\n?(?:Source: .*+\n\n?)?URL: {_URL} *$(?:\nSource: .*+)?",
         rf"{_TITLE} \({_URL}\) *$",
         # Mintlify
-        rf"{_TITLE}\nSource: {_URL} *$",
+        rf"{_TITLE}\n\n?Source: {_URL} *$",
     )
 ] + [_LINK_HEADING]
 _DOC_TAG = re.compile(r"<doc title=\"(?P<title>[^\"\n]{1,300})\"(?: \w+=\"[^\"]{0,999}\")*+>")
 _FILE_RULE = re.compile(r"^={3,}+ (?P<path>\S++) ={3,} *$", re.MULTILINE)
 _RULED_H2 = re.compile(r"^---\n\n## (?P<title>.+)", re.MULTILINE)
+_H2 = re.compile(r"^## (?P<title>.+)", re.MULTILINE)
 _H1 = re.compile(r"^# (?P<title>.+)", re.MULTILINE)
 
 
@@ -42,7 +43,8 @@ class Part(NamedTuple):
 
 def lines_outside_code(text: str) -> Iterator[tuple[int, str]]:
     """Each such line, with its offset."""
-    fence, offset = "", 0
+    fence = ""
+    offset = 0
     for line in text.split("\n"):
         mark = _FENCE.match(line)
         if fence:
@@ -55,16 +57,22 @@ def lines_outside_code(text: str) -> Iterator[tuple[int, str]]:
         offset += len(line) + 1
 
 
+def leaves_code_open(text: str) -> bool:
+    offsets = {offset for offset, _ in lines_outside_code(f"{text}\n")}
+    return len(text) + 1 not in offsets
+
+
 def split_addressed(text: str, on_site: Callable[[str], bool]) -> list[Part]:
     """The pages of a file whose markers give their URLs; otherwise none."""
     forms = [list(pattern.finditer(text)) for pattern in _ADDRESSED]
     # The site's own address marks a page even within a fence that the last page left open.
-    marks = max(([m for m in form if on_site(m["url"])] for form in forms), key=len)
-    if not marks:
-        # A mirror, or a site whose pages are on another host. One such heading is just a link.
-        marks = max((_outside_code(text, form) for form in forms), key=len)
-        marks = marks if len(marks) > 1 else []
-    return _cut(text, marks)
+    own = [[mark for mark in form if on_site(mark["url"])] for form in forms]
+    marks = max(own, key=len)
+    if marks:
+        return _cut(text, marks)
+    # A mirror, or a site whose pages are on another host. One such heading is just a link.
+    marks = max((_outside_code(text, form) for form in forms), key=len)
+    return _cut(text, marks) if len(marks) > 1 else []
 
 
 def split_unaddressed(text: str) -> list[Part]:
@@ -73,23 +81,34 @@ def split_unaddressed(text: str) -> list[Part]:
     marks = list(_DOC_TAG.finditer(text))
     if "</doc>" in text and _outside_code(text, marks[:1]):
         return _cut(text, marks)
-    marks = _outside_code(text, list(_FILE_RULE.finditer(text)))
-    if not marks:
-        marks = _outside_code(text, list(_H1.finditer(text)))
-        ruled = _outside_code(text, list(_RULED_H2.finditer(text)))
-        if ruled and len(ruled) >= len(marks):
-            second = _outside_code(text, list(re.finditer(r"(?m)^## (?P<title>.+)", text)))[0]
-            # The first page has no rule above it.
-            marks = ruled if second.start() > ruled[0].start() else [second, *ruled]
+    marks = _marks(text, _FILE_RULE) or _page_headings(text)
     opening = text[: marks[0].start()] if marks else text
-    said = any(line.strip() and line[0] not in "#>" for line in opening.split("\n"))
-    parts, group = [Part("", opening)] if said else [], ""
+    parts = [Part("", opening)] if _has_prose(opening) else []
+    group = ""
     for part in _cut(text, marks):
         if part.text.strip() == f"# {part.title}":
             group = part.title
         else:
             parts.append(part._replace(group=group))
     return parts
+
+
+def _has_prose(text: str) -> bool:
+    return any(line.strip() and line[0] not in "#>" for line in text.split("\n"))
+
+
+def _page_headings(text: str) -> list[re.Match[str]]:
+    first_level = _marks(text, _H1)
+    ruled = _marks(text, _RULED_H2)
+    if not ruled or len(ruled) < len(first_level):
+        return first_level
+    # The first page has no rule above it.
+    first = _marks(text, _H2)[0]
+    return ruled if first.start() > ruled[0].start() else [first, *ruled]
+
+
+def _marks(text: str, marker: re.Pattern[str]) -> list[re.Match[str]]:
+    return _outside_code(text, list(marker.finditer(text)))
 
 
 def _outside_code(text: str, marks: list[re.Match[str]]) -> list[re.Match[str]]:
@@ -100,15 +119,18 @@ def _outside_code(text: str, marks: list[re.Match[str]]) -> list[re.Match[str]]:
 
 
 def _cut(text: str, marks: list[re.Match[str]]) -> list[Part]:
-    parts = []
-    for mark, end in zip(marks, [*(m.start() for m in marks[1:]), len(text)], strict=False):
-        fields, body = mark.groupdict(""), text[mark.end() : end]
-        if mark.re is _DOC_TAG:
-            body = body.partition("</doc>")[0]
-        body = re.sub(r"(?:</page>|\n---)\Z", "", body.rstrip()).rstrip().lstrip("\n")
-        title = fields.get("title", "").strip()
-        if title and not (mark.re is _DOC_TAG and body.startswith("# ")):
-            body = f"# {title}\n\n{body}"
-        url, path = fields.get("url", ""), fields.get("path", "")
-        parts.append(Part(title, f"{body}\n", url, path, linked=mark.re is _LINK_HEADING))
-    return parts
+    ends = [mark.start() for mark in marks[1:]] + [len(text)]
+    return [_part(mark, text[mark.end() : end]) for mark, end in zip(marks, ends, strict=False)]
+
+
+def _part(mark: re.Match[str], body: str) -> Part:
+    fields = mark.groupdict("")
+    is_tag = mark.re is _DOC_TAG
+    if is_tag:
+        body = body.partition("</doc>")[0]
+    body = re.sub(r"(?:</page>|\n---)\Z", "", body.rstrip()).rstrip().lstrip("\n")
+    title = fields.get("title", "").strip()
+    if title and not (is_tag and body.startswith("# ")):
+        body = f"# {title}\n\n{body}"
+    url = fields.get("url", "")
+    return Part(title, f"{body}\n", url, fields.get("path", ""), linked=mark.re is _LINK_HEADING)

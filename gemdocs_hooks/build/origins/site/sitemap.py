@@ -10,14 +10,28 @@ TOO_MANY = f"it lists more than the limit of {MAX_ENTRIES:,} addresses"
 
 _ROOT = re.compile(r"(?:\s|<[?!][^>]*>|\]>)*+<(?:\w+:)?(?:urlset|sitemapindex)\b")
 
+_PLAIN = re.compile(r"\s*+(?:https?://\S++\s*+)++")
+
 
 class Sitemap(NamedTuple):
     pages: list[tuple[str, str]]  # address and <lastmod>
     sitemaps: list[tuple[str, str]]
 
 
-def is_sitemap(text: str) -> bool:
+def is_xml(text: str) -> bool:
     return bool(_ROOT.match(text))
+
+
+def read(text: str, may_be_plain: bool) -> Sitemap | None:
+    """None if it is no sitemap. A plain one is a text with one address to a line."""
+    if is_xml(text):
+        return parse(text)
+    if not may_be_plain or not _PLAIN.fullmatch(text):
+        return None
+    pages = [(address, "") for address in text.split()]
+    if len(pages) > MAX_ENTRIES:
+        raise ValueError(TOO_MANY)
+    return Sitemap(pages, [])
 
 
 def parse(text: str) -> Sitemap:
@@ -39,10 +53,13 @@ def parse(text: str) -> Sitemap:
         closed = trail.pop()
         if len(trail) != 1:
             return
-        address, date = ("".join(fields.get(key, ())).strip() for key in ("loc", "lastmod"))
+        address = "".join(fields.get("loc", ())).strip()
+        date = "".join(fields.get("lastmod", ())).strip()
         fields.clear()
-        if address and closed in ("url", "sitemap"):
-            (found.pages if closed == "url" else found.sitemaps).append((address, date))
+        if address and closed == "url":
+            found.pages.append((address, date))
+        elif address and closed == "sitemap":
+            found.sitemaps.append((address, date))
         if len(found.pages) + len(found.sitemaps) > MAX_ENTRIES:
             raise ValueError(TOO_MANY)
 
@@ -50,8 +67,10 @@ def parse(text: str) -> Sitemap:
         raise ValueError("it has a DTD, which no sitemap needs")
 
     parser = expat.ParserCreate()
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = characters, refuse
+    parser.StartElementHandler = start
+    parser.EndElementHandler = end
+    parser.CharacterDataHandler = characters
+    parser.StartDoctypeDeclHandler = refuse
     try:
         parser.Parse(text.lstrip(), True)
     except expat.ExpatError as error:
