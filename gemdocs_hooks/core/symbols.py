@@ -8,6 +8,11 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
 MOST_NAMESAKES = 40
+ADDED_NAMES = "*"
+"""A hidden symbol. Its members are the names that the package adds to objects as it runs."""
+AWAITED = "awaited"
+ENTERED = "entered"
+RECEIVER = "receiver"
 _SYMBOL_KEY, _NAMESAKES_KEY, _PACKAGE_KEY = "=", "^", "!"
 
 
@@ -31,14 +36,26 @@ class Symbol:
         self.parameters: list[str] | None = None
         """The keywords or options that a call may name. None if it may name others too."""
         self.deprecated_parameters: dict[str, str] = {}
+        self.removed_parameters: dict[str, str] = {}
+        """The keywords that it says it no longer takes, each with what it says."""
         self.members: dict[str, str] = {}
         """For each name inside it, that symbol's name; "" for one of which nothing is known."""
+        self.removed_members: dict[str, str] = {}
+        """The names that it says it no longer has, each with what it says, if anything."""
         self.bases: list[str] = []
         """The symbols whose members it has too."""
         self.is_closed = False
         """Whether `members` and `bases` are all that it has. Only then is a name proven missing."""
+        self.has_all_methods = False
+        """Whether all that leaves it open is data, so that a name that is called can be missing."""
+        self.subclass_members: list[str] | None = []
+        """What a value that is declared to be of this class may have too. None for anything."""
         self.value_type = ""
         """The symbol whose members its value has, or for a function its result."""
+        self.value_access = ""
+        """AWAITED or ENTERED if that comes first. RECEIVER for the object that it is called on."""
+        self.type_changing_parameters: list[str] = []
+        """The keywords with which a call's result is not `value_type`."""
         self.is_public = True
         """False for what must be known to judge code, but that no reader should be sent to."""
         self.file = ""
@@ -52,6 +69,7 @@ class Symbol:
 
 
 _STORED = [field for field in vars(Symbol("", "")) if field not in ("name", "doc")]
+_BLANK = [getattr(Symbol("", ""), field) for field in _STORED]
 
 
 class SymbolTable:
@@ -131,10 +149,17 @@ def table_entries(
 
 
 def _encoded(symbol: Symbol) -> bytes:
-    return fastjson.dumps([getattr(symbol, field) for field in _STORED]).encode()
+    """Each field that is not blank, after its number."""
+    stored = []
+    for number, value in enumerate(map(vars(symbol).get, _STORED)):
+        if value != _BLANK[number]:
+            stored += [number, value]
+    return fastjson.dumps(stored).encode()
 
 
 def _decoded(name: str, stored: bytes) -> Symbol:
     symbol = Symbol(name, "")
-    vars(symbol).update(zip(_STORED, fastjson.loads(stored.decode()), strict=True))
+    values = fastjson.loads(stored.decode())
+    for number, value in zip(values[::2], values[1::2], strict=True):
+        setattr(symbol, _STORED[number], value)
     return symbol

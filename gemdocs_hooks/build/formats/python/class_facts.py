@@ -1,0 +1,257 @@
+"""A class's ancestors and members, and whether those are all that it has."""
+
+import ast
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from gemdocs_hooks.build.formats.python.decorators import SETS_ANY_NAME, Decorators
+from gemdocs_hooks.build.formats.python.definitions import (
+    Binding,
+    Class,
+    External,
+    Function,
+    Variable,
+    dotted_name,
+    last_name,
+    string_in,
+)
+from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames, trace_getattr
+from gemdocs_hooks.build.formats.python.module_facts import are_stubs_vouched_for
+from gemdocs_hooks.build.formats.python.names import callee_of
+from gemdocs_hooks.build.formats.python.scopes import comment_above
+from gemdocs_hooks.build.formats.python.skeleton import BRACKETS, STRING
+from gemdocs_hooks.build.formats.python.values import Evaluator
+
+_EMPTY_BASES = ("object", "Generic", "Protocol", "ABC")
+# The standard modules whose classes gain no attributes as they run, and next to none by version.
+_STEADY_MODULES = ("builtins", "collections.abc", "collections", "enum", "contextlib")
+_STAND_INS = {"NamedTuple": "tuple", "TypedDict": "dict", "Dict": "dict", "List": "list"}
+_UNLISTED_MEMBERS = ("name", "value", "data", "maps")
+_MENTION = re.compile(r"self\.([A-Za-z]\w*)")
+_ATTRIBUTE = re.compile(
+    rf"^[ \t]+self\.([A-Za-z]\w*)(?:: *([^=\n]+?))? = (?:([A-Z]\w*){BRACKETS}$|[^\n]*)"
+    rf"(?:\n[ \t]+(?=\"\"\")({STRING}))?",
+    re.MULTILINE | re.DOTALL,
+)
+_SETS_ON_CLASS = re.compile(r"setattr\(\s*(cls|klass|type\(self\)|self\.__class__)\b")
+_SETS_ON_SELF = re.compile(
+    r"setattr(__)?\(\s*self,.*|__dict__(\.update|\[.*\] =| =).*|vars\(self\)\.up"
+)
+_SETS_METHOD = re.compile(r"partial|[Mm]ethod|lambda|getattr|func|wrap|\bfn?\)|call")
+_COPYING = ("__setstate__", "__setattr__", "__copy__", "__deepcopy__", "copy")
+_SHAPES_CLASS = re.compile(
+    r"\w\[.*\] = |\.update\(|\.setdefault\(|^\s+class |new_class", re.MULTILINE
+)
+
+Ancestor = Class | External
+
+
+@dataclass
+class ClassFacts:
+    ancestors: list[Ancestor]
+    """In the order in which Python looks through them."""
+    members: dict[str, Binding] = field(default_factory=dict)
+    """Its own, with those that only its stub has."""
+    has_unknown_base: bool = False
+
+    def classes(self) -> list[Class]:
+        return [ancestor for ancestor in self.ancestors if isinstance(ancestor, Class)]
+
+
+class Classes:
+    def __init__(self, evaluator: Evaluator, decorators: Decorators, patched: set[str]) -> None:
+        self._evaluator = evaluator
+        self._resolver = evaluator.resolver
+        self._decorators = decorators
+        self._patched = patched
+        self._facts: dict[Class, ClassFacts] = {}
+
+    def facts(self, owner: Class) -> ClassFacts:
+        if owner not in self._facts:
+            self._facts[owner] = ClassFacts([], has_unknown_base=True)  # it may be its own base
+            self._facts[owner] = self._read(owner)
+        return self._facts[owner]
+
+    def inherited(self, owner: Class, name: str) -> Binding | None:
+        for holder in (owner, *self.facts(owner).classes()):
+            if member := self.facts(holder).members.get(name):
+                return member
+        return None
+
+    def metaclasses(self, owner: Class) -> list[Class] | None:
+        """The one that it names, with that one's ancestors. None if it is not known."""
+        if not owner.metaclass or last_name(owner.metaclass) in ("ABCMeta", "type"):
+            return []
+        found = callee_of(self._resolver, owner.metaclass, owner.scope)
+        return [found, *self.facts(found).classes()] if isinstance(found, Class) else None
+
+    def other_names(self, owner: Class) -> Iterable[str]:
+        """The attributes that its code mentions, and that no class body declares."""
+        names = _MENTION.findall("".join([method.text.body for method in _all_methods(owner)]))
+        slots = owner.body.names.get("__slots__")
+        if isinstance(slots, Variable) and slots.value:
+            strings = [
+                string_in(node) for node in ast.walk(slots.value) if isinstance(node, ast.expr)
+            ]
+            names += " ".join(strings).split()
+        for metaclass in self.metaclasses(owner) or ():
+            names += metaclass.body.names
+        return [name for name in dict.fromkeys(names) if not self.inherited(owner, name)]
+
+    def dynamic_names(self, owner: Class) -> DynamicNames:
+        """`is_closed` is for the class as a whole, its ancestors aside."""
+        hook = self.facts(owner).members.get("__getattr__")
+        names = DynamicNames()
+        if hook and not hook.scope.is_stub:
+            names = trace_getattr(self._evaluator, hook)
+            # An array holds data, so none of its items is there to be called.
+            names.gives_only_items &= self._is_array(owner)
+        elif hook:
+            names.is_closed = False
+        stored = _stored_on_self(owner)
+        if self._may_gain_methods(owner) or _SETS_METHOD.search(stored):
+            names.is_closed = names.gives_only_items = False
+        elif stored and names.is_closed:
+            names.is_closed = False
+            names.gives_only_items = True
+        return names
+
+    def _is_array(self, owner: Class) -> bool:
+        names = ("__array__", "__array_ufunc__", "__array_priority__")
+        return any(self.inherited(owner, name) for name in names)
+
+    def _may_gain_methods(self, owner: Class) -> bool:
+        if self.facts(owner).has_unknown_base or owner.is_uncertain or owner.name in self._patched:
+            return True
+        if owner.scope.is_stub and not are_stubs_vouched_for(owner.scope.module):
+            return True
+        if _shapes_itself(owner):
+            return True
+        return self._is_shaped_by_metaclass(owner) or self._is_shaped_by_helper(owner)
+
+    def _is_shaped_by_metaclass(self, owner: Class) -> bool:
+        metaclasses = self.metaclasses(owner)
+        if metaclasses is None:
+            return True
+        for metaclass in metaclasses:
+            if "__getattr__" in metaclass.body.names:
+                return True
+            source = self._decorators.source_of(metaclass) or ""
+            if SETS_ANY_NAME.search(source) or _SHAPES_CLASS.search(source):
+                return True
+        return False
+
+    def _is_shaped_by_helper(self, owner: Class) -> bool:
+        """By a decorator, or by a function that its module hands it to."""
+        for node in owner.decorators:
+            source = self._decorators.source(node, owner.scope)
+            if (
+                source is None
+                or SETS_ANY_NAME.search(source)
+                or re.search(r"(?m)^\s+class ", source)
+            ):
+                return True
+        for call in owner.scope.unconditional_calls():
+            is_given = owner.name in map(dotted_name, call.args)
+            if is_given and SETS_ANY_NAME.search(self._decorators.source(call, owner.scope) or ""):
+                return True
+        return False
+
+    def _read(self, owner: Class) -> ClassFacts:
+        facts = ClassFacts([], _attributes_set_up(owner) | owner.body.names)
+        twin = self._resolver.twin(owner)
+        if isinstance(twin, Class):
+            facts.members = twin.body.names | facts.members
+        lines: list[list[Ancestor]] = []
+        for node in owner.bases:
+            if last_name(node) not in _EMPTY_BASES:
+                base = self._base(node, owner)
+                facts.has_unknown_base |= base is None
+                lines += [self._line_of(base)] if base else []
+        facts.ancestors = _merged(lines)
+        return facts
+
+    def _base(self, node: ast.expr, owner: Class) -> Ancestor | None:
+        if isinstance(node, ast.Call):
+            return None
+        found = callee_of(self._resolver, node, owner.scope)
+        if isinstance(found, Variable) and isinstance(found.value, ast.Subscript):
+            found = callee_of(self._resolver, found.value, found.scope)
+        if isinstance(found, External):
+            return found if standard_members(found.path) is not None else None
+        return found if isinstance(found, Class) and found is not owner else None
+
+    def _line_of(self, base: Ancestor) -> list[Ancestor]:
+        return [base, *self.facts(base).ancestors] if isinstance(base, Class) else [base]
+
+
+def standard_members(path: str) -> list[str] | None:
+    """The members of a class in the standard library, if they can be relied on."""
+    module, _, name = path.rpartition(".")
+    if module not in (*_STEADY_MODULES, "typing", "typing_extensions"):
+        return None
+    for steady in _STEADY_MODULES:
+        found = getattr(sys.modules.get(steady), _STAND_INS.get(name, name), None)
+        if isinstance(found, type):
+            return [member for member in (*dir(found), *_UNLISTED_MEMBERS) if member[0] != "_"]
+    return None
+
+
+def _merged(lines: list[list[Ancestor]]) -> list[Ancestor]:
+    """As Python merges them, in all but odd cases: a shared ancestor takes its last place."""
+    if len(lines) == 1:
+        return lines[0]
+    everyone = [ancestor for line in lines for ancestor in line]
+    return list(dict.fromkeys(reversed(everyone)))[::-1]
+
+
+def _all_methods(owner: Class) -> list[Function]:
+    rivals = [method.rival for method in owner.methods()]
+    return owner.methods() + [rival for rival in rivals if isinstance(rival, Function)]
+
+
+def _shapes_itself(owner: Class) -> bool:
+    if "__getattribute__" in owner.body.names:
+        return True
+    if any(_SETS_ON_CLASS.search(method.text.body) for method in owner.methods()):
+        return True
+    statements = " ".join(map(ast.dump, owner.body.effects))
+    return bool(re.search(r"id='(locals|vars|exec)'", statements))
+
+
+def _stored_on_self(owner: Class) -> str:
+    """The lines that give an instance attributes whose names they do not spell out."""
+    lines = []
+    for method in owner.methods():
+        body = method.text.body
+        if method.name not in _COPYING and (
+            "setattr" in body or "__dict__" in body or "vars(" in body
+        ):
+            lines += [found[0] for found in _SETS_ON_SELF.finditer(body)]
+    return "\n".join(line for line in lines if not re.search(r"""(self, |\[)["']\w+["']""", line))
+
+
+def _attributes_set_up(owner: Class) -> dict[str, Binding]:
+    """Those that `__init__` assigns with a type or a doc."""
+    initialiser = owner.body.names.get("__init__")
+    if not isinstance(initialiser, Function):
+        return {}
+    attributes: dict[str, Binding] = {}
+    for found in _ATTRIBUTE.finditer(initialiser.text.body):
+        variable = Variable(found[1], owner.body, initialiser.line)
+        _describe_attribute(variable, found)
+        if variable.annotation or variable.doc:
+            attributes.setdefault(variable.name, variable)
+    return attributes
+
+
+def _describe_attribute(variable: Variable, found: re.Match[str]) -> None:
+    body = found.string
+    _, annotation, made_by, doc = found.groups("")
+    is_only_value = body.count(f"self.{variable.name} =") == 1
+    variable.annotation = annotation or (made_by if is_only_value else "")
+    variable.doc = doc.strip('"')
+    if "#:" in body and not doc:
+        variable.doc = comment_above(body.split("\n"), body.count("\n", 0, found.start()))

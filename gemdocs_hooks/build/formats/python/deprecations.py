@@ -1,0 +1,144 @@
+"""Which functions, classes and parameters a package deprecates, or says that it has removed."""
+
+import ast
+import re
+
+from gemdocs_hooks.build.formats.python.body_warnings import WarningBody
+from gemdocs_hooks.build.formats.python.decorators import Decorators
+from gemdocs_hooks.build.formats.python.definitions import (
+    Class,
+    Function,
+    Scope,
+    Variable,
+    dotted_name,
+    last_name,
+)
+from gemdocs_hooks.build.formats.python.notices import (
+    Notices,
+    gathered,
+    tidied,
+    warning_in,
+)
+from gemdocs_hooks.build.formats.python.values import Evaluator, Frame
+
+_ABOUT_PARAMETERS = re.compile(r"(?i)(deprecat|renam|remov|delet)\w*?(param|arg|kw|keyword|option)")
+_ABOUT_POSITIONS = re.compile(r"(?i)position|nonkey|non_key|keyword_only")
+_OLD_NAME_KEYWORD = re.compile(r"old.*|name|.*(warn|deprecated|removed)|args?|param(eter)?s?")
+_NEW_NAME_KEYWORD = re.compile(r"new.*|alternative|replacement")
+_MAY_TELL = re.compile(r"eprecat|RemovedIn|FutureWarning|\bremoved\b|\brenamed\b|no longer")
+
+
+class Deprecations:
+    def __init__(self, evaluator: Evaluator, decorators: Decorators) -> None:
+        self._evaluator = evaluator
+        self._decorators = decorators
+
+    def of_function(self, function: Function) -> Notices:
+        notices = self.of_decorated(function)
+        if function.is_decorated("overload"):
+            everyone = [self.of_decorated(overload).whole for overload in function.overloads]
+            notices.whole = notices.whole if all(everyone) else ""
+        if _MAY_TELL.search(function.text.body) and (tree := function.tree()):
+            WarningBody(self._evaluator, function.scope, tree, notices).read()
+        return notices
+
+    def of_decorated(self, decorated: Function | Class) -> Notices:
+        notices = Notices()
+        for node in decorated.decorators:
+            name = last_name(node)
+            frame = Frame(decorated.scope)
+            if _ABOUT_POSITIONS.search(name):
+                notices.understood.append(node)
+            elif _ABOUT_PARAMETERS.search(name):
+                self._read_parameters(node, frame, notices)
+            elif self._decorators.deprecates(node, decorated.scope):
+                notices.whole = gathered(node, decorated.name, self._evaluator, frame)
+                notices.understood.append(node)
+        return notices
+
+    def of_variable(self, variable: Variable) -> str:
+        """For `old = deprecated_alias(new)` and the like."""
+        call = variable.value
+        if not isinstance(call, ast.Call) or "deprecat" in variable.name.lower():
+            return ""
+        if not re.search(r"deprecat(e|ed)(_|$)|^Deprecated(?!.*(Since|Warning))", last_name(call)):
+            return ""
+        if _ABOUT_PARAMETERS.search(last_name(call)) or _ABOUT_POSITIONS.search(last_name(call)):
+            return ""
+        told = call.func if isinstance(call.func, ast.Call) else call
+        return gathered(told, variable.name, self._evaluator, Frame(variable.scope))
+
+    def of_module(self, scope: Scope) -> str:
+        for call in scope.unconditional_calls():
+            message = warning_in(call, self._evaluator, Frame(scope))
+            if message and "__name__" not in map(dotted_name, call.args[1:]):
+                return message
+        return ""
+
+    def _read_parameters(self, node: ast.expr, frame: Frame, notices: Notices) -> None:
+        if not isinstance(node, ast.Call):
+            return
+        is_removal = "removed" in last_name(node).lower()
+        told = notices.removed if is_removal else notices.deprecated
+        records = filter(None, (self._record(argument, frame) for argument in node.args))
+        found: dict[str, str] = {}
+        for call, its_frame in list(records) or [(node, frame)]:
+            found |= self._parameters_named(call, its_frame, is_removal)
+        told |= found
+        if found:
+            notices.understood.append(node)
+
+    def _record(self, argument: ast.expr, frame: Frame) -> tuple[ast.Call, Frame] | None:
+        """An argument such as `Renamed(name="a", new_name="b")`, perhaps by way of a constant."""
+        if name := dotted_name(argument):
+            found = self._evaluator.resolver.find(name, frame.scope)
+            if isinstance(found, Variable) and found.value:
+                argument = found.value
+                frame = Frame(found.scope)
+        is_record = isinstance(argument, ast.Call) and last_name(argument)[:1].isupper()
+        return (argument, frame) if is_record and isinstance(argument, ast.Call) else None
+
+    def _parameters_named(self, call: ast.Call, frame: Frame, is_removal: bool) -> dict[str, str]:
+        values = {
+            word.arg or "": self._evaluator.constant(word.value, frame) for word in call.keywords
+        }
+        positional = [self._evaluator.constant(argument, frame) for argument in call.args]
+        old, new = _old_and_new(positional, values)
+        if not old:
+            return _notices_by_keyword(values)
+        opening = "Removed." if is_removal else "Deprecated."
+        advice = f"Use `{new}` instead." if new else ""
+        sentences = [text for text in (*positional, *values.values()) if _is_sentence(text)]
+        return dict.fromkeys(old, tidied(" ".join([opening, advice, *sentences])))
+
+
+def _old_and_new(positional: list[object], values: dict[str, object]) -> tuple[list[str], str]:
+    names = [name for value in positional for name in _names_in(value)]
+    is_pair = len(names) == 2 and not any(isinstance(value, list) for value in positional)
+    new = [names.pop()] if is_pair else []
+    for keyword, value in values.items():
+        if _NEW_NAME_KEYWORD.fullmatch(keyword):
+            new += _names_in(value)
+        elif _OLD_NAME_KEYWORD.fullmatch(keyword):
+            names += _names_in(value)
+    if new == names:
+        return [], ""  # it is some of the parameter's values that are renamed
+    return names, "".join(new[:1])
+
+
+def _names_in(value: object) -> list[str]:
+    values = value if isinstance(value, list) else [value]
+    return [name for name in values if isinstance(name, str) and name.isidentifier()]
+
+
+def _is_sentence(value: object) -> bool:
+    return isinstance(value, str) and " " in value.strip()
+
+
+def _notices_by_keyword(values: dict[str, object]) -> dict[str, str]:
+    """The form `old=("2.0", "Use new instead.")`."""
+    found = {}
+    for keyword, value in values.items():
+        if isinstance(value, list) and (sentences := list(filter(_is_sentence, value))):
+            found[keyword] = tidied(sentences[0])
+    return found

@@ -1,0 +1,187 @@
+"""Gives each definition the one name that people would import it by."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from gemdocs_hooks.build.formats.python.analysis import Analysis
+from gemdocs_hooks.build.formats.python.definitions import (
+    Binding,
+    Class,
+    Definition,
+    External,
+    Function,
+    Import,
+    Module,
+    Variable,
+)
+from gemdocs_hooks.build.formats.python.publicity import Offers, is_offered
+
+Named = Module | Class | Function | Variable
+
+
+class Entry(NamedTuple):
+    name: str
+    definition: Named
+    is_public: bool
+
+
+class _Rank(NamedTuple):
+    """The least is the best."""
+
+    is_doubtful: bool
+    import_place: int
+    depth: int
+    is_renamed: bool
+    is_borrowed: bool
+    length: int
+
+
+class _Offer(NamedTuple):
+    rank: _Rank
+    entry: Entry
+
+
+class Names:
+    """The names given so far. `entries` grows as more definitions are reached."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self.entries: list[Entry] = []
+        self.of: dict[Definition | None, Entry] = {}
+        self.taken: set[str] = set()
+        self.offered: set[tuple[Module, str]] = set()
+
+    def give(self, name: str, definition: Named, is_public: bool) -> Entry:
+        """Unless it has a name already."""
+        if definition not in self.of:
+            while name in self.taken:
+                name += "'"
+            self.taken.add(name)
+            self.of[definition] = Entry(name, definition, is_public and not name.endswith("'"))
+            self.entries.append(self.of[definition])
+        return self.of[definition]
+
+    def reach(self, definition: Class) -> Entry:
+        """For a class that is met as a base or as a type. With no public name it is hidden."""
+        if definition in self.of:
+            return self.of[definition]
+        owner = definition.scope.owner
+        holder = self.reach(owner).name if owner else definition.scope.module.name
+        return self.give(f"{holder}.{definition.name}", definition, False)
+
+    def give_public_names(self) -> None:
+        own = self._analysis.loader.own
+        paths = {module: name for name, module in own.modules.items() if is_offered(name)}
+        for offer in sorted(self._best_offers(paths), key=lambda offer: offer.rank):
+            self.give(*offer.entry)
+        for module, path in paths.items():
+            if path not in self.taken:  # `from .fire import fire` hides the module
+                self.give(path, module, True)
+        self._name_inherited_members()
+
+    def _best_offers(self, paths: dict[Module, str]) -> Iterable[_Offer]:
+        """A module that is offered and has no public path, as a neighbour's, joins `paths`."""
+        best: dict[Named, _Offer] = {}
+        queue = sorted(paths, key=lambda module: module.name.count("."))
+        for module in queue:
+            for offer in self._offers(module, paths[module]):
+                found = offer.entry.definition
+                if not isinstance(found, Module):
+                    if found not in best or offer.rank < best[found].rank:
+                        best[found] = offer
+                elif found not in paths:
+                    paths[found] = offer.entry.name
+                    queue.append(found)
+        return best.values()
+
+    def _offers(self, module: Module, path: str) -> Iterator[_Offer]:
+        scope = self._analysis.loader.main_scope(module)
+        if not scope:
+            return
+        offers = Offers(module, scope, self._analysis.resolver.listed(scope) or [])
+        is_outdated = bool(self._analysis.deprecations.of_module(scope))
+        place = self._import_place(path)
+        for name, found, is_clear in (*self._bound(module, offers), *self._given(module, offers)):
+            if is_clear:
+                self.offered.add((module, name))
+            is_doubtful = is_outdated or not is_clear
+            is_borrowed = isinstance(found, Module) or found.scope.module is not module
+            rank = _Rank(
+                is_doubtful, place, path.count("."), found.name != name, is_borrowed, len(path)
+            )
+            is_public = is_borrowed or offers.is_meant(name, found)
+            yield _Offer(rank, Entry(f"{path}.{name}", found, is_public))
+
+    def _bound(self, module: Module, offers: Offers) -> Iterator[tuple[str, Named, bool]]:
+        """Each name with its definition, and whether it is clearly offered."""
+        resolver = self._analysis.resolver
+        for name, binding in resolver.bindings(module).items():
+            if name.startswith("_"):
+                continue
+            if offers.is_clear(binding) or self._is_reexported_by_stub(module, name):
+                found = resolver.entered(resolver.lookup(module, name)) or _unknown(binding)
+                if not isinstance(found, External):
+                    yield name, found, True
+            elif offers.is_possible(binding):
+                possible = resolver.lookup(module, name)
+                if isinstance(possible, Class | Function):
+                    yield name, possible, False
+
+    def _given(self, module: Module, offers: Offers) -> Iterator[tuple[str, Named, bool]]:
+        dynamic = self._analysis.modules.dynamic_names(module)
+        for name, given in dynamic.given.items():
+            if name not in dynamic.deprecated and name[0] != "_" and isinstance(given, Named):
+                yield name, given, name in offers.listed or isinstance(given, Module)
+
+    def _is_reexported_by_stub(self, module: Module, name: str) -> bool:
+        stub = self._analysis.loader.stub(module)
+        declared = stub.names.get(name) if stub else None
+        return declared is not None and (not isinstance(declared, Import) or declared.is_reexport)
+
+    def _import_place(self, path: str) -> int:
+        """The first import name is the package's own; the others are often for old habits."""
+        names = self._analysis.loader.own.package.import_names
+        return 0 if names and f"{path}.".startswith(f"{names[0]}.") else 1
+
+    def _name_inherited_members(self) -> None:
+        """A member of a base that lies deeper, or is private, is named as its heir has it."""
+        unnamed: dict[Class, dict[str, Binding]] = {}
+        for host, owner in sorted(self._hosts(), key=_prominence):
+            overridden: list[dict[str, Binding]] = []
+            for holder in (owner, *self._analysis.classes.facts(owner).classes()):
+                members = self._analysis.classes.facts(holder).members
+                if self._is_less_known(holder, host):
+                    self._adopt(host, unnamed.setdefault(holder, dict(members)), overridden)
+                overridden.append(members)
+
+    def _hosts(self) -> Iterator[tuple[str, Class]]:
+        """The public classes, and the public objects whose class is not."""
+        for entry in list(self.entries):
+            if entry.is_public and isinstance(entry.definition, Class):
+                yield entry.name, entry.definition
+            elif entry.is_public and isinstance(entry.definition, Variable):
+                held = self._analysis.types.of_variable(entry.definition)
+                if held and isinstance(held.of, Class) and held.of not in self.of:
+                    yield entry.name, held.of
+
+    def _is_less_known(self, holder: Class, host: str) -> bool:
+        entry = self.of.get(holder)
+        return not entry or not entry.is_public or entry.name.count(".") > host.count(".")
+
+    def _adopt(
+        self, host: str, unnamed: dict[str, Binding], overridden: list[dict[str, Binding]]
+    ) -> None:
+        for name in list(unnamed):
+            if not any(name in members for members in overridden):
+                member = unnamed.pop(name)
+                if name[0] != "_" and self._analysis.resolver.follow(member) is member:
+                    self.give(f"{host}.{name}", member, True)
+
+
+def _prominence(host: tuple[str, Class]) -> tuple[int, int]:
+    return host[0].count("."), -len(host[1].body.names)
+
+
+def _unknown(binding: Binding) -> Variable:
+    """Stands for something that is offered and cannot be read, such as compiled code."""
+    return Variable(binding.name, binding.scope, binding.line)

@@ -1,0 +1,132 @@
+"""The class of what a function gives back, or of what a variable holds."""
+
+import ast
+import re
+from typing import NamedTuple
+
+from gemdocs_hooks.build.formats.python.definitions import (
+    Class,
+    External,
+    Function,
+    Scope,
+    Variable,
+    dotted_name,
+)
+from gemdocs_hooks.build.formats.python.loading import is_standard
+from gemdocs_hooks.build.formats.python.names import Resolver
+from gemdocs_hooks.build.formats.python.parameters import compact, parameters_of, required_keywords
+from gemdocs_hooks.build.formats.python.skeleton import BRACKETS
+from gemdocs_hooks.core.symbols import AWAITED, ENTERED, RECEIVER
+
+_DEEPEST_ALIAS = 6
+_NOISE = re.compile(r"""["']|\s|\|\s*None\b|\bNone\s*\|""")
+_NAMED = re.compile(rf"([A-Za-z_][\w.]*)({BRACKETS})?")
+_ARGUMENT = re.compile(rf"(?:[^][,]|{BRACKETS})+")
+_ONLY_RETURN = re.compile(rf"^\s+return (self|[A-Z_][\w.]*(?=\())(?:{BRACKETS})?\s*\Z", re.M | re.S)
+_WRAPPERS = {
+    **dict.fromkeys(("Optional", "Final", "ClassVar", "Annotated", "Required"), ""),
+    **dict.fromkeys(("Awaitable", "Coroutine"), AWAITED),
+    **dict.fromkeys(("ContextManager", "AbstractContextManager"), ENTERED),
+    **dict.fromkeys(("AsyncContextManager", "AbstractAsyncContextManager"), ENTERED),
+}
+
+
+class ValueType(NamedTuple):
+    of: Class | External
+    access: str = ""
+    """As `Symbol.value_access`."""
+    unless_given: tuple[str, ...] = ()
+
+
+class ValueTypes:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._annotated: dict[tuple[str, str], ValueType | None] = {}
+
+    def of_variable(self, variable: Variable) -> ValueType | None:
+        if variable.annotation and variable.annotation != "Final":
+            return self._of_annotation(variable.annotation, variable.scope)
+        if isinstance(variable.value, ast.Call) and not variable.rival:
+            found = self._resolver.find(dotted_name(variable.value.func), variable.scope)
+            return ValueType(found) if isinstance(found, Class) else None
+        return None
+
+    def of_function(self, function: Function) -> ValueType | None:
+        twin = None if function.text.returns else self._resolver.twin(function)
+        declared = twin if isinstance(twin, Function) else function
+        found = self._of_overloads(declared) if declared.overloads else self._result(declared)
+        if found and function.is_async and found.access != ENTERED:
+            is_entering = function.name == "__aenter__"
+            return found if is_entering else found._replace(access=AWAITED)
+        return found
+
+    def _of_overloads(self, function: Function) -> ValueType | None:
+        """The one result of those that need no keyword. The keywords choose another."""
+        overloads = [
+            *function.overloads,
+            *([function] if function.is_decorated("overload") else []),
+        ]
+        results = {overload: self._result(overload) for overload in overloads}
+        usual = set()
+        choosing = []
+        for overload, result in results.items():
+            if overload.text.returns.strip() not in ("None", "NoReturn", "Never"):
+                required = required_keywords(parameters_of(overload))
+                choosing += required
+                usual |= set() if required else {result}
+        result = usual.pop() if len(usual) == 1 else None
+        return result._replace(unless_given=tuple(dict.fromkeys(choosing))) if result else None
+
+    def _result(self, function: Function) -> ValueType | None:
+        returns = compact(function.text.returns).strip().strip("\"'") or _evident_result(function)
+        owner = function.scope.owner
+        if owner and _is_receiver(returns, function):
+            return ValueType(owner, RECEIVER)
+        if function.is_decorated("contextmanager", "asynccontextmanager"):
+            returns = re.sub(r"^[\w.]+\[", "ContextManager[", returns) if "[" in returns else ""
+        return self._of_annotation(returns, function.scope) if returns else None
+
+    def _of_annotation(self, code: str, scope: Scope, depth: int = 0) -> ValueType | None:
+        key = (scope.file, code)
+        if key not in self._annotated:
+            self._annotated[key] = self._read(_NOISE.sub("", code), scope, depth)
+        return self._annotated[key]
+
+    def _read(self, code: str, scope: Scope, depth: int) -> ValueType | None:
+        named = _NAMED.fullmatch(code)
+        if not named or depth > _DEEPEST_ALIAS:
+            return None
+        wrapper = named[1].rpartition(".")[2]
+        if wrapper in _WRAPPERS and named[2]:
+            return self._wrapped(wrapper, named[2][1:-1], scope, depth)
+        found = self._resolver.find(named[1], scope, in_module=True)
+        if isinstance(found, Variable) and not isinstance(found.value, ast.Call):
+            return self._of_annotation(found.value_code, found.scope, depth + 1)
+        is_neighbours = isinstance(found, External) and not is_standard(found.path)
+        return ValueType(found) if is_neighbours or isinstance(found, Class) else None  # type: ignore[arg-type]
+
+    def _wrapped(self, wrapper: str, inside: str, scope: Scope, depth: int) -> ValueType | None:
+        arguments = _ARGUMENT.findall(inside) or [""]
+        inner = self._of_annotation(
+            arguments[-1 if wrapper == "Coroutine" else 0], scope, depth + 1
+        )
+        if not inner or not _WRAPPERS[wrapper]:
+            return inner
+        return None if inner.access else inner._replace(access=_WRAPPERS[wrapper])
+
+
+def _is_receiver(returns: str, function: Function) -> bool:
+    if returns.rpartition(".")[2] in ("Self", "self"):
+        return True
+    first = function.text.parameters.lstrip().partition(",")[0].strip().replace('"', "")
+    return bool(returns) and first == f"self: {returns}"
+
+
+def _evident_result(function: Function) -> str:
+    """For a body whose one `return` gives `self`, or a new object."""
+    body = function.text.body
+    if body.count("return") != 1 or "yield" in body:
+        return ""
+    start = body.rfind("\n", 0, body.index("return")) + 1
+    found = _ONLY_RETURN.match(body, start)
+    return found[1] if found else ""
