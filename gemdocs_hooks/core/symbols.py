@@ -8,12 +8,14 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
 MOST_NAMESAKES = 40
+MOST_HISTORY = 12
 ADDED_NAMES = "*"
 """A hidden symbol. Its members are the names that the package adds to objects as it runs."""
 AWAITED = "awaited"
 ENTERED = "entered"
 RECEIVER = "receiver"
 _SYMBOL_KEY, _NAMESAKES_KEY, _PACKAGE_KEY = "=", "^", "!"
+_HISTORY_KEY = "~"
 
 
 class Symbol:
@@ -62,13 +64,15 @@ class Symbol:
         """Where it is declared, relative to its package's root."""
         self.doc = ""
         """Markdown. It goes into the package's segment, so a symbol from a table has none."""
+        self.history: dict[str, str] = {}
+        """Past names in its doc, each with its sentence. A table gives them by `history`."""
 
     @property
     def last_name(self) -> str:
         return self.name.rpartition(".")[2]
 
 
-_STORED = [field for field in vars(Symbol("", "")) if field not in ("name", "doc")]
+_STORED = [field for field in vars(Symbol("", "")) if field not in ("name", "doc", "history")]
 _BLANK = [getattr(Symbol("", ""), field) for field in _STORED]
 
 
@@ -125,6 +129,18 @@ class SymbolTable:
         names = self._table.get(_NAMESAKES_KEY + last_name).decode().splitlines()
         return list(filter(None, map(self.get, names)))
 
+    def removal(self, symbol: Symbol, name: str) -> str | None:
+        """What the package says of a member that it has removed. None if it does not name it."""
+        for known in self.lineage(symbol):
+            if name in known.removed_members:
+                return known.removed_members[name]
+        return None
+
+    def history(self, old_name: str) -> list[list[str]]:
+        """The symbols whose docs speak of a name as past: each one's name, and the sentence."""
+        stored = self._table.get(_HISTORY_KEY + old_name)
+        return fastjson.loads(stored.decode()) if stored else []
+
     def close(self) -> None:
         self._table.close()
 
@@ -138,10 +154,15 @@ def table_entries(
 ) -> "Iterator[tuple[str, bytes]]":
     """What `write_table` needs to write a table that `SymbolTable` reads."""
     namesakes: dict[str, list[str]] = {}
+    history: dict[str, list[list[str]]] = {}
     for symbol in symbols:
         yield _SYMBOL_KEY + symbol.name, _encoded(symbol)
         if symbol.is_public:
             namesakes.setdefault(symbol.last_name, []).append(symbol.name)
+        for old_name, sentence in symbol.history.items():
+            history.setdefault(old_name, []).append([symbol.name, sentence])
+    for old_name, tellers in history.items():
+        yield _HISTORY_KEY + old_name, fastjson.dumps(tellers[:MOST_HISTORY]).encode()
     for last_name, names in namesakes.items():
         names.sort(key=lambda name: (name.count("."), len(name)))
         yield _NAMESAKES_KEY + last_name, "\n".join(names[:MOST_NAMESAKES]).encode()

@@ -226,6 +226,7 @@ def _describe_alias(alias: Symbol, original: Symbol) -> None:
     is_public = alias.is_public
     vars(alias).update(vars(original))
     alias.name = name
+    alias.history = {}
     alias.is_public = is_public
     alias.signature = original.signature.replace(f" {original.last_name}(", f" {alias.last_name}(")
     alias.doc = f"{original.summary}\n\nAnother name for `{original.name}`.".strip()

@@ -16,6 +16,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
 )
 from gemdocs_hooks.build.formats.python.doc_blocks import list_item
 from gemdocs_hooks.build.formats.python.docstrings import Doc, read_docstring
+from gemdocs_hooks.build.formats.python.history import history_in
 from gemdocs_hooks.build.formats.python.notices import Notices, notice_in_prose, tidied
 from gemdocs_hooks.build.formats.python.parameters import Parameter, compact, parameters_of
 from gemdocs_hooks.core.symbols import Symbol
@@ -267,6 +268,7 @@ def _finish(symbol: Symbol, definition: Class | Function | Variable, doc: Doc, n
     if doc.blocks:
         symbol.doc = doc.text
         symbol.summary = doc.summary
+        symbol.history = history_in(symbol.doc)
         if stated := notice_in_prose(symbol.doc, definition.name, doc.parameters):
             notice = _better_notice(notice, stated)
     if not definition.is_uncertain:

@@ -1,0 +1,104 @@
+"""How alike two names are, in spelling and in meaning. A hook loads this, so it has no `re`."""
+
+# Words that programmers use for one another.
+_SYNONYMS = (
+    "get fetch load read retrieve obtain",
+    "set put store assign",
+    "delete remove drop erase discard del",
+    "create make new build generate",
+    "add append insert push concat extend",
+    "message msg reason text detail",
+    "size length len count num number width",
+    "find search query lookup select",
+    "run execute exec call invoke apply",
+    "stop close shutdown terminate dispose",
+    "start open begin launch",
+    "check validate verify",
+    "error exception failure",
+    "config settings options configuration",
+    "dump serialize export encode write save",
+    "parse deserialize decode load",
+    "allow enable permit follow",
+    "default fallback missing",
+    "regex pattern",
+    "label name title",
+    "method mode kind type strategy",
+)
+_ALIKE: dict[str, set[str]] = {}
+for _group in _SYNONYMS:
+    for _word in _group.split():
+        _ALIKE.setdefault(_word, set()).update(_group.split())
+
+
+def words_of(name: str) -> list[str]:
+    """In lower case: `read`, `csv`, `file` for `readCSVFile` and for `read_csv_file`."""
+    if name.islower() or name.isupper():
+        return name.lower().replace("_", " ").replace("-", " ").split()
+    spaced = []
+    for before, letter, after in zip(f" {name}", name, f"{name[1:]} ", strict=False):
+        if letter.isupper() and (before.islower() or after.islower()):
+            spaced.append(" ")
+        spaced.append(letter if letter.isalnum() else " ")
+    return "".join(spaced).lower().split()
+
+
+class Wanted:
+    """A name that does not exist, ready to be compared with many that do."""
+
+    def __init__(self, name: str) -> None:
+        self.words = words_of(name)
+        self._letters = "".join(self.words)
+        self._pairs = _pairs(self._letters)
+
+    def likeness(self, name: str) -> float:
+        """0 for nothing in common, and 1 or more for the same words."""
+        words = words_of(name)
+        letters = "".join(words)
+        if letters == self._letters:
+            return 2.0
+        pairs = _pairs(letters)
+        spelling = 2 * len(pairs & self._pairs) / (len(pairs) + len(self._pairs))
+        return 0.55 * spelling + 0.3 * self._shared_words(words) + self._shape(letters)
+
+    def share_in(self, sentence: str) -> float:
+        """The share of its words that a sentence has."""
+        sentence = sentence.lower()
+        telling = [word for word in self.words if len(word) > 3]
+        found = [word for word in telling if word.removesuffix("s") in sentence]
+        return len(found) / len(telling) if telling else 0.0
+
+    def _shared_words(self, words: list[str]) -> float:
+        shared = 0.0
+        for word in self.words:
+            if word in words:
+                shared += 1
+            elif any(_is_shortening(word, other) for other in words):
+                shared += 0.8
+            elif not _ALIKE.get(word, set()).isdisjoint(words):
+                shared += 0.7
+        return 2 * shared / max(len(words) + len(self.words), 1)
+
+    def _shape(self, letters: str) -> float:
+        """A bonus for a name that holds the other, that the other abbreviates, or starts alike."""
+        short, long = sorted((letters, self._letters), key=len)
+        if len(short) < 3:
+            return 0.0
+        if short in long:
+            return 0.25
+        if short[:3] == long[:3]:
+            return 0.2 if _is_scattered_in(short, long) else 0.12
+        return 0.0
+
+
+def _pairs(letters: str) -> set[str]:
+    padded = f" {letters} "
+    return {padded[at : at + 2] for at in range(len(padded) - 1)}
+
+
+def _is_shortening(one: str, other: str) -> bool:
+    return min(len(one), len(other)) >= 3 and (one.startswith(other) or other.startswith(one))
+
+
+def _is_scattered_in(short: str, long: str) -> bool:
+    remaining = iter(long)
+    return all(letter in remaining for letter in short)

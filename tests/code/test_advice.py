@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gemdocs_hooks.build.indexing.table_writer import write_table
+from gemdocs_hooks.code import advice
+from gemdocs_hooks.code.likeness import Wanted, words_of
+from gemdocs_hooks.core.symbols import Symbol, SymbolTable, table_entries
+
+
+def symbol(name, kind="function", **fields):
+    made = Symbol(name, kind)
+    vars(made).update(fields)
+    return made
+
+
+@pytest.fixture
+def table(tmp_path):
+    members = [
+        symbol("kiln.fire", parameters=["pot", "max_heat", "hours", "temp"]),
+        symbol("kiln.bake", deprecation="Use `fire()` instead."),
+        symbol("kiln.cumulative_weight"),
+        symbol("kiln.quench", history={"dunk": "It was formerly called `dunk`."}),
+        symbol("kiln.remove_glaze"),
+        symbol("kiln.errors", "module", members={"Crack": "kiln.errors.Crack"}),
+    ]
+    members[0].deprecated_parameters = {"temp": "Use `max_heat` instead."}
+    root = symbol("kiln", "module", members={one.last_name: one.name for one in members})
+    root.removed_members = {"burn": "Use `kiln.fire` instead."}
+    symbols = [root, *members, symbol("kiln.errors.Crack", "class")]
+    write_table(str(tmp_path / "table"), [table_entries("kiln", "2.0", symbols)])
+    opened = SymbolTable(str(tmp_path / "table"))
+    yield opened
+    opened.close()
+
+
+FIXES = {
+    "burn": ("kiln.fire", True),
+    "Crack": ("kiln.errors.Crack", True),
+    "dunk": ("kiln.quench", False),
+    "cumweight": ("kiln.cumulative_weight", False),
+    "deleteGlaze": ("kiln.remove_glaze", False),
+}
+
+
+@pytest.mark.parametrize("name", FIXES)
+def test_a_missing_name_gets_its_fix_first(table, name):
+    misuse = advice.missing_member(table, 3, table.get("kiln"), name)
+    assert (misuse.instead[0].name, misuse.is_fix_known) == FIXES[name]
+    assert misuse.cause.startswith(f"kiln 2.0 has no `kiln.{name}`")
+    assert (misuse.line, misuse.name) == (3, f"kiln.{name}")
+
+
+def test_a_deprecated_name_is_never_suggested(table):
+    assert "`bake`" not in advice.missing_member(table, 1, table.get("kiln"), "baked").cause
+
+
+def test_a_deprecation_quotes_the_package(table):
+    misuse = advice.deprecated(table, 1, table.get("kiln.bake"))
+    assert misuse.cause == "kiln 2.0 deprecates `kiln.bake`: Use `fire()` instead."
+    assert [one.name for one in misuse.instead] == ["kiln.fire"]
+
+
+def test_a_missing_module_says_where_its_names_are(table):
+    misuse = advice.missing_module(table, 1, "kiln.error", table.get("kiln"), ["Crack"])
+    assert misuse.cause == "kiln 2.0 has no module `kiln.error`. It has `kiln.errors.Crack`."
+
+
+def test_keywords_are_listed_nearest_first(table):
+    fire = table.get("kiln.fire")
+    misuse = advice.missing_keyword(table, 1, fire, "heat")
+    assert misuse.name == "kiln.fire(heat=)"
+    assert misuse.cause.endswith("takes no `heat`. It takes `max_heat`, `pot`, `hours`.")
+    assert advice.deprecated_keyword(table, 1, fire, "temp").is_fix_known
+
+
+def test_words_do_not_depend_on_the_style_of_a_name():
+    assert words_of("readCSVFile") == words_of("READ_CSV_FILE") == ["read", "csv", "file"]
+
+
+@given(st.text(max_size=12), st.text(max_size=12))
+def test_no_name_is_more_alike_than_the_name_itself(one, other):
+    assert 0 <= Wanted(one).likeness(other) <= Wanted(one).likeness(one)
