@@ -13,7 +13,7 @@ from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.progress import Progress
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.build.origins.npm_detect import Dependency
+    from gemdocs_hooks.build.ecosystems.npm.detection import Dependency
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def detect_sources() -> "list[Dependency]":
     """The installed dependencies of the project in this folder that ship docs."""
     from pathlib import Path
 
-    from gemdocs_hooks.build.origins.npm_detect import dependencies_with_docs
+    from gemdocs_hooks.build.ecosystems.npm.detection import dependencies_with_docs
 
     return dependencies_with_docs(Path(paths.project_root(os.getcwd()) or os.getcwd()))
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from gemdocs_hooks.build.origins import base, folder
+from gemdocs_hooks.build.origins import base, disk
 from gemdocs_hooks.build.store.refresh import Changes
 
 
@@ -21,7 +21,7 @@ def test_markdown_mdx_and_html_are_read_and_copies_are_not(library, tmp_path, wr
         **dict.fromkeys([".git/x.md", "node_modules/p/x.md", "x.txt"], "no"),
     }
     docs = write(tmp_path / "docs", files)
-    assert "2 HTML copies" in library.add(docs).notes[0]
+    assert "2 as HTML copies" in library.add(docs).notes[0]
     assert library.texts == {
         "a": "a",
         "a.mdx": "another",
@@ -37,8 +37,8 @@ def test_markdown_mdx_and_html_are_read_and_copies_are_not(library, tmp_path, wr
 def test_only_changed_files_are_read_again(library, tmp_path, write, monkeypatch):
     docs = write(tmp_path / "docs", {"a.md": "a", "b.md": "b", "c.md": "c", "d.md": "d"})
     library.add(docs)
-    read, real = [], folder.read_bytes
-    monkeypatch.setattr(folder, "read_bytes", lambda path: read.append(path) or real(path))
+    read, real = [], disk.read_bytes
+    monkeypatch.setattr(disk, "read_bytes", lambda path: read.append(path) or real(path))
     assert library.sync(ttl_hours=24, offline=True, background=True) == Changes() and read == []
     write(docs, {"b.md": "longer"})
     (docs / "c.md").rename(docs / "e.md")
@@ -50,7 +50,7 @@ def test_only_changed_files_are_read_again(library, tmp_path, write, monkeypatch
 @pytest.mark.skipif(sys.platform != "linux", reason="needs FIFOs and names that are not UTF-8")
 def test_only_regular_text_files_inside_the_root_are_read(library, tmp_path, write):
     write(tmp_path, {"outside/secret.md": "secret"})
-    files = {"a.md": "a", "binary.md": b"\x89PNG\0", "wide.md": "a".encode("utf-16")}
+    files = {"a.md": "a", "binary.md": b"\x89PNG\0\0\0\1\2\0\0", "wide.md": "a".encode("utf-16")}
     files |= {"huge.md": "x" * (base.MAX_PAGE_BYTES + 1), os.fsdecode(b"\xff.md"): "x"}
     docs = write(tmp_path / "docs", files)
     links = {"in.md": "a.md", "out.md": "../outside/secret.md", "out": "../outside", "self": "."}
@@ -59,11 +59,11 @@ def test_only_regular_text_files_inside_the_root_are_read(library, tmp_path, wri
     os.mkfifo(docs / "pipe.md")
     (tmp_path / "link").symlink_to(docs)
     skipped = dict(library.add(tmp_path / "link").skipped)
-    assert library.texts == {"a": "a", "in": "a"}
+    assert library.texts == {"a": "a", "in": "a", "wide": "a"}
     assert skipped.keys() == {"out", ".md"} | {
-        f"{name}.md" for name in ("binary", "wide", "huge", "out", "loop", "pipe")
+        f"{name}.md" for name in ("binary", "huge", "out", "loop", "pipe")
     }
-    assert "UTF-16" in skipped["wide.md"] and "limit of 5 MB" in skipped["huge.md"]
+    assert "binary" in skipped["binary.md"] and "limit of 5 MB" in skipped["huge.md"]
 
 
 def test_a_folder_that_is_empty_or_gone_keeps_its_pages(library, tmp_path, write):

@@ -35,7 +35,7 @@ def url(repository):
 
 def test_a_subdirectory_at_a_tag(library, url):
     library.add(f"git+{url}@release/1.0#subdirectory=docs")
-    assert library.texts == {"a": "old", "é b": "b\n\n", "x/c": ""}
+    assert library.texts == {"a": "old", "é b": "b\n\n", "link": "r", "x/c": ""}
     assert library.shelf.version == "release/1.0"
 
 
@@ -47,7 +47,7 @@ def test_the_default_branch_is_followed(library, repository, url, write):
     assert library.sync() == Changes(changed=("a",))
     commit = git(repository, "rev-parse", "HEAD").strip()
     assert library.shelf.version == commit[:12]
-    assert library.add(f"git+{url}@{commit}") == Changes()
+    assert library.add(f"git+{url}@{commit}").error == "" and library.texts["a"] == "newer"
 
 
 def test_a_wrong_ref_or_subdirectory_is_named(library, url):

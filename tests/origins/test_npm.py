@@ -8,10 +8,11 @@ import tarfile
 
 import pytest
 
-from gemdocs_hooks.build.origins import npm_detect as detect
-from gemdocs_hooks.build.origins import tree
+from gemdocs_hooks.build.config.settings import Source
+from gemdocs_hooks.build.plan import plan_source
 from gemdocs_hooks.build.store import shelf as shelves
 from gemdocs_hooks.build.store.refresh import Changes
+from gemdocs_hooks.core.files import stamp
 from tests.support.registry import Registry
 
 DOCS = {"README.md": "readme", "docs/a.md": "a", "docs/b.mdx": "b", "docs/api/c.md": "c"}
@@ -53,7 +54,7 @@ def test_a_pinned_version_is_read_once_more_for_a_newer_conversion(
 
 def test_only_regular_members_inside_the_package_are_read(library, release, tmp_path):
     link = tarfile.TarInfo("package/docs/link.md")
-    link.type, link.linkname = tarfile.SYMTYPE, "a.md"
+    link.type, link.linkname = tarfile.SYMTYPE, "../../../outside.md"
     hostile = {"docs/../../up.md": "x", str(tmp_path / "absolute.md"): "x", "docs/..\\b.md": "x"}
     release("kiln", "1.0.0", DOCS | hostile, [link])
     changes = library.add("npm:kiln")
@@ -101,39 +102,96 @@ def test_a_missing_npm_is_named(library, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("names", "root"),
+    ("files", "place"),
     [
-        ("README.md lib/x.md", "README.md"),
-        ("README.md dist/docs/a.md dist/docs/b.md dist/docs/docs/c.md", "dist/docs"),
-        (".docs/a.md .docs/b.md .docs/c.md", ".docs"),
-        ("README.md docs/api.md", "."),
-        ("docs/a.md docs/b.md docs/c.md guides/d.md", "."),
-        ("CHANGELOG.md", ""),
+        (DOCS, "docs"),
+        ({"README.md": "r", "CHANGELOG.md": "c"}, "README.md"),
+        ({"README.md": "r", "doc/a.md": "a", "test/fixture.md": "t"}, ""),
     ],
 )
-def test_where_a_packages_docs_are(names, root):
-    assert tree.find_docs(names.split()) == root
-
-
-@pytest.mark.parametrize("files", [DOCS, {"README.md": "r"}, {"README.md": "r", "doc/a.md": "a"}])
-def test_an_installed_package_gives_the_same_pages(library, release, tmp_path, write, files):
+def test_an_installed_package_gives_the_same_pages(library, release, tmp_path, write, files, place):
     release("kiln", "1.0.0", files)
     assert library.add("npm:kiln").error == ""
-    packed = library.texts
-    package = write(tmp_path / "node_modules/kiln", files | {"package.json": "{}"})
-    assert detect.installed_package(tmp_path / "apps/web", "kiln") == package
-    assert library.add(detect.docs_folder(package)) == Changes() and library.texts == packed
+    packed = (library.texts, [page.url for page in library.shelf.pages.values()])
+    manifest = {"package.json": '{"name": "kiln", "version": "1.0.0"}'}
+    package = write(tmp_path / "node_modules/kiln", files | manifest)
+    assert library.add("npm:kiln", project=write(tmp_path / "web", {"a": ""})).error == ""
+    assert library.planned.source.location == str(package / place)
+    assert (library.texts, [page.url for page in library.shelf.pages.values()]) == packed
 
 
-def test_direct_dependencies_with_real_docs_are_detected(tmp_path, write):
-    wanted = {"dependencies": {"@acme/kiln": "1", "bare": "1", "absent": "1", "../up": "1"}}
-    write(tmp_path, {"package.json": "\ufeff" + json.dumps(wanted | {"devDependencies": None})})
-    manifest = {"package.json": '{"version": "1.2.3"}'}
-    for name in ("@acme/kiln", "indirect", "../up"):
-        write(tmp_path / "node_modules" / name, DOCS | manifest)
-    write(tmp_path / "node_modules/bare", {"README.md": "r"} | manifest)
-    assert detect.dependencies_with_docs(tmp_path) == [
-        detect.Dependency("@acme/kiln", "acme-kiln", "1.2.3", "npm:@acme/kiln", 3)
-    ]
-    write(tmp_path / "node_modules/bare", {"docs/one.md": "# One"})
-    assert [found.name for found in detect.dependencies_with_docs(tmp_path)][1:] == ["bare"]
+def test_a_page_is_cited_by_package_version_and_path(library, release):
+    release("@acme/kiln", "1.2.0", DOCS)
+    library.add("npm:@acme/kiln@1")
+    assert library.shelf.pages["api/c"].url == "npm:@acme/kiln@1.2.0/docs/api/c.md"
+    assert library.shelf.learnt == {"package": "@acme/kiln", "package_version": "1.2.0"}
+
+
+def test_a_package_with_only_a_readme_says_what_to_try(library, release):
+    links = {"homepage": "https://kiln.test/", "repository": "acme/kiln", "main": "index.js"}
+    release("kiln", "1.0.0", {"README.md": "r"}, **links)
+    assert library.add("npm:kiln").notes == (
+        "Read from README.md.",
+        "This source is thin: it has only one page. For fuller docs, try https://kiln.test/ or "
+        "git+https://github.com/acme/kiln.",
+    )
+
+
+def manifest(**fields):
+    return json.dumps(fields)
+
+
+@pytest.mark.parametrize("root", [manifest(workspaces=["packages/*"]), "{}"])
+def test_a_members_dependency_is_followed_before_and_after_an_install(
+    library, release, tmp_path, write, root
+):
+    for version in ("1.0.0", "1.5.0", "2.0.0"):
+        release("lib", version, {"README.md": version})
+    app = manifest(dependencies={"lib": "^1"})
+    project = write(tmp_path / "p", {"package.json": root, "packages/app/package.json": app})
+    library.add("npm:lib", project=project)
+    assert library.texts == {"README": "1.5.0"}
+    watched = library.planned.watched
+    for folder, version in ((project / "packages/app", "1.0.0"), (project, "2.0.0")):
+        files = {"package.json": manifest(name="lib", version=version), "README.md": version}
+        write(folder / "node_modules/lib", files)
+    assert any(stamp(path) != known for path, known in watched.items())
+    library.sync()
+    assert library.texts == {"README": "1.0.0"} and library.planned.installed_version == "1.0.0"
+
+
+@pytest.mark.parametrize(
+    ("wanted", "location"),
+    [
+        ("npm:real@1", "npm:real@1"),
+        ("npm:@acme/real", "npm:@acme/real@latest"),
+        ("npm:1.2.3", "npm:nick@1.2.3"),
+        ("npm:^1.2", "npm:nick@^1.2"),
+        ("catalog:", "npm:nick@1.10"),
+        ("catalog:old", "npm:real@^0.1"),
+        ("*", "npm:nick"),
+    ],
+)
+def test_before_an_install_the_declared_package_and_range_count(tmp_path, write, wanted, location):
+    catalogues = "catalog:\n  nick: 1.10\ncatalogs:\n  old:\n    nick: npm:real@^0.1\n"
+    write(tmp_path, {"pnpm-workspace.yaml": catalogues})
+    write(tmp_path, {"package.json": manifest(dependencies={"nick": wanted})})
+    planned = plan_source("nick", Source(location="npm:nick"), str(tmp_path))
+    assert planned.source.location == location
+
+
+@pytest.mark.parametrize("wanted", ["workspace:*", "file:../nick", "acme/nick#v1", "catalog:none"])
+def test_a_dependency_from_elsewhere_is_not_taken_for_its_namesake(
+    site, library, release, tmp_path, write, wanted
+):
+    release("nick", "1.0.0", DOCS)
+    project = write(tmp_path / "p", {"package.json": manifest(dependencies={"nick": wanted})})
+    assert "is not installed" in library.add("npm:nick", project=project).error
+    assert site.requests == []
+
+
+def test_a_project_that_insists_on_another_package_manager(library, release, tmp_path, write):
+    release("kiln", "1.0.0", DOCS)
+    engines = {"packageManager": {"name": "pnpm", "onFail": "error"}}
+    project = write(tmp_path / "p", {"package.json": manifest(devEngines=engines)})
+    assert library.add("npm:kiln@1", project=project).error == ""

@@ -66,5 +66,5 @@ def test_the_paths_that_a_source_touches_are_given_with_links_resolved(tmp_path,
     assert planned.local_paths == (str(outside), str(outside / "asks.tsv"))
     assert plan(f"git+{outside.as_uri()}@v1", project).local_paths == (str(outside),)
     assert str(outside) in plan(f"git+{project.as_uri()}/vendored", project).local_paths
-    assert plan("npm:kiln", project).local_paths == (str(outside / "kiln/README.md"),)
+    assert plan("npm:kiln", project).local_paths == (str(outside / "kiln"),)
     assert plan("npm:kiln@1", project).local_paths == plan("https://kiln.test").local_paths == ()

@@ -1,7 +1,8 @@
-"""An npm registry on loopback, which the user's .npmrc names."""
+"""Where tests publish docs: an npm registry on loopback, and git repositories."""
 
 import io
 import json
+import subprocess
 import tarfile
 from collections import defaultdict
 from pathlib import Path
@@ -29,3 +30,12 @@ class Registry:
         versions[version] = manifest | {"dist": {"tarball": f"{self.site.url}/{version}.tgz"}}
         listing = {"name": name, "dist-tags": {"latest": version}, "versions": versions}
         self.site.pages["/" + name.replace("/", "%2f")] = Answer(json.dumps(listing))
+
+
+def commit(folder: Path, tag: str = "") -> Path:
+    """Commit all that a folder holds, as a repository of its own."""
+    git = ["git", "-C", str(folder), "-c", "user.name=Ann", "-c", "user.email=ann@kiln.test"]
+    steps = [["init", "-q"], ["add", "."], ["commit", "-qm", "Pages"]]
+    for step in [*steps, ["tag", tag]] if tag else steps:
+        subprocess.run([*git, *step], check=True)
+    return folder

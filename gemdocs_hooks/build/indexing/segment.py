@@ -69,7 +69,7 @@ def _shares(jobs: list[Job], lexicon_file: str, saturation: float) -> Iterator[S
         with closing(new_analyst()) as analyst:
             yield from map(analyst, batches if len(batches) > FEW_BATCHES else [jobs])
         return
-    from gemdocs_hooks.build.indexing.workers import parallel_map
+    from gemdocs_hooks.build.workers import parallel_map
 
     yield from parallel_map(new_analyst, batches, workers)
 

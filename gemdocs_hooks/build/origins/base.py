@@ -4,16 +4,18 @@ import re
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from gemdocs_hooks.build.config.settings import Source
+from gemdocs_hooks.build.origins import globs
 from gemdocs_hooks.build.store.shelf import Page, digest_of, name_of_shelf
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.core.safety import visible, without_passwords
+
+if TYPE_CHECKING:  # the processes that convert pages need not import pydantic
+    from gemdocs_hooks.build.config.settings import Source
 
 MB = 1024 * 1024
 MAX_PAGE_BYTES = 5 * MB
@@ -42,7 +44,7 @@ class Planned:
     """A source as it stands on this machine. Its origin fills this in."""
 
     name: str
-    source: Source
+    source: "Source"
     """Its paths are absolute, and its version is the installed one where it follows that."""
     project: str = ""
     cli: str = ""
@@ -53,6 +55,8 @@ class Planned:
     watched: dict[str, str] = field(default_factory=dict)
     """The stamp of each file whose change means that the source must be planned again."""
     fallback: "Planned | None" = None
+    read_as: str = ""
+    """The location that its origin is given, where `source` has the place that this led to."""
     is_local: bool = False
     """Its files are at hand, so every refresh compares them, offline too."""
     local_paths: tuple[str, ...] = ()
@@ -82,6 +86,10 @@ class Planned:
             files.append(Path(self.source.phrasings))
         return files
 
+    @property
+    def source_to_read(self) -> "Source":
+        return self.located_at(self.read_as).source if self.read_as else self.source
+
     def located_at(self, location: str) -> "Planned":
         return replace(self, source=self.source.model_copy(update={"location": location}))
 
@@ -90,7 +98,7 @@ class Planned:
 class Visit:
     """One look at a source."""
 
-    source: Source
+    source: "Source"
     known: Mapping[str, Page]  # stored pages whose files are in order
     stored: Mapping[str, Page]  # those, and the ones to fetch again
     validator: str
@@ -103,18 +111,9 @@ class Visit:
 
     def wants(self, *names: str) -> bool:
         """Whether the filters keep a page that goes by these names. A folder's name matches too."""
-
-        def matches(globs: list[str]) -> bool:
-            return any(
-                fnmatchcase(name, form)
-                for glob in globs
-                for bare in {glob, glob.removeprefix("**/").removeprefix("./").strip("/")}
-                for form in (bare, f"{bare}/*")
-                for name in names
-            )
-
-        include = self.source.include
-        return (not include or matches(include)) and not matches(self.source.exclude)
+        if self.source.include and not globs.matches(self.source.include, names):
+            return False
+        return not globs.matches(self.source.exclude, names)
 
 
 @dataclass
@@ -152,6 +151,21 @@ class Survey:
             fetched=time.time(),
             published=dated[1] if (dated := _DATED.match(text)) else label(page.published),
         )
+
+    def unchanged(self, visit: Visit, version: str) -> "Survey":
+        """Make this the survey of a source whose validator still holds."""
+        self.pages = dict(visit.known)
+        self.learnt = dict(visit.learnt)
+        self.validator = visit.validator
+        self.version = version
+        return self
+
+    def learn_package(self, name: str, version: str) -> None:
+        """The public package that these are the docs of, and the release if that is known."""
+        if name:
+            self.learnt["package"] = name
+        if name and version:
+            self.learnt["package_version"] = version
 
     def skip(self, page: str, cause: str) -> None:
         self.skipped.append(Skipped(label(page), label(cause)))

@@ -1,16 +1,19 @@
-"""A folder of Markdown, MDX or HTML on this machine, or one such file."""
+"""A folder of pages on this machine, or one such file."""
 
 import os
-import stat
 from dataclasses import replace
-from functools import partial
+from pathlib import Path
 
-from gemdocs_hooks.build.origins import tree
+from gemdocs_hooks.build.origins import manifests
 from gemdocs_hooks.build.origins.base import Planned, Survey, Visit, label
+from gemdocs_hooks.build.origins.collecting import collect
+from gemdocs_hooks.build.origins.disk import DiskTree, git_root
 from gemdocs_hooks.build.origins.location import absolute_path, portable_path
+from gemdocs_hooks.build.origins.selection import Selection
+from gemdocs_hooks.build.origins.tree import INSTALL_FOLDERS, below
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.files import read_bytes
-from gemdocs_hooks.core.paths import is_within
+
+_IS_OWN = "is_own"
 
 
 def as_recorded(location: str, project: str) -> str:
@@ -26,49 +29,80 @@ def plan(planned: Planned) -> Planned:
 
 
 def survey(visit: Visit) -> Survey:
-    root, found = visit.source.location, Survey()
-    if not os.path.exists(root):
-        raise GemdocsError(f"The folder {label(root)} does not exist.", "Check the location.")
-    return tree.collect(visit, list_files(root, found), found, root)
+    location = visit.source.location
+    if not os.path.exists(location):
+        raise GemdocsError(f"The folder {label(location)} does not exist.", "Check the location.")
+    place = Path(os.path.realpath(location))
+    tree = DiskTree(_holder(place, visit.cwd))
+    top = _name_in(tree, place)
+
+    def cite(name: str) -> str:
+        return os.path.normpath(os.path.join(location, below(name, top)))
+
+    found = Survey()
+    collect(visit, Selection(tree, top), cite, found)
+    _learn_package(visit, tree, top, found)
+    return found
 
 
-def list_files(root: str, found: Survey) -> dict[str, tree.File]:
-    """The regular files that may be pages and resolve inside the root, by name."""
-    if os.path.isfile(root):
-        name = os.path.basename(root)
-        return {name: _file(root, os.stat(root))} if tree.is_page(name) else {}
-    real_root, files, waiting = os.path.realpath(root), {}, [(root, "")]
-    while waiting:
-        folder, prefix = waiting.pop()
-        for entry in _entries(folder, prefix, found):
-            name = prefix + entry.name
-            try:
-                if entry.is_dir(follow_symlinks=False):
-                    waiting.append((entry.path, f"{name}/"))
-                elif entry.is_symlink() and not is_within(os.path.realpath(entry), real_root):
-                    if tree.is_page(name) or entry.is_dir():
-                        found.skip(name, "a link that leads out of the folder")
-                elif tree.is_page(name) and stat.S_ISREG((status := entry.stat()).st_mode):
-                    files[name] = _file(entry.path, status)
-                elif tree.is_page(name):
-                    found.skip(name, "not a regular file")
-            except OSError as error:
-                found.skip(name, error.strerror or str(error))
-    return files
+def _name_in(tree: DiskTree, place: Path) -> str:
+    return "/".join(place.relative_to(tree.root).parts)
 
 
-def _entries(folder: str, prefix: str, found: Survey) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            return [entry for entry in entries if not tree.is_passed_over(entry.name)]
-    except OSError as error:
-        if not prefix:
-            raise
-        found.skip(prefix, error.strerror or str(error))
-        return []
+def _holder(place: Path, project: Path | None) -> Path:
+    """The git repository that holds the docs, or else the package, or else their own folder."""
+    folder = place if place.is_dir() else place.parent
+    for holder in _possible_holders(folder, project):
+        tree = DiskTree(holder)
+        if holder == folder or tree.is_shared(_name_in(tree, folder), is_folder=True):
+            return holder
+    return folder
 
 
-def _file(path: str, status: os.stat_result) -> tree.File:
-    # Installers and `cp -p` keep the modification time, but cannot keep the change time.
-    stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
-    return tree.File(status.st_size, stamp, partial(read_bytes, path), path)
+def _possible_holders(folder: Path, project: Path | None) -> list[Path]:
+    reach = _within_reach(folder, project)
+    packages = list(filter(_is_package, reach))
+    repository = git_root(folder)
+    if repository and repository in reach:
+        return [repository, *packages]
+    if repository and project and project in reach:
+        return [project, *packages]  # as much of the repository as a project's source may read
+    return packages
+
+
+def _within_reach(folder: Path, project: Path | None) -> list[Path]:
+    """The folder and those above it that its pages may include from.
+
+    A home folder that is a repository of dotfiles does not publish all that it holds.
+    """
+    home = Path(os.path.realpath(Path.home()))
+    reach = []
+    for up in (folder, *folder.parents):
+        is_outside = project is not None and not up.is_relative_to(project)
+        if is_outside or home.is_relative_to(up) or up.name in INSTALL_FOLDERS:
+            break
+        reach.append(up)
+    return reach
+
+
+def _is_package(folder: Path) -> bool:
+    return any(os.path.isfile(folder / name) for name in (*manifests.MANIFESTS, "setup.py"))
+
+
+def _learn_package(visit: Visit, tree: DiskTree, top: str, found: Survey) -> None:
+    """A folder in which the user works is their own project, whatever its manifest says."""
+    root = Path(tree.root)
+    is_installed = not set(INSTALL_FOLDERS).isdisjoint(root.parts)
+    if not is_installed and (_IS_OWN in visit.learnt or _is_worked_in(root, visit.cwd)):
+        found.learnt[_IS_OWN] = "yes"
+        return
+    name, version = manifests.declared_package(tree, top, root.name)
+    is_release = is_installed or os.path.isfile(root / "PKG-INFO")
+    found.learn_package(name, version if is_release else "")
+
+
+def _is_worked_in(root: Path, project: Path | None) -> bool:
+    here = project or Path.cwd()
+    if here.is_relative_to(root):
+        return True
+    return git_root(root) == git_root(here) and git_root(here) is not None

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import IO
 from urllib.parse import unquote, urljoin, urlsplit
 
 from gemdocs_hooks.build.origins import network, programs
@@ -40,11 +41,11 @@ class Remote:
         self._env |= _SWITCHES
         self._refs: dict[str, str] = {}
 
-    def git(self, *arguments: str, stdin: bytes = b"") -> bytes:
+    def git(self, *arguments: str, stdin: bytes = b"", stdout: IO[bytes] | None = None) -> bytes:
         command = ["git", f"--git-dir={self._scratch / 'repository'}"]
         for setting in self._settings:
             command += ["-c", setting]
-        return programs.run([*command, *arguments], self._scratch, self._env, stdin)
+        return programs.run([*command, *arguments], self._scratch, self._env, stdin, stdout)
 
     def look_up(self, ref: str) -> str:
         """The hash that a ref points to now. "" for a commit's own hash, which never moves."""
@@ -58,6 +59,9 @@ class Remote:
             return ""
         cause = f"has no branch or tag named {label(ref)}" if ref else "has no default branch"
         raise GemdocsError(f"{shown(self._url)} {cause}.", "Name one that it has, after an `@`.")
+
+    def is_tag(self, ref: str) -> bool:
+        return f"refs/tags/{ref.removeprefix('refs/tags/')}" in self._refs
 
     def fetch(self, ref: str, tip: str) -> str:
         """Bring the commit that `look_up` found or, with no `tip`, whose hash starts with `ref`."""

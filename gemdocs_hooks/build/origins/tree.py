@@ -1,127 +1,204 @@
-"""Which files of a folder, package or repository are pages. Names are relative, with `/`."""
+"""The files of a folder, package or repository. A name starts at its root, and has `/` in it."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import NamedTuple
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
+from typing import TYPE_CHECKING
 
-from gemdocs_hooks.build.formats.base import Original
-from gemdocs_hooks.build.formats.kinds import page_format
-from gemdocs_hooks.build.origins import base
-from gemdocs_hooks.build.origins.base import Survey, Visit
-from gemdocs_hooks.build.store.shelf import Page
-from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.safety import visible
+from gemdocs_hooks.build.origins.ignoring import IGNORE_FILE, ignore_rules, verdict_of
 
-MARKDOWN = (".md", ".mdx", ".markdown")
-HTML = (".html", ".htm")
-DOCS_NAMES = {"docs", "doc", ".docs", "documentation", "guide", "guides", "manual", "book"}
-MAX_DOCS_DEPTH = 3
-MIN_DOCS_PAGES = 3
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
+MAX_LINKS = 16
+MAX_IGNORE_BYTES = 1_000_000
+INSTALL_FOLDERS = ("node_modules", "site-packages")
 
-class File(NamedTuple):
-    size: int
-    stamp: str  # changes when the content does; "" if unknown
-    read: Callable[[], bytes]
-    url: str = ""
+Skip = Callable[[str, str], None]
+"""Is told the name of something that is left out, and why."""
 
 
-def is_page(name: str) -> bool:
-    return name.lower().endswith(MARKDOWN + HTML)
+class Node(Enum):
+    FILE = auto()
+    FOLDER = auto()
+    LINK = auto()
+    OTHER = auto()
 
 
-def is_passed_over(part: str) -> bool:
-    """Whether a file or folder of this name holds no docs of the source's own."""
-    return part in ("node_modules", "site-packages") or (part[:1] == "." and part != ".docs")
+def is_passed_over(name: str) -> bool:
+    """Whether it is, or lies in, something hidden or somebody else's package."""
+    for part in name.split("/"):
+        if part in INSTALL_FOLDERS or (part.startswith(".") and part != ".docs"):
+            return True
+    return False
 
 
-def choose(names: Iterable[str]) -> dict[str, str]:
-    """Each page's file by its path. The HTML copy of a Markdown page is left out."""
-    chosen: dict[str, str] = {}
-    written = set()
-    for name in sorted(sorted(names), key=lambda name: name.lower().endswith(HTML)):
-        path = name.rpartition(".")[0]
-        # A built copy mirrors the tree of its original: output/commands/ls, content/commands/ls.
-        tail = tuple(path.removesuffix("/index").split("/")[-2:])
-        if name.lower().endswith(MARKDOWN):
-            written.add(tail)
-        elif tail in written:
-            continue
-        while path in chosen:
-            path += name[name.rindex(".") :]
-        chosen[path] = name
-    return chosen
+def is_below(name: str, folder: str) -> bool:
+    return not folder or name == folder or name.startswith(f"{folder}/")
 
 
-def docs_folders(names: Iterable[str]) -> Counter[str]:
-    """The outermost folders that are named like docs, each with its number of pages."""
-    counts: Counter[str] = Counter()
-    for name in choose(names).values():
-        parts = name.split("/")[:-1][:MAX_DOCS_DEPTH]
-        depth = next((n for n, part in enumerate(parts, 1) if part.lower() in DOCS_NAMES), 0)
-        if depth:
-            counts["/".join(parts[:depth])] += 1
-    return counts
+def below(name: str, folder: str) -> str:
+    """The name as seen from a folder that holds it."""
+    return name[len(folder) :].lstrip("/")
 
 
-def find_docs(names: Collection[str]) -> str:
-    """Where a package's docs are: a folder, "." if they are spread out, its README, or ""."""
-    counts = docs_folders(names)
-    for folder, pages in counts.most_common(1):
-        return folder if pages >= max(MIN_DOCS_PAGES, 0.9 * counts.total()) else "."
-    return min((name for name in names if name.lower().rpartition(".")[0] == "readme"), default="")
+def folders_above(name: str) -> list[str]:
+    """For `a/b/c`: the root, which is "", then `a`, then `a/b`."""
+    parts = name.split("/")
+    return ["/".join(parts[:end]) for end in range(len(parts))]
 
 
-def below(files: Mapping[str, File], root: str) -> dict[str, File]:
-    """The pages under a folder of an archive, by their names from there; or the one file named."""
-    if root in files:
-        return {root.rpartition("/")[2]: files[root]}
-    prefix = "" if root == "." else f"{root}/"
-    inside = {name[len(prefix) :]: file for name, file in files.items() if name.startswith(prefix)}
-    return {
-        name: file for name, file in inside.items() if not any(map(is_passed_over, name.split("/")))
-    }
+class Tree(ABC):
+    """A subclass knows where the bytes are. A real name is one with no link in it."""
 
+    def __init__(self) -> None:
+        self._ignore_rules: dict[str, GitIgnoreSpec | None] = {}
 
-def collect(visit: Visit, files: Mapping[str, File], found: Survey, where: str) -> Survey:
-    """Add the files' pages to a survey, reading only those that have changed."""
-    if not files:
-        raise GemdocsError(
-            f"{base.label(where)} has no file that ends in {', '.join(MARKDOWN + HTML)}.",
-            "Check the location and its subfolder.",
-        )
-    chosen = choose(files)
-    if copies := len(files) - len(chosen):
-        found.notes.append(f"Left out {copies} HTML copies of Markdown pages.")
-    if visit.source.include or visit.source.exclude:
-        chosen = {path: name for path, name in chosen.items() if visit.wants(path, name)}
-    base.check_count(len(chosen))
-    for done, (path, name) in enumerate(chosen.items(), 1):
-        file, known = files[name], visit.known.get(path)
-        if known and file.stamp and (known.etag, known.url) == (file.stamp, file.url):
-            found.pages[path] = known
-            continue
+    @abstractmethod
+    def children(self, real_folder: str) -> Mapping[str, Node]:
+        """Raises OSError if the folder cannot be listed."""
+
+    @abstractmethod
+    def link_target(self, real_link: str) -> str:
+        """As seen from the link's folder."""
+
+    @abstractmethod
+    def size(self, real_file: str) -> int: ...
+
+    @abstractmethod
+    def stamp(self, real_file: str) -> str:
+        """Text that changes when the content does."""
+
+    @abstractmethod
+    def load(self, real_file: str) -> bytes: ...
+
+    def is_ignored_from_above(self, name: str) -> bool:
+        """Whether git ignores it by a rule that is in none of the tree's own files."""
+        return False
+
+    def resolve(self, name: str) -> tuple[str, Node | None]:
+        """The real name and what is there. None if that is nothing, or is outside the tree.
+
+        Each part must be spelt as it is listed, so no other spelling gets past an ignore rule.
+        """
+        real = ""
+        node: Node | None = Node.FOLDER
+        waiting = name.split("/")[::-1]
+        links = 0
+        while waiting and node is Node.FOLDER:
+            real, node = self._step(real, waiting.pop())
+            if node is Node.LINK and links < MAX_LINKS:
+                links += 1
+                target = self.link_target(real)
+                waiting += target.split("/")[::-1]
+                real = posixpath.dirname(real)
+                node = None if target.startswith("/") else Node.FOLDER
+        return real, None if waiting or node is Node.LINK else node
+
+    def _step(self, real_folder: str, part: str) -> tuple[str, Node | None]:
+        if part in ("", "."):
+            return real_folder, Node.FOLDER
+        if part == "..":
+            return posixpath.dirname(real_folder), Node.FOLDER if real_folder else None
         try:
-            found.pages[path] = _read(path, name, file, found)
-        except ValueError as error:
-            found.skip(name, str(error))
-        except OSError as error:
-            found.skip(name, error.strerror or str(error))
-            if path in visit.stored:
-                found.pages[path] = visit.stored[path]
-        visit.progress(done, len(chosen))
-    return found
+            node = self.children(real_folder).get(part)
+        except OSError:
+            node = None
+        return posixpath.join(real_folder, part), node
+
+    def read_small(self, name: str, limit: int) -> bytes | None:
+        """None unless it is a regular file within the limit that can be read."""
+        real, node = self.resolve(name)
+        try:
+            return self.load(real) if node is Node.FILE and self.size(real) <= limit else None
+        except OSError:
+            return None
+
+    def is_shared(self, name: str, is_folder: bool = False) -> bool:
+        """Whether it is neither hidden nor ignored by git, as a secret would be."""
+        if is_passed_over(name):
+            return False
+        # git does not look inside an ignored folder, whatever the rules say of its files.
+        steps = [f"{folder}/" for folder in folders_above(name)[1:]]
+        steps.append(f"{name}/" if is_folder else name)
+        return not any(map(self._is_ignored, steps))
+
+    def _is_ignored(self, step: str) -> bool:
+        for folder in reversed(folders_above(step.rstrip("/"))):  # the nearest rule wins
+            if folder not in self._ignore_rules:
+                data = self.read_small(posixpath.join(folder, IGNORE_FILE), MAX_IGNORE_BYTES)
+                self._ignore_rules[folder] = ignore_rules(data) if data else None
+            rules = self._ignore_rules[folder]
+            verdict = verdict_of(rules, below(step, folder)) if rules else None
+            if verdict is not None:
+                return verdict
+        return self.is_ignored_from_above(step)
+
+    def files(self, folder: str, skip: Skip) -> dict[str, str]:
+        """The real name of each regular file below a folder, but for what is passed over."""
+        top, node = self.resolve(folder)
+        if node is not Node.FOLDER:
+            return {}
+        return _Walk(self, top, skip).files(folder)
+
+    def shared_files(self) -> dict[str, str]:
+        """The same for the whole tree, without a look into what git ignores."""
+        return _Walk(self, None, lambda name, cause: None).files("")
 
 
-def _read(path: str, name: str, file: File, found: Survey) -> Page:
-    if visible(name + file.url).replace("\n", "") != name + file.url:
-        raise ValueError("its name holds control characters or is not UTF-8")
-    if file.size > base.MAX_PAGE_BYTES:
-        raise ValueError(base.too_large(base.MAX_PAGE_BYTES))
-    data = file.read()
-    if b"\0" in data:
-        raise ValueError("not UTF-8 text: it is binary, or saved as UTF-16")
-    title, published, text = page_format(name[name.rindex(".") :]).convert(Original(data))
-    converted = not name.lower().endswith(MARKDOWN)
-    page = Page(path, file.url, title, etag=file.stamp, converted=converted, published=published)
-    return found.read(page, text)
+class _Walk:
+    """`top` is the real folder that is read whole. Of the rest, only what is shared is."""
+
+    def __init__(self, tree: Tree, top: str | None, skip: Skip) -> None:
+        self._tree = tree
+        self._top = top
+        self._skip = skip
+        self._found: dict[str, str] = {}
+        self._followed: set[tuple[str, bool]] = set()
+        self._waiting: list[tuple[str, str]] = []
+
+    def files(self, folder: str) -> dict[str, str]:
+        self._take_children(folder, self._top or "")
+        while self._waiting:
+            name, real = self._waiting.pop()
+            try:
+                self._take_children(name, real)
+            except OSError as error:
+                self._skip(f"{name}/", error.strerror or str(error))
+        return self._found
+
+    def _take_children(self, folder: str, real_folder: str) -> None:
+        for child, node in sorted(self._tree.children(real_folder).items()):
+            real = posixpath.join(real_folder, child)
+            if self._may_take(real, node):
+                self._take(posixpath.join(folder, child), real, node)
+
+    def _take(self, name: str, real: str, node: Node) -> None:
+        if node is Node.FILE:
+            self._found[name] = real
+        elif node is Node.FOLDER:
+            self._waiting.append((name, real))
+        elif node is Node.LINK:
+            self._follow(name, real)
+        else:
+            self._skip(name, "not a regular file")
+
+    def _follow(self, name: str, link: str) -> None:
+        real, node = self._tree.resolve(link)
+        # Once directly and once from within another link, so that links cannot multiply the work.
+        way = (real, name == link)
+        if node is None:
+            self._skip(name, "a link that leads out of the source, or nowhere")
+        elif node is Node.FOLDER and (is_below(link, real) or way in self._followed):
+            return  # its files are found under another name
+        elif not self._may_take(real, node):
+            self._skip(name, "a link to something hidden or ignored by git")
+        else:
+            self._followed.add(way)
+            self._take(name, real, node)
+
+    def _may_take(self, real: str, node: Node) -> bool:
+        if self._top is not None and is_below(real, self._top):
+            return not is_passed_over(below(real, self._top))
+        return self._tree.is_shared(real, node is Node.FOLDER)

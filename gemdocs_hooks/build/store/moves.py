@@ -7,6 +7,7 @@ from posixpath import basename
 
 from gemdocs_hooks.build.store.shelf import Page
 
+MAX_PREFIX_PARTS = 8
 _NAMES_IN_ANY_FOLDER = ("index", "readme", "overview", "introduction")
 
 
@@ -26,6 +27,7 @@ def with_aliases(before: Mapping[str, Page], after: Mapping[str, Page]) -> dict[
 def _heirs(before: Mapping[str, Page], after: Mapping[str, Page]) -> dict[str, str]:
     """The present path of each earlier page. A surer sign overrides a weaker one."""
     heirs = _refiled(before.keys() - after.keys(), after.keys() - before.keys())
+    heirs.update(_rerooted(before.keys() - after.keys(), after.keys() - before.keys()))
     newcomers = {page.digest: path for path, page in after.items() if path not in before}
     for path, page in before.items():
         if page.digest in newcomers:
@@ -34,6 +36,30 @@ def _heirs(before: Mapping[str, Page], after: Mapping[str, Page]) -> dict[str, s
         heirs.update(dict.fromkeys(page.aliases, path))
     heirs.update({path: path for path in after})
     return {path: heirs[path] for path in before if path in heirs}
+
+
+def _rerooted(gone: set[str], new: set[str]) -> dict[str, str]:
+    """The new path of each page, if paths now start at another folder than they did."""
+    rerooted = {}
+    if prefix := _lost_prefix(gone, new):
+        rerooted.update({prefix + path: path for path in new if prefix + path in gone})
+    elif prefix := _lost_prefix(new, gone):
+        rerooted.update({path: prefix + path for path in gone if prefix + path in new})
+    return rerooted
+
+
+def _lost_prefix(longer: set[str], shorter: set[str]) -> str:
+    """The folders that turn most of the shorter paths into longer ones. English wins a tie."""
+    prefixes: Counter[str] = Counter()
+    for path in sorted(longer, key=lambda path: ("/en/" not in f"/{path}", path)):
+        parts = path.split("/", MAX_PREFIX_PARTS)
+        for depth in range(1, len(parts)):
+            if "/".join(parts[depth:]) in shorter:
+                prefixes["/".join(parts[:depth]) + "/"] += 1
+    for prefix, count in prefixes.most_common(1):
+        if count > 1 and 2 * count > len(shorter):
+            return prefix
+    return ""
 
 
 def _refiled(gone: set[str], new: set[str]) -> dict[str, str]:

@@ -77,7 +77,7 @@ def refresh(
 
 def _doubt(shelf: Shelf, source: Source, found: Survey) -> None:
     """A source that has lost half its pages must say so twice."""
-    if found.error or len(found.pages) * 2 >= len(shelf.pages):
+    if found.error or "doubted" in found.learnt or len(found.pages) * 2 >= len(shelf.pages):
         return
     doubted = digest_of("\n".join(sorted(found.pages)).encode())
     if doubted != shelf.learnt.get("doubted"):
@@ -129,7 +129,7 @@ def survey(
     known = _in_order(shelf, stored, planned.is_local, force)
     is_whole = bool(known) and len(known) == len(stored) and filters == shelf.status.filters
     visit = Visit(
-        source=planned.source,
+        source=planned.source_to_read,
         known=known,
         stored=stored,
         validator=shelf.status.validator if is_whole else "",

@@ -29,22 +29,27 @@ def parallel_map(
 ) -> Iterator[Result]:
     """Each process calls `new_worker` once, and what that gives with each of its items."""
     idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+    briefed: set[int] = set()
 
     def ask(item: Item) -> Result:
         worker = idle.get()
         assert worker.stdin and worker.stdout
         try:
-            pickle.dump((new_worker, item), worker.stdin)
+            if worker.pid not in briefed:  # it may be large, so it is sent only once
+                briefed.add(worker.pid)
+                pickle.dump(new_worker, worker.stdin)
+            pickle.dump(item, worker.stdin)
             worker.stdin.flush()
             result: Result = pickle.load(worker.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
-            raise GemdocsError("A process that indexes pages died.", "Try again.") from None
+            raise GemdocsError("A process that works on pages died.", "Try again.") from None
         finally:
             idle.put(worker)
         return result
 
     search_path = [os.path.dirname(paths.PACKAGE), *filter(os.path.isabs, sys.path)]
-    command, pipe = [sys.executable, "-I", "-S", "-c", _START, *search_path], subprocess.PIPE
+    command = [sys.executable, "-I", "-S", "-c", _START, *search_path]
+    pipe = subprocess.PIPE
     with ExitStack() as stack:
         for _ in range(workers):
             process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=child_environment())
@@ -56,7 +61,6 @@ def serve() -> None:
     gc.disable()  # as in `write_table`
     work = None
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        new_worker, item = pickle.load(sys.stdin.buffer)
-        work = work or new_worker()
-        pickle.dump(work(item), sys.stdout.buffer)
+        work = work or pickle.load(sys.stdin.buffer)()
+        pickle.dump(work(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
         sys.stdout.buffer.flush()

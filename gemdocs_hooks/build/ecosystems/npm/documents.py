@@ -1,0 +1,51 @@
+"""The prose that a package ships, and where its full guide is."""
+
+import posixpath
+import re
+
+from gemdocs_hooks.build.ecosystems.base import Package
+from gemdocs_hooks.build.ecosystems.npm.manifest import fields_in
+from gemdocs_hooks.build.ecosystems.npm.packages import TYPES_SCOPE
+from gemdocs_hooks.build.origins import manifests, page_files, published
+from gemdocs_hooks.build.origins.base import MAX_PAGE_BYTES, MAX_SOURCE_BYTES
+from gemdocs_hooks.build.origins.disk import DiskTree
+from gemdocs_hooks.build.origins.docs_finder import FEWEST_PAGES
+from gemdocs_hooks.build.origins.selection import Selection
+
+_FRONT_PAGE = re.compile(r"readme|change(?:s|log)|history|news|releases?", re.IGNORECASE)
+
+
+def pages(package: Package) -> dict[str, bytes]:
+    if package.name.startswith(TYPES_SCOPE):
+        return {}  # its README says only how to install it
+    selection = shipped_docs(package)
+    names = page_files.pages_among(selection.tree, selection.files)
+    front = [name for name in names if _FRONT_PAGE.fullmatch(posixpath.splitext(name)[0])]
+    found = {}
+    room = MAX_SOURCE_BYTES
+    for name in dict.fromkeys(front + selection.names):
+        if data := selection.tree.read_small(name, min(MAX_PAGE_BYTES, room)):
+            found[name] = data
+            room -= len(data)
+    return found
+
+
+def guide(package: Package) -> str:
+    """Its own docs, which are of this version; else its site; else its repository."""
+    if package.name.startswith(TYPES_SCOPE):
+        return ""
+    selection = shipped_docs(package)
+    if selection.top and len(selection.names) >= FEWEST_PAGES:
+        return f"npm:{package.import_names[0]}"
+    location = next(iter(manifests.links(selection.tree)), "")
+    fields = fields_in(package.root)
+    commit = str(fields.get("gitHead", ""))
+    if location.startswith("git+") and re.fullmatch(r"[0-9a-f]{40}", commit):
+        return f"{location}@{commit}"
+    return location
+
+
+def shipped_docs(package: Package) -> Selection:
+    selection = published.select(DiskTree(package.root), "", or_readme=True)
+    selection.keep_one_edition()
+    return selection

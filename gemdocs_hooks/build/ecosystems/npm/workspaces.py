@@ -1,0 +1,122 @@
+"""The package.json files that count for a project, and what they ask for."""
+
+import os
+import re
+from pathlib import Path
+
+from gemdocs_hooks.build.ecosystems.npm import members
+from gemdocs_hooks.build.ecosystems.npm.manifest import (
+    MANIFEST,
+    MODULES,
+    NAME,
+    dependencies,
+    fields_in,
+    release_of,
+    table,
+)
+from gemdocs_hooks.build.ecosystems.npm.packages import installed_folder
+from gemdocs_hooks.build.origins.base import shown
+from gemdocs_hooks.core.errors import GemdocsError
+
+NESTED_DEPTH = 2
+_ALIAS = re.compile(rf"npm:(?P<name>{NAME.pattern})(?:@(?P<range>.*))?", re.ASCII)
+_RANGE = re.compile(r"(?:npm:)?(?P<range>(?:[\w^~<>=*][\w.+^~<>=*| -]*)?)", re.ASCII)
+_YARN_RANGE = re.compile(r"npm:v?\d+(?:\.[\dx]+)*(?:-[\w.]+)?")
+
+
+class Workspace:
+    """From a workspace's root, all its members count. From a member, it and the root do."""
+
+    def __init__(self, project: Path) -> None:
+        above = _within_repository(Path(os.path.realpath(project)))
+        self.folder = next(filter(_has_manifest, above), above[0])
+        self.root = _root_of(self.folder, above[above.index(self.folder) + 1 :])
+        self.folders = list(dict.fromkeys([self.folder, self.root]))
+        self.nested: list[Path] = []
+        """Packages in its subfolders that no workspace lists, such as a `frontend`."""
+        if patterns := members.patterns_of(self.folder):
+            self.folders += members.members_of(self.folder, patterns)
+        elif not Path.home().is_relative_to(self.folder):
+            self.nested = members.folders_with_manifests(self.folder, NESTED_DEPTH)
+
+    def installed(self, name: str) -> Path | None:
+        """The copy that the project's own code gets, and not one that only others depend on."""
+        declaring = self._declaring(name)
+        for folder in declaring or [*self.folders, *self.nested]:
+            if package := installed_folder(folder, name):
+                return package
+        return None
+
+    def watched(self, name: str) -> list[str]:
+        """The files of which one changes when this package is declared, installed or upgraded."""
+        folders = list(dict.fromkeys([self.folder, self.root, *self._declaring(name)]))
+        packages = [folder / MODULES / name for folder in folders]
+        if package := self.installed(name):
+            packages.append(package)
+        return [str(folder / MANIFEST) for folder in folders + packages]
+
+    def declared_release(self, name: str) -> tuple[str, str]:
+        """The package and range that an install would take from the registry; "" for any range.
+
+        Raises GemdocsError if it would come from elsewhere, since its namesake is a stranger.
+        """
+        declaring = self._declaring(name)
+        wanted = dependencies(fields_in(declaring[0]))[name] if declaring else ""
+        wanted = self._from_catalogue(name, wanted)
+        alias = None if _YARN_RANGE.fullmatch(wanted) else _ALIAS.fullmatch(wanted)
+        plain = _RANGE.fullmatch((alias["range"] or "") if alias else wanted)
+        if not plain or name in self.own_names():
+            raise GemdocsError(
+                f"{name} is not installed, and this project takes it from {shown(wanted)!r}, "
+                "which is not in the registry.",
+                "Install the project's dependencies.",
+            )
+        version = "" if plain["range"] in ("*", "latest") else plain["range"]
+        return alias["name"] if alias else name, version
+
+    def own_names(self) -> set[str]:
+        """The names of the workspace's members."""
+        patterns = members.patterns_of(self.root)
+        folders = members.members_of(self.root, patterns) if patterns else []
+        return {release_of(fields_in(folder))[0] for folder in folders}
+
+    def _declaring(self, name: str) -> list[Path]:
+        folders = self.folders + self.nested
+        return [folder for folder in folders if name in dependencies(fields_in(folder))]
+
+    def _from_catalogue(self, name: str, wanted: str) -> str:
+        """pnpm, Yarn and Bun let `catalog:` stand for a range that the root gives."""
+        if not wanted.startswith("catalog:"):
+            return wanted
+        chosen = wanted.removeprefix("catalog:") or "default"
+        manifest = fields_in(self.root)
+        files = [members.yaml_fields(self.root / f) for f in (members.PNPM_FILE, ".yarnrc.yml")]
+        for fields in (*files, table(manifest.get("workspaces")), manifest):
+            catalogues = {"default": fields.get("catalog")} | table(fields.get("catalogs"))
+            catalogue = table(catalogues.get(chosen))
+            if name in catalogue:
+                return str(catalogue[name])
+        return wanted
+
+
+def _within_repository(folder: Path) -> list[Path]:
+    """The folder and those above it, up to its repository's root and short of the home folder."""
+    home = Path(os.path.realpath(Path.home()))
+    above = [folder]
+    for up in folder.parents:
+        if os.path.exists(above[-1] / ".git") or home.is_relative_to(up):
+            break
+        above.append(up)
+    return above
+
+
+def _has_manifest(folder: Path) -> bool:
+    return os.path.lexists(folder / MANIFEST) or os.path.isfile(folder / members.PNPM_FILE)
+
+
+def _root_of(folder: Path, above: list[Path]) -> Path:
+    for up in above:
+        patterns = members.patterns_of(up)
+        if patterns and members.matching(up, patterns, [folder]):
+            return up
+    return folder

@@ -1,0 +1,104 @@
+"""Chooses which of a tree's pages a source stores, and counts what it leaves out."""
+
+import posixpath
+from collections import Counter
+
+from gemdocs_hooks.build.origins import docs_finder, page_files
+from gemdocs_hooks.build.origins.base import Visit
+from gemdocs_hooks.build.origins.editions import one_edition
+from gemdocs_hooks.build.origins.tree import Node, Tree, below, folders_above, is_below
+
+
+class Selection:
+    """It starts as every page in a folder, or the one file named. Each step narrows it."""
+
+    def __init__(self, tree: Tree, top: str) -> None:
+        self.tree = tree
+        self.top = top
+        """The folder that the pages' paths start from, or the one file."""
+        self._start = top
+        self.left_out: Counter[str] = Counter()
+        self._skipped: dict[str, str] = {}
+        real, node = tree.resolve(top)
+        if node is Node.FILE:
+            self.files = {top: real}
+            self.names = list(filter(page_files.has_page_suffix, self.files))
+        else:
+            self.files = tree.files(top, self._skipped.__setitem__)
+            self.names = page_files.pages_among(tree, self.files)
+        self._keep(page_files.without_copies(self.names), "as HTML copies of other pages")
+        self._every_page = self.names
+
+    def find_docs(self, *, or_readme: bool) -> None:
+        """Narrow it to the user guide. `or_readme`: to the README, if there is nothing more."""
+        if not self.names:
+            return
+        top, names = docs_finder.find_docs(self.names, self.files)
+        readmes = [name for name in names if posixpath.splitext(name)[0].lower() == "readme"]
+        if or_readme and readmes and not top and not docs_finder.has_more_than_the_usual(names):
+            top = readmes[0]
+            names = [top]
+        self._keep_in_edition(names)
+        self.top = top
+
+    def keep_one_edition(self) -> None:
+        by_inner_name = {self.inner_name(name): name for name in self.names}
+        kept, left_out = one_edition(by_inner_name)
+        self.names = [by_inner_name[name] for name in kept]
+        self.left_out += left_out
+
+    def keep_included(self, visit: Visit) -> None:
+        """Just what the filters name: in the chosen folder, or else in the nearest that has any."""
+        self.left_out.clear()
+        for folder in (self.top, *reversed(self._looked_through())):
+            self.top = folder
+            self.names = [name for name in self._every_page if is_below(name, folder)]
+            self.keep_wanted(visit)
+            if self.names:
+                return
+
+    def keep_wanted(self, visit: Visit) -> None:
+        self.names = [name for name in self.names if visit.wants(*self._spellings(name))]
+
+    def by_path(self) -> dict[str, str]:
+        by_inner_name = {self.inner_name(name): name for name in self.names}
+        paths = page_files.paths_of(by_inner_name)
+        return {path: by_inner_name[inner_name] for path, inner_name in paths.items()}
+
+    def inner_name(self, name: str) -> str:
+        return below(name, self.top) or posixpath.basename(name)
+
+    def skipped(self) -> dict[str, str]:
+        """Why each thing was not read that might have been one of the pages, or have held some."""
+        skipped = {}
+        for name, cause in self._skipped.items():
+            may_be_page = page_files.has_page_suffix(name) or not page_files.suffix_of(name)
+            is_docs = docs_finder.DOCS_NAME.fullmatch(posixpath.basename(name))
+            if is_below(name, self.top) and may_be_page:
+                skipped[self.inner_name(name)] = cause
+            elif is_docs:
+                skipped[name] = cause
+        return skipped
+
+    def _looked_through(self) -> list[str]:
+        """The folders on the way to the chosen one."""
+        return folders_above(self.top) if self.top != self._start else []
+
+    def _spellings(self, name: str) -> list[str]:
+        """A filter may start at the chosen folder, or at one on the way there."""
+        names = [self.inner_name(name), *(below(name, up) for up in self._looked_through())]
+        return names + [posixpath.splitext(name)[0] for name in names]
+
+    def _keep(self, names: list[str], reason: str) -> None:
+        self.left_out += Counter({reason: len(self.names) - len(names)})
+        self.names = names
+
+    def _keep_in_edition(self, names: list[str]) -> None:
+        """Keep these, and say of the others which are translations or old versions."""
+        edition, left_out = one_edition(self.names)
+        in_edition = set(edition)
+        kept = [name for name in names if name in in_edition]
+        if kept:
+            self.names = edition
+            self.left_out += left_out
+        self._keep(kept or names, "elsewhere in it")
