@@ -1,0 +1,1 @@
+"""Reads a JavaScript package's symbols from its declarations, or else from its code."""

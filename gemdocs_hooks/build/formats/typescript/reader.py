@@ -1,0 +1,97 @@
+"""The entry point: an installed npm package's symbols."""
+
+import gc
+from collections.abc import Iterator
+
+from gemdocs_hooks.build.formats.base import SymbolRequest
+from gemdocs_hooks.build.formats.typescript import entries, outline
+from gemdocs_hooks.build.formats.typescript.describing import Describer
+from gemdocs_hooks.build.formats.typescript.facts import Facts
+from gemdocs_hooks.build.formats.typescript.linking import Linker
+from gemdocs_hooks.build.formats.typescript.members import read_members
+from gemdocs_hooks.build.formats.typescript.naming import Naming
+from gemdocs_hooks.build.formats.typescript.program import Program
+from gemdocs_hooks.build.formats.typescript.scopes import Entity, Scope
+from gemdocs_hooks.build.formats.typescript.syntax import has_word
+from gemdocs_hooks.code.typescript.notation import ANY_MEMBER, AUGMENTATIONS, facts_symbol
+from gemdocs_hooks.core.symbols import Symbol
+
+
+def read_symbols(request: SymbolRequest) -> Iterator[Symbol]:
+    was_collecting = gc.isenabled()
+    gc.disable()  # nothing becomes garbage before the end, and looking for it takes a third
+    try:
+        symbols, facts = _read(request)
+        outline.complete(symbols, facts)
+    finally:
+        if was_collecting:
+            gc.enable()
+    gc.collect(0)  # the syntax trees are held by cycles, all of them new
+    for symbol in symbols.values():
+        yield symbol
+        known = facts.pop(symbol.name)
+        if _tells_more(known):
+            yield facts_symbol(symbol.name, known)
+
+
+def _read(request: SymbolRequest) -> tuple[dict[str, Symbol], dict[str, Facts]]:
+    program = Program(request)
+    linker = Linker(program)
+    name = program.home.import_name
+    package = entries.declaring_package(program, name)
+    modules = entries.entry_modules(program, package, name)
+    for module in modules.values():
+        linker.exports(module)  # reads the files behind each `export *`
+    linker.merge_augmentations()
+    naming = Naming(name)
+    entries.name_exports(linker, naming, modules)
+    describer = Describer(linker, naming, package)
+    merged = set(linker.merged)  # what is merged after this may come too late for its target
+    describer.describe_all()
+    for module in modules.values():
+        _finish_module(describer, naming, naming.places[module].name, linker.assigned(module))
+    others = [block for _, block in program.augmentations if block not in merged]
+    _add_augmentations(describer, others)
+    return describer.symbols, describer.facts
+
+
+def _finish_module(describer: Describer, naming: Naming, name: str, value: Entity | None) -> None:
+    module = describer.symbols[name]
+    module.signature = ""
+    names_some = any(member.startswith(f"{name}.") for member in module.members.values())
+    module.is_public = bool(module.doc) or names_some or name == naming.package
+    if value:
+        assigned = describer.symbols[naming.places[value].name]
+        describer.facts[name]["assigned"] = assigned.name
+        if not assigned.is_public and assigned.kind != "module":
+            module.signature = assigned.signature.replace(f" {value.name}", f" {module.name}")
+            module.summary = module.summary or assigned.summary
+            module.doc = module.doc or assigned.doc
+
+
+def _add_augmentations(describer: Describer, blocks: list[Scope]) -> None:
+    symbol = Symbol(AUGMENTATIONS, "module")
+    symbol.is_public = False
+    for block in blocks:
+        for entity in block.declared.values():
+            symbol.members |= dict.fromkeys(_added_names(entity), "")
+            blocks += [body for body in entity.bodies if body.parent is block]
+    if symbol.members:
+        describer.symbols[symbol.name] = symbol
+        describer.facts[symbol.name] = {}
+
+
+def _added_names(entity: Entity) -> Iterator[str]:
+    members = read_members(entity)
+    yield entity.name
+    yield from members.instance
+    nodes = [declaration.node for declaration in entity.declarations]
+    if members.is_open or any(has_word(node, "extends_type_clause") for node in nodes):
+        yield entity.name + ANY_MEMBER
+
+
+def _tells_more(facts: Facts) -> bool:
+    """Most properties are strings, numbers and the like, of which a check needs to know nothing."""
+    if facts.keys() != {"value"}:
+        return bool(facts)
+    return bool(facts["value"]) and facts["value"][0] not in ("kind", "texts")

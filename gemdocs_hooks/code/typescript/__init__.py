@@ -1,0 +1,1 @@
+"""Checks JavaScript and TypeScript against the declarations of the installed packages."""

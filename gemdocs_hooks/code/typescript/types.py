@@ -1,0 +1,351 @@
+"""Works out the shape of a stored type. `notation.py` describes what is stored."""
+
+from gemdocs_hooks.code.typescript.shapes import UNKNOWN, Face, Overload, Shape, joined, loosened
+from gemdocs_hooks.core.symbols import Symbol
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from gemdocs_hooks.code.typescript.notation import Facts, Notation
+
+# Types can be recursive, and conditional ones branch. Past these limits a type is unknown.
+MOST_STEPS = 400
+MOST_DEPTH = 40
+
+
+class Library:
+    """One package's symbols and their facts."""
+
+    def __init__(
+        self, symbol: "Callable[[str], Symbol | None]", facts: "Callable[[str], Facts]"
+    ) -> None:
+        self.symbol = symbol
+        self._read_facts = facts
+        self._facts: dict[str, Facts] = {}
+        self._plain_types: dict[tuple[str, str], Type] = {}
+        self.steps = 0
+        self.depth = 0
+
+    def facts(self, name: str) -> "Facts":
+        if name not in self._facts:
+            self._facts[name] = self._read_facts(name)
+        return self._facts[name]
+
+    def original(self, name: str) -> Symbol | None:
+        """The symbol, or the one that it is another name for."""
+        return self.symbol(self.facts(name).get("same", name))
+
+    def plain_type(self, tag: str, name: str) -> "Type":
+        """A type that needs no arguments, so that its shape can be kept."""
+        if (tag, name) not in self._plain_types:
+            self._plain_types[tag, name] = Type([tag, name], self, {})
+        return self._plain_types[tag, name]
+
+    def value(self, name: str) -> Shape:
+        return self.plain_type("value", name).shape()
+
+
+class Type:
+    """A stored type, with the arguments of the type parameters that it may mention."""
+
+    def __init__(self, notation: "Notation", library: Library, bound: "dict[str, Type]") -> None:
+        self.notation = notation
+        self.library = library
+        self.bound = bound
+        self._shape: Shape | None = None
+
+    def part(self, notation: "Notation") -> "Type":
+        return Type(notation, self.library, self.bound)
+
+    def part_shape(self, notation: "Notation") -> Shape:
+        return self.part(notation).shape()
+
+    def with_this(self, receiver: Shape) -> "Type":
+        return Type(None, self.library, self.bound | {"this": self.part(["shape", receiver])})
+
+    def with_generics(self, generics: "list[Any]") -> "Type":
+        """Type arguments are not inferred: each is some subtype of its constraint."""
+        context = Type(None, self.library, dict(self.bound))
+        for name, constraint, _ in generics:
+            context.bound[name] = context.part(["loose", constraint])
+        return context
+
+    def shape(self) -> Shape:
+        if self._shape is None:
+            self._shape = UNKNOWN  # what a type that contains itself finds there
+            self._shape = self._worked_out()
+        return self._shape
+
+    def _worked_out(self) -> Shape:
+        library = self.library
+        library.steps = library.steps + 1 if library.depth else 0
+        if not self.notation or library.steps > MOST_STEPS or library.depth > MOST_DEPTH:
+            return UNKNOWN
+        library.depth += 1
+        shape = _RULES[self.notation[0]](self, *self.notation[1:])
+        library.depth -= 1
+        return shape
+
+
+def member_shape(owner: Shape, name: str) -> Shape:
+    shapes = [_member_in(face, name, owner) for face in owner.faces_with(name)]
+    if owner.is_vague or not shapes:
+        shapes.append(UNKNOWN)
+    return shapes[0] if len(shapes) == 1 else joined(shapes)
+
+
+def result_shape(overloads: list[Overload]) -> Shape:
+    shapes = [in_overload(overload, overload.facts.get("result")) for overload in overloads]
+    return joined(shapes) if shapes else UNKNOWN
+
+
+def in_overload(overload: Overload, notation: "Notation") -> Shape:
+    return overload.context.with_generics(overload.facts.get("generics", [])).part_shape(notation)
+
+
+def element_shape(array: Shape) -> Shape:
+    shapes = [element.shape() for element in array.elements]
+    if array.is_open or not shapes:
+        shapes.append(UNKNOWN)
+    return joined(shapes)
+
+
+def awaited_shape(shape: Shape) -> Shape:
+    if not shape.promised:
+        return UNKNOWN if shape.faces_with("then") else shape
+    rest = joined([shape])
+    rest.kinds.discard("promise")
+    rest.promised = []
+    if shape.faces_with("then"):
+        rest.faces = []
+    return joined([rest, *(promised.shape() for promised in shape.promised)])
+
+
+def _member_in(face: Face, name: str, owner: Shape) -> Shape:
+    symbol = face.members[name]
+    if not symbol or not face.keeps_types:
+        return UNKNOWN
+    return _value(face.context.with_this(owner), symbol)
+
+
+def _reference(at: Type, name: str, *arguments: "Notation") -> Shape:
+    if not arguments:
+        return at.library.plain_type("generic", name).shape()
+    return _generic(at, name, *arguments)
+
+
+def _generic(at: Type, name: str, *arguments: "Notation") -> Shape:
+    symbol = at.library.original(name)
+    if symbol is None:
+        return UNKNOWN
+    context = Type(None, at.library, {})
+    generics = at.library.facts(symbol.name).get("generics", [])
+    for place, (parameter, _, default) in enumerate(generics):
+        is_given = place < len(arguments)
+        context.bound[parameter] = at.part(arguments[place]) if is_given else context.part(default)
+    return _declared(context, symbol.name)
+
+
+def _declared(context: Type, name: str) -> Shape:
+    """An interface, a class's instance, an alias, or an object type written in place."""
+    symbol = context.library.symbol(name)
+    facts = context.library.facts(name)
+    if symbol is None or "alias" in facts:
+        return context.part_shape(facts.get("alias"))
+    static = facts.get("static", {})
+    members = symbol.members
+    if static:
+        members = {key: member for key, member in members.items() if static.get(key) != member}
+    shape = joined(map(context.part_shape, facts.get("bases", [])))
+    shape.faces = [Face(symbol, members, context), *(face.without(members) for face in shape.faces)]
+    shape.is_vague = False  # what is unknown of a base cannot change a member that is declared
+    _add_own_facts(shape, facts, context)
+    return shape
+
+
+def _add_own_facts(shape: Shape, facts: "Facts", context: Type) -> None:
+    shape.calls[:0] = _overloads(context, facts.get("calls", []))
+    shape.constructors[:0] = _overloads(context, facts.get("constructors", []))
+    shape.makers = _overloads(context, facts.get("makers", [])) or shape.makers
+    shape.is_open |= "open" in facts
+    shape.is_extensible |= "extensible" in facts
+
+
+def _value(context: Type, name: str) -> Shape:
+    symbol = context.library.original(name)
+    if symbol is None:
+        return UNKNOWN
+    facts = context.library.facts(symbol.name)
+    members = facts.get("static", symbol.members)
+    if not members and symbol.kind not in ("module", "class"):
+        return context.part_shape(facts.get("value"))
+    shape = joined([context.part_shape(facts["value"])] if "value" in facts else [])
+    shape.faces = [Face(symbol, members, context), *(face.without(members) for face in shape.faces)]
+    shape.is_open |= "open" in facts
+    shape.is_extensible |= "extensible" in facts
+    return shape
+
+
+def _class(at: Type, name: str, base: "Notation" = None) -> Shape:
+    """A class as a value: what `new` takes and gives, and the static members that it inherits."""
+    context = Type(None, at.library, {}).with_generics(at.library.facts(name).get("generics", []))
+    instance = _declared(context, name)
+    shape = joined([at.part_shape(base)] if base else [])
+    makers = instance.makers or [Overload({"rest": None}, context)]
+    shape.constructors = []
+    for maker in makers:
+        facts = maker.facts | {"result": ["shape", instance]}
+        shape.constructors.append(Overload(facts, maker.context))
+    return shape
+
+
+def _instance(at: Type, constructor: "Notation") -> Shape:
+    overloads = at.part_shape(constructor).constructors
+    shape = joined([result_shape(overloads)])
+    shape.makers = overloads
+    shape.is_open |= at.part_shape(constructor).is_open
+    return shape
+
+
+def _overloads(context: Type, stored: "Any") -> list[Overload]:
+    return [Overload(facts, context) for facts in stored]
+
+
+def _function(at: Type, *overloads: "Facts") -> Shape:
+    shape = Shape()
+    shape.calls = _overloads(at, overloads)
+    return shape
+
+
+def _constructor(at: Type, *overloads: "Facts") -> Shape:
+    shape = Shape()
+    shape.constructors = _overloads(at, overloads)
+    return shape
+
+
+def _array(at: Type, element: "Notation") -> Shape:
+    shape = Shape("array")
+    shape.elements = [at.part(element)]
+    return shape
+
+
+def _promise(at: Type, promised: "Notation") -> Shape:
+    shape = Shape("promise")
+    shape.promised = [at.part(promised)]
+    return shape
+
+
+def _texts(at: Type, *texts: str) -> Shape:
+    shape = Shape()
+    shape.texts = set(texts)
+    return shape
+
+
+def _record(at: Type) -> Shape:
+    shape = Shape()
+    shape.is_open = True
+    return shape
+
+
+def _union(at: Type, *parts: "Notation") -> Shape:
+    shapes = [at.part_shape(part) for part in parts]
+    whole = joined(shapes)
+    for shape in shapes:
+        # `{}` takes any object, and an index signature gives any key a type of its own.
+        if shape.is_open or _is_empty_object(shape):
+            return loosened(whole)
+    return whole
+
+
+def _is_empty_object(shape: Shape) -> bool:
+    if shape.calls or shape.constructors or not shape.is_closed:
+        return False
+    return not any(face.members for face in shape.faces)
+
+
+def _exact_texts(keys: Shape) -> set[str]:
+    return set() if keys.is_open or keys.kinds else keys.texts
+
+
+def _omit(at: Type, whole: "Notation", keys: "Notation") -> Shape:
+    shape = joined([at.part_shape(whole)])
+    # Keys that come from a conditional type are those of both branches, which may be too many.
+    omitted = at.part_shape(keys)
+    if "conditional" not in omitted.kinds:
+        shape.faces = [face.without(omitted.texts) for face in shape.faces]
+    return shape
+
+
+def _pick(at: Type, whole: "Notation", keys: "Notation") -> Shape:
+    shape = joined([at.part_shape(whole)])
+    picked = _exact_texts(at.part_shape(keys))
+    if picked:
+        shape.faces = [face.without(face.members.keys() - picked) for face in shape.faces]
+    return shape
+
+
+def _keys(at: Type, whole: "Notation") -> Shape:
+    """A mapped type that has the names of another type, with other types for them."""
+    shape = joined([at.part_shape(whole)])
+    shape.faces = [face.without(()) for face in shape.faces]
+    for face in shape.faces:
+        face.keeps_types = False
+    shape.calls = []
+    shape.elements = []
+    shape.promised = []
+    return shape
+
+
+def _conditional(at: Type, *branches: "Notation") -> Shape:
+    shape = _union(at, *branches)
+    if shape.texts:
+        shape.kinds.add("conditional")
+    return shape
+
+
+def _index(at: Type, whole: "Notation", keys: "Notation") -> Shape:
+    owner = at.part_shape(whole)
+    shapes = [member_shape(owner, key) for key in sorted(_exact_texts(at.part_shape(keys)))]
+    return joined(shapes) if shapes else UNKNOWN
+
+
+def _parameter(at: Type, name: str) -> Shape:
+    return at.bound[name].shape() if name in at.bound else UNKNOWN
+
+
+def _unbound(at: Type, names: list[str], part: "Notation") -> Shape:
+    bound = {name: given for name, given in at.bound.items() if name not in names}
+    return Type(part, at.library, bound).shape()
+
+
+_RULES: "dict[str, Callable[..., Shape]]" = {
+    "and": lambda at, *parts: joined(map(at.part_shape, parts)),
+    "array": _array,
+    "awaited": lambda at, part: awaited_shape(at.part_shape(part)),
+    "class": _class,
+    "conditional": _conditional,
+    "constructor": _constructor,
+    "function": _function,
+    "generic": _generic,
+    "index": _index,
+    "inline": _declared,
+    "instance": _instance,
+    "keys": _keys,
+    "kind": lambda at, *kinds: Shape(*kinds),
+    "loose": lambda at, part: loosened(at.part_shape(part)),
+    "omit": _omit,
+    "or": _union,
+    "parameter": _parameter,
+    "pick": _pick,
+    "promise": _promise,
+    "record": _record,
+    "ref": _reference,
+    "result": lambda at, part: result_shape(at.part_shape(part).calls),
+    "shape": lambda at, shape: shape,
+    "texts": _texts,
+    "typeof": lambda at, name: at.library.value(name),
+    "unbound": _unbound,
+    "value": _value,
+}
