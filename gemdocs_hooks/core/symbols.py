@@ -50,8 +50,10 @@ class Symbol:
         """Whether `members` and `bases` are all that it has. Only then is a name proven missing."""
         self.has_all_methods = False
         """Whether all that leaves it open is data, so that a name that is called can be missing."""
+        self.has_all_submodules = False
+        """Whether a module's `members` prove that an import path below it is missing."""
         self.subclass_members: list[str] | None = []
-        """What a value that is declared to be of this class may have too. None for anything."""
+        """What its subclasses add or override. None if that may be anything."""
         self.value_type = ""
         """The symbol whose members its value has, or for a function its result."""
         self.value_access = ""
@@ -107,7 +109,16 @@ class SymbolTable:
         return members
 
     def member(self, symbol: Symbol, name: str) -> Symbol | None:
-        return self.get(self.members(symbol).get(name, ""))
+        return self.get(self.member_name(symbol, name) or "")
+
+    def member_name(self, symbol: Symbol, name: str) -> str | None:
+        """As in `members`, without joining them all. None if it has no such member."""
+        if name in symbol.members:
+            return symbol.members[name]
+        for known in self.lineage(symbol):
+            if name in known.members:
+                return known.members[name]
+        return None
 
     def is_closed(self, symbol: Symbol) -> bool:
         lineage = self.lineage(symbol)

@@ -123,6 +123,8 @@ class Builder:
                 found = resolver.entered(found) if is_offered else found
                 symbol.members[name] = self._member(symbol, name, found, is_offered)
         self._add_dynamic(symbol, self._analysis.modules.dynamic_names(module))
+        is_hooked = module.name in self._analysis.patches.import_hooks
+        symbol.has_all_submodules = bool(module.source_file and scope) and not is_hooked
 
     def _class(self, symbol: Symbol, owner: Class) -> None:
         self._describer.klass(symbol, owner)
@@ -188,28 +190,21 @@ class Builder:
         return own_name
 
     def _note_subclasses(self) -> None:
-        added: dict[str, set[str] | None] = {}
+        relatives: dict[str, set[str]] = {}
         for entry in self._names.entries:
             if isinstance(entry.definition, Class):
                 symbol = self._symbols[entry.name]
-                if _is_for_subclassing(entry.definition):
-                    added[symbol.name] = None
                 for base in symbol.bases:
-                    added[base] = _with_members(added.get(base, set()), symbol, self._symbols)
-        for name, members in added.items():
+                    relatives.setdefault(base, set()).update(symbol.bases, [symbol.name])
+                if _is_for_subclassing(entry.definition):
+                    symbol.subclass_members = None
+        for name, holders in relatives.items():
             base_symbol = self._symbols[name]
-            base_symbol.subclass_members = None if members is None else sorted(members)
-
-
-def _with_members(
-    known: set[str] | None, heir: Symbol, symbols: dict[str, Symbol]
-) -> set[str] | None:
-    lineage = [heir, *(symbols[base] for base in heir.bases)]
-    if known is None or not (heir.is_closed or heir.has_all_methods):
-        return None
-    for holder in lineage:
-        known.update(holder.members)
-    return known if len(known) <= MOST_SUBCLASS_MEMBERS else None
+            if base_symbol.subclass_members is not None:
+                holders -= {name, *base_symbol.bases}
+                added = {member for holder in holders for member in self._symbols[holder].members}
+                is_few = len(added) <= MOST_SUBCLASS_MEMBERS
+                base_symbol.subclass_members = sorted(added) if is_few else None
 
 
 def _is_for_subclassing(owner: Class) -> bool:

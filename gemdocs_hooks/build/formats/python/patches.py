@@ -18,6 +18,9 @@ _STORED_NAME = re.compile(r"\.(?<!self\.)([A-Za-z]\w*+)(?: *= |: [^=\n]++= )")
 _SET_NAME = re.compile(r"""setattr(?:__)?\(\s*(?:[\w.]+,\s*)?["'](\w+)["']\s*,""")
 _KEYED_NAME = re.compile(r"""(?:__dict__|modules)\[[^]\n]*?(\w+)["']\] *=""")
 _SET_ANY_NAME = re.compile(r"""setattr\(\s*(?:\w+\.)*(\w+),\s*(?!["']\w+["']\s*,|\s)""")
+_HOOKS_IMPORTS = re.compile(
+    r"modules(\[.*\] *=[^=]|\.update|\.setdefault)|meta_path|__path__( \+?=|\.[aei])|declare_namesp"
+)
 _ADDS_DOC = re.compile(r"\n(?:\w+\.)*_*(?:add|set)_?(?:new)?_?doc\w*\(")
 _IS_ADDING_DOC = re.compile(r"_*(add|set)_?(new)?_?doc\w*")
 
@@ -28,6 +31,8 @@ class Patches:
     """The attributes that it sets on something other than `self`."""
     targets: set[str] = field(default_factory=set)
     """The last names of what it gives attributes whose names are not spelt out."""
+    import_hooks: set[str] = field(default_factory=set)
+    """The modules that may make import paths that are not on disk."""
     docs: dict[str, str] = field(default_factory=dict)
     """By a last name, or by a class's and then a member's."""
 
@@ -42,15 +47,21 @@ def find_patches(loader: Loader) -> Patches:
 
 def _scan(loader: Loader, module: Module, patches: Patches) -> None:
     text = loader.text(module, module.source_file) or ""
+    _read_names(text, patches)
+    if ("modules" in text or "_path" in text) and _HOOKS_IMPORTS.search(text):
+        patches.import_hooks.add(module.name)
+    is_documenting = ("doc(" in text or "docstr" in text) and _ADDS_DOC.search(text)
+    if (is_documenting or ".__doc__ = " in text) and (scope := loader.source(module)):
+        _read_docs(scope, patches.docs)
+
+
+def _read_names(text: str, patches: Patches) -> None:
     patches.names.update(_STORED_NAME.findall(text))
     if "setattr" in text:
         patches.names.update(_SET_NAME.findall(text))
         patches.targets.update(_SET_ANY_NAME.findall(text))
     if "__dict__[" in text or "modules[" in text:
         patches.names.update(_KEYED_NAME.findall(text))
-    is_documenting = ("doc(" in text or "docstr" in text) and _ADDS_DOC.search(text)
-    if (is_documenting or ".__doc__ = " in text) and (scope := loader.source(module)):
-        _read_docs(scope, patches.docs)
 
 
 def _read_docs(scope: Scope, docs: dict[str, str]) -> None:

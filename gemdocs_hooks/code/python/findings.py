@@ -1,0 +1,45 @@
+"""Turns findings into misuses. It is imported only once something has been found."""
+
+from gemdocs_hooks.code import advice
+from gemdocs_hooks.code.misuse import Misuse
+from gemdocs_hooks.code.python import judge
+from gemdocs_hooks.code.python.judge import Finding
+
+MOST_NAMES = 50
+
+
+def misuses_of(findings: list[Finding]) -> list[Misuse]:
+    advised: dict[tuple[int, str, str], Misuse] = {}
+    by_place: dict[tuple[int, str], Misuse] = {}
+    for finding in sorted(findings, key=lambda finding: finding.line):
+        key = (finding.kind, finding.subject.spelt, finding.name)
+        if key not in advised and len(advised) < MOST_NAMES:
+            advised[key] = _advised(finding)
+        if first := advised.get(key):
+            by_place.setdefault((finding.line, first.name), _on_line(first, finding.line))
+    return list(by_place.values())
+
+
+def _on_line(first: Misuse, line: int) -> Misuse:
+    misuse = Misuse(first.table, line, first.name, first.cause)
+    misuse.instead = first.instead
+    misuse.is_fix_known = first.is_fix_known
+    return misuse
+
+
+def _advised(finding: Finding) -> Misuse:
+    table = finding.subject.table
+    symbol = finding.subject.symbol
+    spelt = finding.subject.spelt
+    line = finding.line
+    if finding.kind == judge.DEPRECATED:
+        return advice.deprecated(table, line, symbol, spelt)
+    if finding.kind == judge.MISSING_MODULE:
+        return advice.missing_module(table, line, finding.name, symbol, finding.imported)
+    if finding.kind == judge.MISSING_MEMBER:
+        return advice.missing_member(
+            table, line, symbol, finding.name, spelt, is_called=finding.is_called
+        )
+    if finding.kind == judge.MISSING_KEYWORD:
+        return advice.missing_keyword(table, line, symbol, finding.name, spelt)
+    return advice.deprecated_keyword(table, line, symbol, finding.name, spelt)

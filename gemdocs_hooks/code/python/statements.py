@@ -1,0 +1,330 @@
+"""Goes through a file's statements in order, keeping track of what each name is.
+
+It uses `_ast` and `compile`, since importing `ast` would take a hook longer than the check does.
+"""
+
+import _ast
+import _warnings
+
+from gemdocs_hooks.code.python import guards
+from gemdocs_hooks.code.python.expressions import Expressions, parameters_of
+from gemdocs_hooks.code.python.judge import Judge
+from gemdocs_hooks.code.python.values import (
+    BUILT,
+    DECLARED,
+    VERSION_TEST,
+    Instance,
+    Named,
+    OwnClass,
+    OwnFunction,
+    OwnObject,
+    Pending,
+    Scope,
+    Value,
+)
+from gemdocs_hooks.core.symbols import AWAITED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from gemdocs_hooks.code.misuse import Misuse, TableFinder
+
+_LEAVING = (_ast.Return, _ast.Raise, _ast.Continue, _ast.Break)
+_NO_WARNINGS = ("ignore", None, Warning, None, 0)
+
+
+def check_file(text: str, path: str, table_for: "TableFinder") -> "list[Misuse]":
+    judge = Judge(path, table_for)
+    try:
+        _Statements(judge, text).read_file(_parsed(text))
+    except (SyntaxError, RecursionError):
+        return []
+    findings = judge.proven()
+    if not findings:
+        return []
+    from gemdocs_hooks.code.python.findings import misuses_of  # seldom needed
+
+    return misuses_of(findings)
+
+
+def _parsed(text: str) -> "Any":
+    _warnings.filters.insert(0, _NO_WARNINGS)  # of escapes such as "\d", which would go to stderr
+    try:
+        return compile(text, "<checked>", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+    except (ValueError, MemoryError) as error:
+        raise SyntaxError from error
+    finally:
+        _warnings.filters.remove(_NO_WARNINGS)
+
+
+class _Owner:
+    """The class whose body is being read."""
+
+    def __init__(self, own: OwnClass, base: Named | None, outer: Scope) -> None:
+        self.own = own
+        self.base = base
+        self.outer = outer
+        """What its methods see: a class's own names are not theirs."""
+
+
+class _Statements(Expressions):
+    def __init__(self, judge: Judge, text: str) -> None:
+        super().__init__(judge, text)
+        self._owner: _Owner | None = None
+        self._waiting: list[tuple[Any, Scope, _Owner | None, int]] = []
+        """Functions are read last, when all that their outer names can be is known."""
+        self._rebound = _names_rebound_from_within(text)
+        self._may_test = guards.may_test_version(text)
+
+    def read_file(self, tree: _ast.Module) -> None:
+        self._block(tree.body)
+        self._owner = None
+        for function, scope, owner, guard_count in self._waiting:
+            scope.now = dict.fromkeys(self._rebound) | scope.now
+            self.scope = scope
+            self.judge.guards = guard_count
+            self.inherited = _inherited(owner)
+            self._block(function.body)
+
+    def _block(self, statements: list[_ast.stmt], is_guarded: bool = False) -> None:
+        outer_guards = self.judge.guards
+        self.judge.guards += int(is_guarded)
+        for statement in statements:
+            _READERS.get(type(statement), _Statements.value)(self, statement)
+        self.judge.guards = outer_guards
+
+    def _branches(self, branches: list[list[_ast.stmt]], is_guarded: bool = False) -> None:
+        """Reads each from the same start. Those that do not leave are joined."""
+        start = self.scope.now
+        ends = []
+        for branch in branches:
+            self.scope.now = dict(start)
+            self._block(branch, is_guarded)
+            if not branch or not isinstance(branch[-1], _LEAVING):
+                ends.append(self.scope.now)
+        self.scope.now = ends[-1] if ends else start
+        for end in ends[:-1]:
+            self.scope.join(end)
+
+    def _import(self, node: _ast.Import) -> None:
+        for alias in node.names:
+            found = self.judge.module(alias.name, alias.lineno, [])
+            if alias.asname:
+                self.scope.bind(alias.asname, found)
+            else:
+                top = self.judge.top_module(alias.name, alias.lineno)
+                self.scope.bind(alias.name.partition(".")[0], top)
+
+    def _import_from(self, node: _ast.ImportFrom) -> None:
+        path = "" if node.level else node.module or ""
+        names = [alias.name for alias in node.names]
+        module = self.judge.module(path, node.lineno, names) if path else None
+        for alias in node.names:
+            if alias.name == "*":
+                self._forget_what_a_star_may_hide()
+            else:
+                self.scope.bind(alias.asname or alias.name, self._imported(module, path, alias))
+
+    def _imported(self, module: Value | None, path: str, alias: _ast.alias) -> Value | None:
+        if isinstance(module, Named) and module.symbol.file:
+            return self.judge.member(module, alias.name, alias.lineno, is_called=False)
+        return self.judge.in_shared_folder(path, alias.name, alias.lineno) if path else None
+
+    def _forget_what_a_star_may_hide(self) -> None:
+        for name, value in list(self.scope.now.items()):
+            if not isinstance(value, Named) or value.symbol.kind != "module":
+                self.scope.bind(name, None)
+
+    def _assign(self, node: _ast.Assign) -> None:
+        found = self.value(node.value)
+        is_test = isinstance(node.value, _ast.Compare | _ast.BoolOp | _ast.Call | _ast.Subscript)
+        if (
+            not found
+            and is_test
+            and self._may_test
+            and guards.tests_version(node.value, self.scope)
+        ):
+            found = VERSION_TEST
+        for target in node.targets:
+            self.assign(target, found)
+
+    def _annotated(self, node: _ast.AnnAssign) -> None:
+        declared = self.declared(node.annotation)
+        found = self.value(node.value) if node.value else None
+        self.assign(node.target, found if isinstance(found, Instance) else declared or found)
+        if self._owner and isinstance(node.target, _ast.Name) and not node.value:
+            self._owner.own.attributes[node.target.id] = declared
+
+    def _augmented(self, node: _ast.AugAssign) -> None:
+        self.value(node.value)
+        self.assign(node.target, None)
+
+    def _delete(self, node: _ast.Delete) -> None:
+        for target in node.targets:
+            self.assign(target, None)
+
+    def _condition(self, node: _ast.If) -> None:
+        is_guard = guards.tests_version(node.test, self.scope)
+        self.judge.guards += int(is_guard)
+        self.value(node.test)
+        self._branches([node.body, node.orelse], _chooses_import(node))
+        if not _may_end_block(node.body):  # otherwise the guard holds for what follows, too
+            self.judge.guards -= int(is_guard)
+
+    def _loop(self, node: "Any") -> None:
+        """It is judged as its first round finds it."""
+        if isinstance(node, _ast.While):
+            self.value(node.test)
+        else:
+            self.value(node.iter)
+            self.assign(node.target, None)
+        self._branches([[*node.body, _ast.Pass()], []])
+        self._block(node.orelse)
+
+    def _attempt(self, node: _ast.Try) -> None:
+        for handler in node.handlers:
+            if handler.type:
+                self.value(handler.type)
+            if handler.name:
+                self.scope.bind(handler.name, None)
+        if guards.is_fallback(node):
+            self._branches([node.body, *(handler.body for handler in node.handlers)], True)
+        else:
+            before = dict(self.scope.now)
+            self._block(node.body)
+            self.scope.join(before)
+            self._branches([[], *(handler.body for handler in node.handlers)])
+        self._block(node.orelse + node.finalbody)
+
+    def _with(self, node: _ast.With | _ast.AsyncWith) -> None:
+        method = "__aenter__" if isinstance(node, _ast.AsyncWith) else "__enter__"
+        is_guard = any(guards.expects_trouble(item.context_expr) for item in node.items)
+        self.judge.guards += int(is_guard)
+        for item in node.items:
+            manager = self.value(item.context_expr)
+            if item.optional_vars:
+                self.assign(item.optional_vars, self.entered(manager, method))
+        self._block(node.body)
+        self.judge.guards -= int(is_guard)
+
+    def _match(self, node: _ast.Match) -> None:
+        self.value(node.subject)
+        self._forget(node.subject)
+        for case in node.cases:
+            for pattern in guards.walk(case.pattern):
+                if name := getattr(pattern, "name", None) or getattr(pattern, "rest", None):
+                    self.scope.bind(name, None)
+        is_guard = guards.tests_version(node.subject, self.scope)
+        self._branches([*(case.body for case in node.cases), []], is_guard)
+
+    def _function(self, node: _ast.FunctionDef | _ast.AsyncFunctionDef) -> None:
+        for expression in (*node.decorator_list, *node.args.defaults, *node.args.kw_defaults):
+            if expression:
+                self.value(expression)
+        scope = Scope(self._owner.outer if self._owner else self.scope)
+        self._bind_parameters(node, scope)
+        is_guarded = any(map(guards.may_be_skipped, node.decorator_list))
+        self._waiting.append((node, scope, self._owner, self.judge.guards + int(is_guarded)))
+        result = self.declared(node.returns)
+        if result and isinstance(node, _ast.AsyncFunctionDef):
+            result = Pending(AWAITED, result)
+        is_plain = result and not node.decorator_list
+        self.scope.bind(node.name, OwnFunction(result) if result and is_plain else None)
+
+    def _bind_parameters(
+        self, node: _ast.FunctionDef | _ast.AsyncFunctionDef, scope: Scope
+    ) -> None:
+        for parameter in parameters_of(node.args):
+            declared = self.declared(parameter.annotation)
+            is_starred = parameter is node.args.vararg or parameter is node.args.kwarg
+            scope.bind(parameter.arg, None if is_starred else declared)
+        if self._owner and "self" in scope.now:
+            base = _subclass(self._owner.base, self._owner.own)
+            scope.ever.pop("self")
+            inherited = Instance(base, DECLARED) if base else None
+            scope.bind("self", OwnObject(self._owner.own, inherited))
+
+    def _class(self, node: _ast.ClassDef) -> None:
+        for expression in (*node.decorator_list, *node.keywords):
+            self.value(expression)
+        base = self._library_base(node)
+        is_plain = len(node.bases) == 1 and not node.decorator_list and not node.keywords
+        own = OwnClass(set(), is_plain)
+        outer = self.scope
+        outer_owner = self._owner
+        self._owner = _Owner(own, base, outer_owner.outer if outer_owner else outer)
+        self.scope = outer.inner()
+        self._block(node.body)
+        own.names.update(self.scope.ever)
+        own.is_plain &= own.names.isdisjoint(("__getattr__", "__new__", "__getattribute__"))
+        if base and base.own:
+            own.names |= base.own.names
+            own.is_plain &= base.own.is_plain
+        self.scope = outer
+        self._owner = outer_owner
+        outer.bind(node.name, _subclass(base, own))
+
+    def _library_base(self, node: _ast.ClassDef) -> Named | None:
+        """Its first base, since any other may be overridden by one that is not known."""
+        bases = [self.declared(base) for base in node.bases]
+        return bases[0].of if bases and isinstance(bases[0], Instance) else None
+
+
+def _subclass(base: Named | None, own: OwnClass) -> Named | None:
+    if not base:
+        return None
+    subclass = Named(base.table, base.symbol, base.spelt)
+    subclass.own = own
+    return subclass
+
+
+def _inherited(owner: _Owner | None) -> Instance | None:
+    """A class with several bases, or a mixin, may have anything behind `super()`."""
+    if not owner or not owner.base or not owner.own.is_plain:
+        return None
+    return Instance(owner.base, BUILT)
+
+
+def _chooses_import(node: _ast.If) -> bool:
+    has_import = any(isinstance(one, _ast.Import | _ast.ImportFrom) for one in node.body)
+    return has_import and bool(node.orelse) and guards.last_name(node.test) != "TYPE_CHECKING"
+
+
+def _may_end_block(body: list[_ast.stmt]) -> bool:
+    last = body[-1]
+    is_skip = isinstance(last, _ast.Expr) and guards.may_be_skipped(last.value)
+    return is_skip or isinstance(last, _ast.Return | _ast.Continue)
+
+
+def _names_rebound_from_within(text: str) -> set[str]:
+    names: set[str] = set()
+    if "global " in text or "nonlocal " in text:
+        for line in text.splitlines():
+            words = line.replace(",", " ").replace(";", " ").split()
+            if words[:1] in (["global"], ["nonlocal"]):
+                names.update(words[1:])
+    return names
+
+
+_READERS: "dict[type, Callable[[_Statements, Any], object]]" = {
+    _ast.Import: _Statements._import,
+    _ast.ImportFrom: _Statements._import_from,
+    _ast.Assign: _Statements._assign,
+    _ast.AnnAssign: _Statements._annotated,
+    _ast.AugAssign: _Statements._augmented,
+    _ast.Delete: _Statements._delete,
+    _ast.If: _Statements._condition,
+    _ast.For: _Statements._loop,
+    _ast.AsyncFor: _Statements._loop,
+    _ast.While: _Statements._loop,
+    _ast.Try: _Statements._attempt,
+    _ast.TryStar: _Statements._attempt,
+    _ast.With: _Statements._with,
+    _ast.AsyncWith: _Statements._with,
+    _ast.Match: _Statements._match,
+    _ast.FunctionDef: _Statements._function,
+    _ast.AsyncFunctionDef: _Statements._function,
+    _ast.ClassDef: _Statements._class,
+}
