@@ -50,7 +50,8 @@ def test_a_crawl_stays_below_its_address_and_within_robots(site, library):
         library.add(f"{site.url}/docs/")
         changes = library.sync(progress=lambda *step: steps.append(step))
     assert list(library.texts) == ["a", "index"] and changes.error == ""
-    assert {skipped.page for skipped in changes.skipped} == {"private/b", "moved", "lost"}
+    assert {skipped.page for skipped in changes.skipped} == {"private/b", "moved"}
+    assert changes.notes == ("Links that lead to no page: 1, such as lost.",)
     assert not any(word in str(asked(site)) for word in ("private", "pricing", "old", "zip", "?"))
     assert other.requests == [] and steps[0] == (1, 1) and steps[-1] == (5, 5)
 

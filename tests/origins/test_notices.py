@@ -277,6 +277,15 @@ def test_a_page_that_is_converted_anew_is_the_same_page(docs, library, before):
     assert docs.site.statuses(docs.path("glazing")) == [200]
 
 
+def test_a_stub_that_an_earlier_release_stored_gives_way_to_its_target(site, library):
+    stub = html("Redirecting", "<p>This page is elsewhere now, so please follow us there.</p>")
+    site.pages = {"/llms.txt": "- [x](/old)", "/old": stub, "/new": html("Firing", "<p>Hot.</p>")}
+    library.add(f"{site.url}/llms.txt")
+    forget_sketches(library)
+    site.pages["/old"] = stub.replace("<title>", '<meta http-equiv=refresh content="0;/new"><title>')
+    assert library.sync().error == "" and library.shelf.pages["new"].aliases == ("old",)
+
+
 MARKDOWN = {name: f"# {name}\n\n{text}\n\nThat is all.\n" for name, text in TOPICS.items()}
 FULL_TEXTS = {
     "with addresses": "".join(
@@ -288,6 +297,22 @@ FULL_TEXTS = {
 
 def line_ends(text):
     return [at + 1 for at, character in enumerate(text.rstrip()) if character == "\n"]
+
+
+def in_one_chunk(text):
+    """As a proxy hands on what it got before its own connection broke."""
+    chunks = b"%x\r\n%s\r\n0\r\n\r\n" % (len(text.encode()), text.encode())
+    return Answer(chunks, headers={"Content-Length": "", "Transfer-Encoding": "chunked"})
+
+
+@pytest.mark.parametrize("path", ["/llms.txt", "/glazing.md"])
+def test_a_cut_behind_a_proxy_changes_nothing(site, library, path):
+    library.add(site.publish(MARKDOWN))
+    whole = site.pages[path]
+    site.pages[path] = in_one_chunk(whole[: line_ends(whole)[-1]])
+    assert_kept(library, MARKDOWN)
+    site.pages[path] = in_one_chunk(whole + "And more")
+    assert library.sync().error == ""
 
 
 def test_a_list_that_is_cut_short_removes_nothing(site, library):

@@ -1,5 +1,6 @@
 """A text that arrived for a page, beside all that is known of the page that was due."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import unquote
@@ -17,6 +18,9 @@ CUT_SHORT = "it came with no length, and seems cut short"
 SHORT = 2000  # characters; a notice rarely has more to say
 SUBSTANTIAL = 300
 MIN_NAME = 4  # a shorter name is found in any text
+
+_OUTER_TAG = re.compile(r"<(?:html|body)\b", re.IGNORECASE)
+_OUTER_END = re.compile(r"</(?:html|body)>", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -114,17 +118,20 @@ class Arrival:
 
 def is_cut_short(reply: Reply, text: str, sketch: Sketch | None) -> bool:
     """Whether the text at the end of a reply broke off, where HTTP would not have shown that."""
-    if reply.is_framed:
+    if reply.has_length:
         return False
-    if reply.is_html:
-        return _leaves_html_open(reply.text.lower())
-    if sketch and sketch.begins_with(text):
+    if sketch and sketch.begins_with(text) and not _closes_html(reply):
         return True
+    return not reply.is_framed and _breaks_off(reply, text)
+
+
+def _breaks_off(reply: Reply, text: str) -> bool:
+    if reply.is_html:
+        return bool(_OUTER_TAG.search(reply.text)) and not _closes_html(reply)
     last = reply.text[-1:]
     stops_in_a_sentence = last.isalnum() or last in (" ", ",", "\ufffd")
     return (stops_in_a_sentence and "\n" in reply.text) or leaves_code_open(text)
 
 
-def _leaves_html_open(html: str) -> bool:
-    is_opened = "<html" in html or "<body" in html
-    return is_opened and "</html>" not in html and "</body>" not in html
+def _closes_html(reply: Reply) -> bool:
+    return reply.is_html and bool(_OUTER_END.search(reply.text))

@@ -59,6 +59,8 @@ class Crawl:
         for key, entry in selection.right_pages(self._listing, self._met).items():
             if not self._listing.is_wanted(entry):
                 self._listing.filtered += 1
+            elif self._is_broken_link(entry):
+                self._listing.broken_links.append(entry.path)
             elif entry.path in download.entries and not self._has_left(entry):
                 kept[key] = entry
         for path in download.entries.keys() - {entry.path for entry in kept.values()}:
@@ -107,9 +109,7 @@ class Crawl:
                 self._download.wanted_whole.add(entry.path)
         await self._download.fetch(entries)
         for entry in entries:
-            failure = self._download.failures.get(entry.path)
-            is_gone = failure is not None and failure.status in GONE
-            if path_of(entry.url) not in self._links and not is_gone:
+            if path_of(entry.url) not in self._links and not self._is_gone(entry):
                 self._unread.append(entry)
                 self._note(entry, map(self._at, self._recorded.get(path_of(entry.url), ())))
 
@@ -165,6 +165,13 @@ class Crawl:
                 paths.add(path_of(httpx.URL(page.origin)))
         lost = [url for url in map(self._at, sorted(paths)) if key_of(url) not in self._met]
         return len(lost) >= MAX_ASKED_IF_GONE or not await self._download.reader.are_gone(lost)
+
+    def _is_gone(self, entry: Listed) -> bool:
+        failure = self._download.failures.get(entry.path)
+        return failure is not None and failure.status in GONE
+
+    def _is_broken_link(self, entry: Listed) -> bool:
+        return self._is_gone(entry) and entry.path not in self._download.stored
 
     def _has_left(self, entry: Listed) -> bool:
         """Whether a new link only leads on to a page that is not below the base."""

@@ -154,6 +154,8 @@ class Download:
             summary=entry.summary,
             published=published or entry.published,
         )
+        if fetched.is_forwarded and not self.sketch_of(stored):
+            stored = None  # an earlier release stored the words "Redirecting..." for this page
         self.take(entry, self.listing.found.read(page, text), reply, stored)
 
     def _check(self, fetched: Fetched, text: str, stored: Page | None) -> None:

@@ -52,6 +52,7 @@ class Listing:
     may_be_cut: bool = False
     found: Survey = field(default_factory=Survey)
     foreign_links: int = 0
+    broken_links: list[str] = field(default_factory=list)  # that a crawl met
     filtered: int = 0
     left_out: Counter[str] = field(default_factory=Counter)  # by reason
     passed_over: set[str] = field(default_factory=set)

@@ -27,7 +27,7 @@ async def add(listing: Listing, reply: Reply, depth: int = 0) -> None:
     listing.seen.add(reply.url)
     manifest = _Manifest(listing, reply)
     if depth and manifest.is_notice:
-        raise FetchError(reply.url, "it is a short text, where a list of pages was due")
+        raise FetchError(reply.url, "it is a text, where a list of pages was due")
     listing.invites = listing.invites or not (depth or manifest.is_sitemap)
     listing.read[reply.url] = reply.headers
     _enter_all(listing, reply, manifest.entries)
@@ -53,7 +53,7 @@ async def follow(listing: Listing, url: httpx.URL, depth: int = 1) -> None:
     except FetchError as error:
         listing.found.skip(str(url), error.reason)
         # Its pages are unlisted now, which does not show that they are gone.
-        if error.status not in GONE and str(url) in listing.visit.learnt.get("lists", "").split():
+        if error.status not in GONE and _was_read(listing, url):
             listing.found.error = str(error)
             listing.read[url] = httpx.Headers()
         elif error.passing:
@@ -62,6 +62,10 @@ async def follow(listing: Listing, url: httpx.URL, depth: int = 1) -> None:
 
 def slug_of(title: str) -> str:
     return re.sub(r"\W+", "-", title.lower()).strip("-")[:100] or "index"
+
+
+def _was_read(listing: Listing, url: httpx.URL) -> bool:
+    return str(url) in listing.visit.learnt.get("lists", "").split()
 
 
 def _enter_all(listing: Listing, reply: Reply, entries: list[Listed]) -> None:
@@ -79,8 +83,8 @@ def _enter_all(listing: Listing, reply: Reply, entries: list[Listed]) -> None:
 def _check_ending(listing: Listing, reply: Reply) -> None:
     """XML shows where it ends. Text does so only if it happens to be cut within a link."""
     is_broken = linklist.ends_within_link(reply.text)
-    listing.may_be_cut = listing.may_be_cut or is_broken or not reply.is_framed
-    if is_broken and not reply.is_framed:
+    listing.may_be_cut = listing.may_be_cut or is_broken or not reply.has_length
+    if is_broken and not reply.has_length:
         listing.found.error = str(FetchError(reply.url, "it is cut short", passing=True))
 
 
@@ -109,13 +113,15 @@ class _Manifest:
 
     @property
     def is_notice(self) -> bool:
-        """Whether it is a few words that lead nowhere, and that are not stored as a page."""
-        if self.is_sitemap or self.nested or len(self._reply.text) > LONG_PREFACE:
+        """Whether it is words that lead nowhere, and that are not stored as a page."""
+        if self.is_sitemap or self.nested or len(self.entries) > 1:
             return False
         stored = self._listing.visit.stored
         if any(entry.addressed or entry.path in stored for entry in self.entries):
             return False
-        return len(self.entries) < 2 and not linklist.parse(self._reply.text).mostly_links
+        is_short = len(self._reply.text) <= LONG_PREFACE
+        is_odd = is_short or _was_read(self._listing, self._reply.asked)
+        return is_odd and not linklist.parse(self._reply.text).mostly_links
 
     def _link(self, target: str) -> httpx.URL | None:
         url = addresses.resolve_link(self._reply.url, target)

@@ -206,9 +206,8 @@ class Notices:
     def _is_stranger(self, arrival: Arrival) -> bool:
         if not arrival.is_short or self._is_recognised(arrival):
             return False
-        if arrival.is_moved and arrival.key in self._listing.entries:
-            return False  # it is judged at its own address
-        return not _has_code_or_table(arrival.text)
+        # A listed page to which it leads is judged at its own address.
+        return not (arrival.is_moved and arrival.key in self._listing.entries)
 
     # What the site says when it is asked.
 
@@ -241,10 +240,12 @@ def _former_heading(arrival: Arrival) -> str:
 def _is_odd_edit(arrival: Arrival) -> bool:
     if arrival.sketch and arrival.sketch.size < STUB:
         return False
-    return arrival.size <= FEW_LINES and not arrival.mentions_its_name
+    if arrival.size > FEW_LINES or arrival.mentions_its_name:
+        return False
+    return not _has_code(arrival.text)
 
 
-def _has_code_or_table(text: str) -> bool:
+def _has_code(text: str) -> bool:
     """A notice may put an id in a block of code, but that is one line."""
     blocks = text.split("```")[1::2]
-    return any(block.count("\n") > 2 for block in blocks) or text.count("\n|") > 3
+    return any(block.count("\n") > 2 for block in blocks)

@@ -35,7 +35,8 @@ _FOR_LINKS = {"Accept": "text/html, */*;q=0.5"}
 @dataclass(frozen=True)
 class Fetched:
     reply: Reply
-    html: HtmlPage | None = None
+    html: HtmlPage | None
+    is_forwarded: bool  # by a redirect that is written in HTML
 
     async def converted(self) -> Converted:
         reply = self.reply
@@ -122,7 +123,7 @@ class PageReader:
             html = HtmlPage(reply) if reply.is_html else None
             forward = html.forward if html else None
             if forward is None or forward == reply.url:
-                return Fetched(reply, html)
+                return Fetched(reply, html, is_forwarded=url != asked)
             url = self._listing.site.adopt(forward)
             await check_hop(asked, reply.url, url, objection)
         raise NotAPageError(asked, TOO_MANY_HOPS)

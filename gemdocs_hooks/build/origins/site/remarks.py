@@ -1,6 +1,6 @@
 """What a user should know of how a site was read."""
 
-from gemdocs_hooks.build.origins.base import shown
+from gemdocs_hooks.build.origins.base import label, shown
 from gemdocs_hooks.build.origins.editions import left_out_note
 from gemdocs_hooks.build.origins.site import addresses
 from gemdocs_hooks.build.origins.site.listing import Listing
@@ -14,6 +14,11 @@ def on(listing: Listing) -> list[str]:
         notes.append(f"{left_out_note(listing.left_out)} `include` brings any of them back.")
     if listing.foreign_links:
         notes.append(f"Left out {listing.foreign_links} links to other places than its pages.")
+    if listing.broken_links:
+        count = len(listing.broken_links)
+        notes.append(
+            f"Links that lead to no page: {count}, such as {label(listing.broken_links[0])}."
+        )
     if _is_thin(listing):
         notes.append(_what_to_try(listing))
     return list(filter(None, notes))

@@ -48,11 +48,16 @@ class Reply:
     is_temporary: bool = False  # a redirect on the way said that it was no move
 
     @property
+    def has_length(self) -> bool:
+        """Whether a cut would have shown. gzip gives the length at its end."""
+        return "content-length" in self.headers or "gzip" in self.headers.get(
+            "content-encoding", ""
+        )
+
+    @property
     def is_framed(self) -> bool:
-        """Whether a broken connection would have shown. If not, it looks like the body's end."""
-        if "content-length" in self.headers or "transfer-encoding" in self.headers:
-            return True
-        return "gzip" in self.headers.get("content-encoding", "")
+        """Whether a break in our own connection would have shown, if not one behind a proxy."""
+        return self.has_length or "transfer-encoding" in self.headers
 
     @property
     def charset(self) -> str | None:
