@@ -282,7 +282,9 @@ def test_a_stub_that_an_earlier_release_stored_gives_way_to_its_target(site, lib
     site.pages = {"/llms.txt": "- [x](/old)", "/old": stub, "/new": html("Firing", "<p>Hot.</p>")}
     library.add(f"{site.url}/llms.txt")
     forget_sketches(library)
-    site.pages["/old"] = stub.replace("<title>", '<meta http-equiv=refresh content="0;/new"><title>')
+    site.pages["/old"] = stub.replace(
+        "<title>", '<meta http-equiv=refresh content="0;/new"><title>'
+    )
     assert library.sync().error == "" and library.shelf.pages["new"].aliases == ("old",)
 
 

@@ -11,6 +11,9 @@ from gemdocs_hooks.build.formats.base import Original
 from gemdocs_hooks.build.formats.html import convert
 from gemdocs_hooks.build.origins.site import addresses, fulltext, linklist, sitemap
 from gemdocs_hooks.build.origins.site.addresses import resolve_link
+from gemdocs_hooks.build.origins.site.html_page import HtmlPage
+from gemdocs_hooks.build.origins.site.reply import Reply
+from gemdocs_hooks.build.origins.site.wording import Wording
 
 BASE = httpx.URL("https://kiln.test/docs/")
 
@@ -53,9 +56,25 @@ def test_any_html_converts(page):
     assert "<" not in convert(Original(page.encode())).markdown.replace("<#>", "")
 
 
+@given(
+    made_of(
+        "<a href='|<base href='|<frame src='|<meta http-equiv=refresh content='0;|'>|<header>|<nav>"
+        "|</html>|<script>|<!--|/|..|%|\0|é| |?|#|//|[|a.html"
+    )
+)
+def test_any_html_leads_only_to_pages_below_the_base(text):
+    page = HtmlPage(Reply(BASE, 200, httpx.Headers(), text.encode(), BASE))
+    site = addresses.Site(BASE, frozenset([BASE.netloc]))
+    assert page.forward is None or page.forward.scheme == "https"
+    assert not (page.is_sign_in and page.is_shell)
+    for url in filter(None, (site.page_linked_as(page.base, link) for link in page.targets)):
+        assert f"{url}/".startswith(str(BASE)) and " " not in addresses.path_of(url)
+
+
 @pytest.mark.parametrize("unit", ["[", "[a](", "`", " ", "\n", "---\n", "# (", "<page>\n", "="])
 def test_long_runs_do_not_hang_a_parser(unit):
     text = unit * 200_000
     assert linklist.parse(text).links == []
     assert fulltext.split_addressed(text, lambda url: True) == []
+    assert not linklist.ends_within_link(text) and len(Wording.of(text, BASE).heading) <= 1
     assert len(fulltext.split_unaddressed(text)) <= 1 and not sitemap.read(text, True)

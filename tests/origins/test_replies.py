@@ -131,6 +131,11 @@ def test_a_page_about_passwords_is_a_page(site, library):
     assert library.add(site.url).added == ("b", "forms")
 
 
+@pytest.mark.parametrize("opening", ["[](){#top}", "{/* draft */}", '["Kiln"](/)', "{{ title }}"])
+def test_markdown_that_opens_like_json_is_a_page(site, library, opening):
+    assert library.add(site.publish({"a": f"{opening}\n\n# A\n"})).added == ("a",)
+
+
 def test_a_stray_nul_does_not_cost_a_page(site, library):
     links = {"a": "# Mail\0\n\nPort 2525.\n", "picture": b"\x89PNG\0\0\0\rIHDR\0\0"}
     url = site.publish(links)

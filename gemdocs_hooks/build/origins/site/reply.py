@@ -15,7 +15,11 @@ _HTML = re.compile(
     r"(?:[\s\ufffd]|<\?xml[^>]*>|<!--(?>.*?-->))*+<(?:!doctype html|html)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
-_JSON_OR_XML = re.compile(r'\s*+(?:\{\s*+(?:"[^"\n]*+"\s*+:|\}\s*+\Z)|\[\s*+[{\]]|<\?xml)')
+# Markdown too may begin with a brace or a bracket.
+_JSON_OR_XML = re.compile(
+    r'\s*+(?:(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:|\[\s*+"[^"\n]*+"\s*+(?:,|\]\s*+\Z)'
+    r"|(?:\{\s*+\}|\[\s*+\])\s*+\Z|<\?xml)"
+)
 _BINARY_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf")
 
 
