@@ -20,7 +20,7 @@ PAGE_FORMATS = {
 CODE_FORMATS = {
     "python": "python.reader",
     "typescript": "typescript.reader",
-    "go": "go",
+    "go": "go.reader",
     "rust": "rust.reader",
 }
 

@@ -1,0 +1,1 @@
+"""The public names of a Rust crate, read with tree-sitter. `reader.py` is the way in."""

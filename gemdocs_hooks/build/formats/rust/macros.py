@@ -1,0 +1,67 @@
+"""The items inside a macro's call, as far as they can be told without expanding it."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from gemdocs_hooks.build.formats.doc_comments import code_of
+from gemdocs_hooks.build.formats.rust import syntax
+from gemdocs_hooks.build.formats.rust.attributes import Attributes
+
+_ITEM_PATTERN = re.compile(r"\(\s*+(?:\$\(\s*+)?(\$\w++)\s*+:\s*+item\s*+(?:\)\s*+[*+]\s*+)?\)")
+_HOLDS_ITEMS = re.compile(rb"\b(?:pub|impl|mod|fn|macro_rules)\b")
+_FLAGS = re.compile(rb"\bstruct (\w++) ?: ?[\w:]++ ?\{")
+_FLAG = re.compile(rb"\bconst (\w++) ?=")
+
+
+class Expansion(NamedTuple):
+    blocks: list[bytes]
+    attributes: Attributes
+    """What the macro puts on each item."""
+    is_exact: bool
+    """Whether it makes nothing else."""
+
+
+class Macros:
+    """The simple macros of one crate: those that take nothing, and those that wrap items."""
+
+    def __init__(self) -> None:
+        self._constant: dict[str, bytes] = {}
+        self._wrapping: dict[str, Attributes] = {}
+
+    def learn(self, definition: Node, read_file: Callable[[str], str]) -> None:
+        rules = [rule for rule in definition.children if rule.type == "macro_rule"]
+        if len(rules) != 1:
+            return
+        name = syntax.name_of(definition)
+        pattern = syntax.field(rules[0], "left")
+        result = syntax.field(rules[0], "right")[1:-1]
+        if not pattern[1:-1].strip():
+            self._constant[name] = result.replace("$crate", "crate").encode()
+        elif item := _ITEM_PATTERN.fullmatch(pattern):
+            above = result.partition(item[1])[0].strip().removeprefix("$(")
+            sample = syntax.parse(f"{above}\nstruct Sample;".encode())
+            found = list(syntax.attributed(sample, Attributes(), Attributes(), read_file))
+            self._wrapping[name] = found[-1][1] if found else Attributes(is_for_tests=True)
+
+    def expansion(self, call: Node, given: Attributes) -> Expansion:
+        name = syntax.field(call, "macro").rpartition("::")[2]
+        tokens = call.children[-1]
+        inside = (tokens.text or b"")[1:-1]
+        attributes = self._wrapping.get(name, Attributes()).copy()
+        attributes.features = tuple(dict.fromkeys(attributes.features + given.features))
+        attributes.is_hidden |= given.is_hidden
+        if name in self._constant:
+            # Only its first call is followed: one that calls itself would go on for ever.
+            return Expansion([self._constant.pop(name)], attributes, is_exact=True)
+        if name == "cfg_if":
+            branches = [child for child in tokens.children[1:] if code_of(child).startswith("{")]
+            return Expansion([(b.text or b"")[1:-1] for b in branches], attributes, is_exact=True)
+        if name.endswith("bitflags"):
+            inside = _FLAG.sub(
+                rb"pub const \1: Self =", _FLAGS.sub(rb"struct \1; impl \1 {", inside)
+            )
+        blocks = [inside] if _HOLDS_ITEMS.search(inside) else []
+        return Expansion(blocks, attributes, is_exact=name in self._wrapping)
