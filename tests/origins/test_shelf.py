@@ -2,6 +2,7 @@
 
 import errno
 import itertools
+import json
 import os
 import shutil
 import subprocess
@@ -9,6 +10,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from gemdocs_hooks.build.store import shelf as shelves
 from gemdocs_hooks.build.store.drift import Drift, find_drift, mend
@@ -59,6 +62,39 @@ def test_a_damaged_catalogue_loses_no_file_and_is_rebuilt(site, library, stocked
     assert library.sync().error and len(list(library.folder.glob("*.md"))) == 4
     library.sync(ttl_hours=24)
     assert library.texts == stocked
+
+
+def test_a_wrong_field_is_named_and_costs_no_page(site, library, stocked):
+    file = library.folder / "catalogue.json"
+    catalogue = json.loads(file.read_text())
+    catalogue["status"]["tried"] = "x"
+    catalogue["pages"][0]["aliases"] = 7
+    del catalogue["pages"][1]["path"]
+    file.write_text(json.dumps(catalogue))
+    before = contents(library.folder)
+    assert "`status.tried` is missing or of the wrong type" in library.shelf.error
+    assert list(library.texts) == ["a", "c", "d"]
+    site.fail("/llms.txt", Answer(status=403))
+    assert str(file) in library.sync().error and contents(library.folder) == before
+    assert "`status.tried`" in library.sync(ttl_hours=24, background=True).notes[-1]
+    assert library.texts == stocked and library.shelf.error == ""
+
+
+ANY_VALUE = st.sampled_from([None, True, -1, 1e308, "", "x", "nan", "../a", [], [1], {}, {"a": 1}])
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.data(), ANY_VALUE)
+def test_no_value_in_a_catalogue_makes_a_refresh_crash(library, tmp_path, write, data, value):
+    library.add(write(tmp_path / "docs", {"a.md": "a", "b.md": "b"}))
+    file = library.folder / "catalogue.json"
+    catalogue = json.loads(file.read_text())
+    record = data.draw(st.sampled_from([catalogue, catalogue["status"], catalogue["pages"][0]]))
+    record[data.draw(st.sampled_from(sorted(record)))] = value
+    file.write_text(json.dumps(catalogue))
+    library.sync(ttl_hours=24)
+    assert library.texts == {"a": "a", "b": "b"}
+    file.unlink()
 
 
 def test_pages_of_an_older_conversion_stay_until_each_is_read_again(

@@ -23,7 +23,6 @@ from gemdocs_hooks.build.origins.kinds import origin_of
 from gemdocs_hooks.build.store.moves import with_aliases
 from gemdocs_hooks.build.store.shelf import Page, Shelf, Status, digest_of
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.paths import command
 
 
 @dataclass(frozen=True)
@@ -52,44 +51,31 @@ def refresh(
     progress: Progress | None = None,
 ) -> Changes:
     """Update the shelf if it is due. A source's failure is returned, not raised."""
-    is_due = force or _is_due(shelf, planned, ttl_hours, background)
+    is_due = force or _is_due(shelf, planned, ttl_hours, background, public_only)
     if not planned.is_local and not is_due:
         _sweep(shelf)
-        return Changes(is_private=public_only and shelf.is_private)
+        return Changes(is_private=shelf.is_private)
     if not planned.is_local and offline:
         return _not_fetched(shelf, planned.source)
     found = survey(
         shelf,
         planned,
         force=force,
-        fresh_since=math.inf if force else _fresh_since(shelf, ttl_hours),
+        fresh_since=_fresh_since(shelf, ttl_hours, force),
         public_only=public_only,
         progress=progress,
     )
     if not is_due and _is_unchanged(shelf, found):
         _sweep(shelf)
         return Changes(skipped=tuple(found.skipped), notes=tuple(found.notes))
-    wary = bool(planned.host) and not planned.source.location.startswith("git+")
-    if wary and not force and is_stored_as(shelf, planned.source):
-        _doubt(shelf, planned.source, found)
     return apply(shelf, planned.source, found)
 
 
-def _doubt(shelf: Shelf, source: Source, found: Survey) -> None:
-    """A source that has lost half its pages must say so twice."""
-    if found.error or "doubted" in found.learnt or len(found.pages) * 2 >= len(shelf.pages):
-        return
-    doubted = digest_of("\n".join(sorted(found.pages)).encode())
-    if doubted != shelf.learnt.get("doubted"):
-        found.learnt["doubted"] = doubted
-        found.error = (
-            f"{shown(source.location)} has {len(found.pages)} pages where it had "
-            f"{len(shelf.pages)}, so none was removed. If that is right, run "
-            f"{command('sync --force')} or wait for the next refresh."
-        )
-
-
-def _is_due(shelf: Shelf, planned: Planned, ttl_hours: float, background: bool) -> bool:
+def _is_due(
+    shelf: Shelf, planned: Planned, ttl_hours: float, background: bool, public_only: bool
+) -> bool:
+    if shelf.is_private and not public_only:  # it has been approved since
+        return True
     if time.time() >= shelf.stale_at(ttl_hours):
         return True
     if shelf.error:
@@ -97,9 +83,9 @@ def _is_due(shelf: Shelf, planned: Planned, ttl_hours: float, background: bool) 
     return not is_stored_as(shelf, planned.source)
 
 
-def _fresh_since(shelf: Shelf, ttl_hours: float) -> float:
+def _fresh_since(shelf: Shelf, ttl_hours: float, force: bool) -> float:
     """A second try after a failure asks only for what the first one missed."""
-    return time.time() - ttl_hours * 3600 if shelf.error else math.inf
+    return time.time() - ttl_hours * 3600 if shelf.error and not force else math.inf
 
 
 def _is_unchanged(shelf: Shelf, found: Survey) -> bool:
@@ -178,7 +164,11 @@ def _failed(error: GemdocsError) -> Survey:
 
 def apply(shelf: Shelf, source: Source, found: Survey, *, remove: bool = True) -> Changes:
     """Store a survey. Pages that it lacks are removed only if it has no error."""
+    if shelf.damage and found.error:  # the user may still mend the catalogue, so it is left alone
+        return Changes(skipped=tuple(found.skipped), error=f"{found.error} {shelf.error}")
     before = shelf.pages
+    if shelf.damage:
+        found.notes.append(f"Its catalogue was replaced, since {shelf.damage}.")
     try:
         _store(shelf, source, found, is_complete=remove and not found.error)
     except OSError as error:

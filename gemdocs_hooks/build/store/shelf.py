@@ -5,16 +5,17 @@ import math
 import os
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.formats.kinds import CONVERSION
+from gemdocs_hooks.build.store.catalogue import FORMAT, Page, Status, read_catalogue
 from gemdocs_hooks.core import files
-from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.paths import command
 
-FORMAT = 1
+__all__ = ["CATALOGUE", "Page", "Shelf", "Status", "digest_of", "name_of_shelf", "shelf_group"]
+
 CATALOGUE = "catalogue.json"
 FIRST_BACK_OFF = 300
 MAX_WAIT = 24 * 3600
@@ -41,45 +42,6 @@ def _key(text: str) -> str:
     return digest_of(ascii(text).encode())[:8]
 
 
-@dataclass(frozen=True)
-class Page:
-    """A stored page and where it came from."""
-
-    path: str
-    url: str = ""  # the address to cite
-    title: str = ""
-    summary: str = ""
-    digest: str = ""
-    origin: str = ""  # the address that was read, which may be a Markdown twin of `url`
-    etag: str = ""  # for a file, whatever changes when the file does
-    last_modified: str = ""
-    converted: bool = False  # from HTML
-    fetched: float = 0.0
-    published: str = ""
-    aliases: tuple[str, ...] = ()
-
-    @property
-    def file_name(self) -> str:
-        return f"{self.digest}.md"
-
-
-@dataclass(frozen=True)
-class Status:
-    """What the last refreshes left for the next one. Times are epoch seconds."""
-
-    location: str = ""  # a digest, since a URL may hold a password
-    filters: str = ""
-    version: str = ""
-    pinned: bool = False
-    validator: str = ""  # stands for the whole source: while it holds, no page has changed
-    learnt: dict[str, str] = field(default_factory=dict)
-    doubted: str = ""  # a field of format 1 that nothing reads
-    tried: float = 0.0
-    error: str = ""
-    failures: int = 0
-    retry_after: float = 0.0  # seconds from `tried`, as the host asked
-
-
 class Shelf:
     """One source's folder. Reading needs no lock; whoever writes must hold one."""
 
@@ -87,27 +49,19 @@ class Shelf:
         self.folder = folder
         self.pages: dict[str, Page] = {}
         self.status = Status()
+        self.damage = ""
+        """What is wrong with the catalogue. All that is sound in it is used."""
         try:
-            self._load(files.read_bytes(folder / CATALOGUE))
+            self.status, pages, self.damage = read_catalogue(folder / CATALOGUE)
+            self.pages = {page.path: page for page in pages}
         except FileNotFoundError:
             pass
-        except (OSError, ValueError, TypeError, KeyError):
-            self.status = Status(
-                error=f"{folder / CATALOGUE} cannot be read. Run {command('sync')} to replace it."
-            )
-
-    def _load(self, data: bytes) -> None:
-        stored = json_bytes.loads(data)
-        if stored["format"] > FORMAT:
-            raise GemdocsError(
-                f"A later gemdocs stored the pages in {self.folder}, in format {stored['format']}.",
-                "Upgrade gemdocs, or give this copy a GEMDOCS_HOME of its own.",
-            )
-        pages = [Page(**row | {"aliases": tuple(row["aliases"])}) for row in stored["pages"]]
-        if not all(str.isalnum(page.digest) for page in pages):
-            raise ValueError("a digest is no file name")
-        self.status = Status(**stored["status"])
-        self.pages = {page.path: page for page in pages}
+        except OSError as error:
+            self.damage = f"the system says: {error.strerror}"
+        if self.damage:
+            problem = f"{folder / CATALOGUE} cannot be read in full, since {self.damage}."
+            remedy = f"Its pages are kept until {command('sync')} can replace it."
+            self.status = replace(self.status, error=f"{problem} {remedy}", tried=0.0, validator="")
 
     @property
     def version(self) -> str:
@@ -201,9 +155,10 @@ class Shelf:
         files.publish(self.folder / CATALOGUE, json_bytes.dumps(catalogue))
         self.pages = pages
         self.status = status
+        self.damage = ""
 
     def sweep(self) -> None:
         for name in self.orphans():
-            # With its catalogue lost, these files are all that is left of a source.
-            if self.pages or name.endswith(files.DRAFT_SUFFIX):
+            # With its catalogue lost or damaged, these files may be all that is left of a page.
+            if (self.pages and not self.damage) or name.endswith(files.DRAFT_SUFFIX):
                 files.remove(self.folder / name)
