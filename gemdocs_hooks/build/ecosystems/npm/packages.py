@@ -109,16 +109,14 @@ def _built_in_modules(root: Path) -> tuple[str, ...]:
 
 
 def _content_digest(root: Path) -> str:
-    """Of the manifest, and the names and sizes of the files that docs are read from.
-
-    A registry never changes a version's files, so the sizes are there to tell a patched copy.
-    """
+    """Of the files that docs are read from. A patched copy must not pass for the published one."""
     tree = DiskTree(root)
-    digest = hashlib.sha256(tree.read_small(MANIFEST, MAX_HASHED_BYTES) or b"")
-    suffixes = (*_DECLARATIONS, *PAGE_FORMATS)
+    digest = hashlib.sha256()
+    suffixes = (MANIFEST, *_DECLARATIONS, *PAGE_FORMATS)
     for name, real in sorted(tree.files("", lambda name, cause: None).items()):
         if name.endswith(suffixes):
-            digest.update(os.fsencode(f"{name}\0{tree.size(real)}\0"))
+            digest.update(os.fsencode(f"\0{name}\0"))
+            digest.update(tree.read_small(real, MAX_HASHED_BYTES) or b"")
     return digest.hexdigest()
 
 
