@@ -92,10 +92,10 @@ def _start_refresh(cwd: str, cli: Cli | None) -> None:
 
 def needed_logins(cwd: str) -> tuple[str, ...]:
     """A refresh may install packages or fetch the CLI's docs, and uses git if a source does."""
-    from gemdocs_hooks.core.logins import GIT_LOGINS, npm_logins
+    from gemdocs_hooks.core.logins import GIT_LOGINS, INDEX_LOGINS, npm_logins
 
     project = manifest.trusted_project(cwd)
-    logins = ("PIP_", *npm_logins(project))
+    logins = (*INDEX_LOGINS, *npm_logins(project))
     files = [paths.settings_file()]
     if project:
         files.append(os.path.join(project, paths.PROJECT_FILE))

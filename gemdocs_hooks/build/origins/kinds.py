@@ -11,6 +11,7 @@ ORIGINS = {
     "https://": "site.origin",
     "http://": "site.origin",
     "npm:": "npm",
+    "pypi:": "pypi.origin",
     "git+": "git",
 }
 _PATH_ORIGIN = "folder"

@@ -46,6 +46,11 @@ def declared_package(tree: Tree, top: str, likely_name: str = "") -> tuple[str, 
     return "", ""
 
 
+def is_private_distribution(tree: Tree) -> bool:
+    metadata = tree.read_small("PKG-INFO", MAX_MANIFEST_BYTES)
+    return metadata is not None and not _core_metadata(decode(metadata))
+
+
 def links(tree: Tree) -> list[str]:
     """The locations of the package's site and repository."""
     found = []

@@ -1,16 +1,30 @@
-"""Which hosts are public. A project's source may contact no other until the user approves it."""
+"""Which hosts are public, and whose certificates are trusted."""
 
+import os
 import socket
+import ssl
 import urllib.request
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import unquote
+
+import certifi
 
 from gemdocs_hooks.build.origins.base import PrivateAddressError, label, shown
 from gemdocs_hooks.build.origins.location import host_of
 from gemdocs_hooks.core.errors import GemdocsError
 
+_CA_VARIABLES = ("NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE")
 _NAT64 = ip_network("64:ff9b::/96")
 _PRIVATE_DOMAINS = (".localhost", ".local", ".internal", ".home.arpa")
+
+
+def tls_context(*more_bundles: str) -> ssl.SSLContext:
+    """Trusts the system's authorities (or SSL_CERT_FILE), certifi's, and a company's own."""
+    context = ssl.create_default_context()
+    named = [os.environ.get(variable, "") for variable in _CA_VARIABLES]
+    for bundle in filter(os.path.isfile, (certifi.where(), *named, *more_bundles)):
+        context.load_verify_locations(bundle)
+    return context
 
 
 def public_addresses(url: str) -> list[str]:

@@ -1,7 +1,6 @@
 """Which address a request goes to, whether it may, and through which proxy."""
 
 import asyncio
-import os
 import socket
 import ssl
 import urllib.request
@@ -9,15 +8,13 @@ from contextlib import suppress
 from functools import cache, cached_property
 from ipaddress import ip_address
 
-import certifi
 import httpx
 from socksio import SOCKSError
 
-from gemdocs_hooks.build.origins.network import is_private_name, refusal, unwrapped
+from gemdocs_hooks.build.origins.network import is_private_name, refusal, tls_context, unwrapped
 
 CONNECT_TIMEOUT = 10
 _PROXY_KINDS = ("http", "https", "socks5", "socks5h")
-_CA_VARIABLES = ("NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE")
 
 
 class RefusedError(Exception):
@@ -99,12 +96,7 @@ class Routes:
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
-        """Trusts the system's authorities (or SSL_CERT_FILE), certifi's, and a company's own."""
-        context = ssl.create_default_context()
-        for bundle in (certifi.where(), *filter(None, map(os.environ.get, _CA_VARIABLES))):
-            if os.path.isfile(bundle):
-                context.load_verify_locations(bundle)
-        return context
+        return tls_context()
 
 
 async def _send_by_proxy(
