@@ -19,6 +19,10 @@ UNTOUCHED = {
     "prose about imports": "You can\nimport the file named 'a'",
     "unclosed comment": "An <!-- opens a comment.",
     "template": "Loop with {% for x in y %} there.",
+    "comment marks in two paragraphs": "Open it with <!-- and so on.\n\nClose it with --> again.",
+    "comment marks around a comment": "Open it with <!-- and so on.\n\n`<!-- a -->`",
+    "braces": "Use {{.Name}}, ${.a}, {a=1} and {.b} there.",
+    "formula": r"$$ a \\ b \{c\} $$",
     "footnote": "[^1]: docs/a.md",
 }
 
@@ -31,7 +35,7 @@ def test_text_that_only_looks_like_markup_stays(text):
 
 REWRITTEN = {
     "escapes": (r"max\_size is \<n\> &#x20;&amp; more", "max_size is <n>  & more"),
-    "comments": ("a <!-- b\n\nc --> d {/* e */}f", "a  d f"),
+    "comments": ("a <!-- b\nc --> d {/* e */}f\n<!-- g\n\nh -->", "a  d f"),
     "fence in a comment": ("a\n\n<!--\n```\nb\n```\n-->\n\nc", "a\nc"),
     "imports": ('import A, {\n  B,\n} from "x";\nimport "y"\n\ntext', "text"),
     "export": ("export const meta = {\n  a: 1,\n}\n\ntext", "text"),
@@ -41,6 +45,50 @@ REWRITTEN = {
     "a module's name": ("::: package.module", "package.module"),
     "alert": ("> [!NOTE]\n> Run it.", "> Run it."),
     "html": ("<p>Use <code>a&lt;b</code></p><p>or <b>c</b><br>d</p>", "Use `a<b` or c d"),
+    "raised": (
+        "2<sup>31</sup>, x<SUB>i+1</SUB> <sub>small print</sub>",
+        "2^31, x_(i+1) small print",
+    ),
+    "struck": ("Pass <del>--legacy</del> --new.", "Pass ~~--legacy~~ --new."),
+    "backslashes": (r"C:\\kiln\\\_logs \* \[a\](b)", r"C:\kiln\_logs * [a](b)"),
+    "warning alert": ("> [!CAUTION]\n> Run it.", "> **Caution:** Run it."),
+    "warning callout": (":::deprecated\nRun it.\n:::", "**Deprecated:** Run it."),
+    "titled warning": ('!!! danger "Mind"\n\n    Run it.', "**Danger: Mind**\nRun it."),
+    "warning component": ('<Callout type="warn">Run it.</Callout>', "**Warn:** Run it."),
+    "warning hint": ('{% hint style="danger" %}\nRun it.\n{% endhint %}', "**Danger:** Run it."),
+    "warning shortcode": ("{{< caution >}}\nRun it.\n{{< /caution >}}", "**Caution:** Run it."),
+    "block": ("/// warning\nSlow.\n///", "**Warning:** Slow."),
+    "blocks in blocks": (
+        "//// tab | Linux\n\n/// details | Why\n    type: danger\n\nHot.\n///\n////",
+        "**Linux**\n**Danger: Why**\nHot.",
+    ),
+    "attribute lists": (
+        "[a](b.md){.button target=_blank} `c`{: .d } e\n{ .note }\n\n![f](g.png){width=50%}",
+        "a `c` e",
+    ),
+    "code in a shortcode": (
+        '{{< code-toggle file=a >}}\ntitle = "A"\n# b\n{{< /code-toggle >}}',
+        '```\ntitle = "A"\n# b\n```',
+    ),
+    "code in a liquid tag": ("{% highlight rb %}\na\nb\n{% endhighlight %}", "```rb\na\nb\n```"),
+    "shortcodes in a line": (
+        'See [a]({{< ref "b" >}}), {{< term text="pods" id=p >}} {{< new-in 0.9 />}}',
+        "See a, pods (new-in 0.9)",
+    ),
+    "pictures in cells": (
+        '| a | b |\n|-|-|\n| ![yes](t.png) | <img src="i/no.svg"> |',
+        "| yes | no |",
+    ),
+    "merged cells": (
+        "<table><tr><th>a<th>b<tr><td rowspan={2}>x<td>30<tr><td>45</table>",
+        "| x | 30 |\n| x | 45 |",
+    ),
+    "base64": (
+        f"![](data:image/png;base64,{'A' * 9000}) [a](https://x.dev/#{'A' * 9000}) [b][c]\n"
+        f"https://x.dev/#{'A' * 900}\n```\nurl(data:a/b;base64,{'A' * 900})\n```\n"
+        f"[c]: https://x.dev/#{'A' * 900}",
+        "a b https://x.dev/#…\n```\nurl(data:a/b;base64,…)\n```",
+    ),
     "html list": ("<ul><li>one</li><li>two</li></ul>", "- one\n- two"),
     "pre": ("<pre><code>a &lt; b\n  # c</code></pre>", "```\na < b\n  # c\n```"),
     "style": ("<style>\np { color: red }\n</style>\n\ntext", "text"),

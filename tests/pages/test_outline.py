@@ -57,6 +57,8 @@ def test_an_unclosed_fence_is_closed_where_the_page_ends():
     [
         ("## Modes [#m]", ("Modes", "m")),
         ("## Modes {#m}", ("Modes", "m")),
+        ("## Modes { #m .wide }", ("Modes", "m")),
+        ("## Modes {.wide}", ("Modes", "modes")),
         ('## <a name="m"></a>Modes', ("Modes", "m")),
         ('## Modes\n<a id="m"></a>\n\ntext', ("Modes", "m")),
         ("<a id=m></a>\n\n## Modes", ("Modes", "m")),

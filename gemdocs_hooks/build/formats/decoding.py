@@ -1,6 +1,7 @@
 """A page's bytes as text."""
 
 from gemdocs_hooks.build.formats.base import Original
+from gemdocs_hooks.build.pages.limits import refuse_too_many_lines
 from gemdocs_hooks.core.files import decode
 from gemdocs_hooks.core.safety import visible
 
@@ -8,7 +9,7 @@ _BINARY = "it is binary, not text"
 
 
 def text_of(original: Original) -> str:
-    """The text, without a byte order mark or NULs. Raises ValueError if the bytes are no text."""
+    """The text, without a byte order mark or NULs. Raises ValueError if it cannot be a page."""
     text = decode(original.data)
     # One damaged byte must not turn a page of UTF-8 into another script. Each character beyond
     # ASCII saves at least one place, and U+FFFD itself two, so sound UTF-8 always passes.
@@ -16,6 +17,7 @@ def text_of(original: Original) -> str:
         text = _in_another_encoding(original)
     if "\0" in text and 2 * len(visible(text)) < len(text.replace("\r", "")):
         raise ValueError(_BINARY)
+    refuse_too_many_lines(text)
     return text.replace("\0", "")
 
 

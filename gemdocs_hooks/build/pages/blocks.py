@@ -6,13 +6,20 @@ markdown-it drops text, and lets a fence have any indent.
 """
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from sys import intern
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from gemdocs_hooks.build.pages.code_blocks import MARGIN, fence_of, fenced_code
 
 SKETCH_WIDTH = 32
+# markdown-it needs up to 20 kB for a row, so it gets the sketch in parts.
+_USUAL_ROWS = 1000
+_MOST_ROWS = 3000
+_MOST_INNER_BLOCKS = 300_000
 # A tab is four columns, and a column opens at most one level.
 _PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": 5 * SKETCH_WIDTH})
 _PARSER.disable(["inline", "text_join", "reference", "code", "fence"])
@@ -25,30 +32,71 @@ class Block:
     """An HTML tag's name, or `fence`."""
     start: int
     end: int
-    children: list["Block"] = field(default_factory=list)
+    children: Sequence["Block"] = ()
 
 
 def read_blocks(source: list[str]) -> tuple[list[str], list[Block]]:
     """The lines with every fence closed, and the blocks in them."""
     sketch = _Sketch(source)
-    stack = [Block("page", 0, 0)]
-    for token in _PARSER.parse("\n".join(sketch.rows) + "\n"):
+    blocks: list[Block] = []
+    inner_blocks = 0
+    for first, end in _parts(sketch.rows):
+        tokens = _PARSER.parse("\n".join(sketch.rows[first:end]) + "\n")
+        if inner_blocks > _MOST_INNER_BLOCKS:
+            tokens = list(filter(_is_outer, tokens))
+        inner_blocks += sum(token.nesting > 0 and not _is_outer(token) for token in tokens)
+        blocks += _tree(tokens, sketch, first)
+    return sketch.lines, blocks
+
+
+def _parts(rows: list[str]) -> Iterator[tuple[int, int]]:
+    """Ranges of rows. Each starts where no block is open, if there is such a place."""
+    first = 0
+    while first < len(rows):
+        end = min(first + _USUAL_ROWS, len(rows))
+        last = min(first + _MOST_ROWS, len(rows))
+        while end < last and not _starts_afresh(rows[end], rows[end - 1]):
+            end += 1
+        yield first, end
+        first = end
+
+
+def _starts_afresh(row: str, previous: str) -> bool:
+    return row.startswith(("- ", "* ")) or (not previous and bool(row[:1].strip()))
+
+
+def _is_outer(token: Token) -> bool:
+    """What is left of a page with too many blocks: its items and quotes are read as text."""
+    return token.level == 0 or (token.level == 1 and token.tag == "li")
+
+
+def _tree(tokens: list[Token], sketch: "_Sketch", first_row: int) -> list[Block]:
+    siblings: list[list[Block]] = [[]]
+    for token in tokens:
         if token.nesting < 0:
-            stack.pop()
+            children = siblings.pop()
+            _adopt(siblings[-1][-1], children)
         elif token.map and token.type != "inline":
-            first, end = token.map
+            first = first_row + token.map[0]
+            end = first_row + token.map[1]
             kind = sketch.kinds.get(first, "hr") if token.tag == "hr" else token.tag
-            block, parent = Block(kind, sketch.starts[first], sketch.starts[end]), stack[-1]
-            if parent.kind == "li" and not parent.children and block.start > parent.start:
-                parent.children.append(Block("p", parent.start, block.start))  # a lone marker
-            parent.children.append(block)
+            siblings[-1].append(Block(intern(kind), sketch.starts[first], sketch.starts[end]))
             if token.nesting:
-                stack.append(block)
-    return sketch.lines, stack[0].children
+                siblings.append([])
+    return siblings[0]
 
 
-def margin_of(line: str) -> str:
-    return match[0] if (match := MARGIN.match(line)) else ""
+def _adopt(parent: Block, children: list[Block]) -> None:
+    if not children:
+        return
+    if parent.kind == "li" and children[0].start > parent.start:
+        children.insert(0, Block("p", parent.start, children[0].start))  # a lone marker
+    parent.children = tuple(children)
+
+
+def _margin_of(line: str) -> str:
+    match = MARGIN.match(line)
+    return match[0] if match else ""
 
 
 class _Sketch:
@@ -58,27 +106,33 @@ class _Sketch:
         self.starts = [0]
         """For each row, the first of the lines that it stands for."""
         self.kinds: dict[int, str] = {}
-        self._quotes = at = 0
+        self._quotes = 0
+        at = 0
         while at < len(source):
-            line, end = source[at], at + 1
-            if fence := fence_of(line):
-                code, end = fenced_code(source, at, fence)
-                self._add_whole("fence", code)
-            elif "|" in line and (end := _table_end(source, at)) > at + 1:
-                self._add_whole("table", source[at:end])
-            else:
-                self._add(_shortened(line), [line])
-            at = end
+            at = self._add_block(source, at)
+
+    def _add_block(self, source: list[str], start: int) -> int:
+        line = source[start]
+        if fence := fence_of(line):
+            code, end = fenced_code(source, start, fence)
+            self._add_whole("fence", code)
+            return end
+        if "|" in line and (end := _table_end(source, start)) > start + 1:
+            self._add_whole("table", source[start:end])
+            return end
+        self._add(_shortened(line), [line])
+        return start + 1
 
     def _add_whole(self, kind: str, lines: list[str]) -> None:
-        margin = margin_of(lines[0])
-        margin = margin if len(margin) <= SKETCH_WIDTH else ""
+        margin = _margin_of(lines[0])
+        if len(margin) > SKETCH_WIDTH:
+            margin = ""
         self._add(margin[: len(margin) - len(margin.lstrip(" \t>"))], [])  # ends any paragraph
         self._add(margin + "___", lines)
         self.kinds[len(self.rows) - 1] = kind
 
     def _add(self, row: str, lines: list[str]) -> None:
-        quotes = margin_of(row).count(">") if ">" in row else 0
+        quotes = _margin_of(row).count(">") if ">" in row else 0
         # markdown-it takes quadratic time over lines that might continue a quote without its mark.
         if quotes < self._quotes and row:
             self.rows.append("")

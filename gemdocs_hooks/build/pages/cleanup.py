@@ -2,8 +2,11 @@
 
 import re
 
-from gemdocs_hooks.build.pages.code_blocks import runs
+from gemdocs_hooks.build.pages.callouts import without_markers
+from gemdocs_hooks.build.pages.limits import lines_of
 from gemdocs_hooks.build.pages.markup import Markup
+from gemdocs_hooks.build.pages.notation import LONGEST_ADDRESS
+from gemdocs_hooks.build.pages.runs import Run, runs
 from gemdocs_hooks.core.safety import visible
 
 _FRONT_MATTER = re.compile(
@@ -21,12 +24,11 @@ _SCRIPT = re.compile(
     r"|^\[Section titled .*|^<SYSTEM>.*",
     re.M,
 )
-_CALLOUT = re.compile(
-    r"^([ \t]*+)(?::::++(?: ?[\w-]++)?|(?:!!!|\?\?\?\+?) [\w-]++|===(?= \")|\{% ?[\w/-]++(?=.*%\}))"
-    r"(?![^\s\[{])(.*)",
-    re.M,
+_BASE64 = re.compile(r";base64,(?:[\w+/=%-]{64}[\w+/=%-]*+(?:\n[\w+/=]{60,}+)*+)")
+_ADDRESS_WITH_CONTENT = re.compile(
+    rf"(://[^\s#?]{{1,200}}+[#?][^\s]{{0,20}}?)[\w+/=%$-]{{{LONGEST_ADDRESS},}}+"
 )
-_ALERT = re.compile(r"^([ \t]*+>) ?\[![A-Za-z]++\][+-]?", re.M)
+_BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n){2,}+")
 _OPENING_NOTES = re.compile(r"\s*+(# .*+\n\s*+)?((?:>.*+\n\s*+)++)")
 _BANNER = re.compile(r"\A\s*+<h1[^<>]*+>[^<>]*+</h1>\s*+(?=#)")
 _LONGEST_CLOSING_NOTE = 3000
@@ -38,7 +40,8 @@ def split_front_matter(markdown: str) -> tuple[dict[str, str], str]:
     Front matter is often not valid YAML, and a page with a bad one must still be read.
     """
     text = visible(markdown.replace("\r\n", "\n").replace("\r", "\n"))
-    if not (match := _FRONT_MATTER.match(text)) or not _is_front_matter(match[2]):
+    match = _FRONT_MATTER.match(text)
+    if not match or not _is_front_matter(match[2]):
         return {}, text
     fields = {name.lower(): _unquoted(value) for name, value in _FIELD.findall(match[2])}
     return fields, text[match.end() :]
@@ -46,11 +49,11 @@ def split_front_matter(markdown: str) -> tuple[dict[str, str], str]:
 
 def clean(body: str) -> str:
     """Drop components, comments and notes to agents; leave code as it is, with fences closed."""
-    lines = _BANNER.sub("", _without_opening_note(body)).rstrip().split("\n")
-    parts = _without_closing_note([(is_code, "\n".join(run)) for is_code, run in runs(lines)])
-    markup = Markup("\n".join(text for is_code, text in parts if not is_code))
-    cleaned = (text if is_code else _prose(text, markup) for is_code, text in parts)
-    return "\n".join(cleaned).strip("\n") + "\n"
+    body = _BANNER.sub("", _without_opening_note(body)).rstrip()
+    parts = _without_closing_note(runs(lines_of(body)))
+    markup = Markup("\n".join(part.text for part in parts if not part.is_code))
+    cleaned = (part.text if part.is_code else _prose(part.text, markup) for part in parts)
+    return _without_encoded_content("\n".join(cleaned)).strip("\n") + "\n"
 
 
 def _is_front_matter(text: str) -> bool:
@@ -71,42 +74,39 @@ def _unquoted(value: str) -> str:
 def _prose(text: str, markup: Markup) -> str:
     if "port " in text or "[Section" in text or "<SYSTEM>" in text:
         text = _SCRIPT.sub("", text)
-    if any(mark in text for mark in (":::", "!!!", "???", "===", "{%")):
-        text = _CALLOUT.sub(_callout_title, text)
-    if "[!" in text:
-        text = _ALERT.sub(r"\1", text)
-    return re.sub(r"\n(?:[ \t]*+\n){2,}", "\n\n", markup.plain(text))
+    return _BLANK_LINES.sub("\n\n", markup.plain(without_markers(text)))
 
 
-def _callout_title(match: re.Match[str]) -> str:
-    title = match[2].strip()
-    if "%}" in title:
-        attributes, _, rest = title.partition("%}")
-        named = re.findall(r'\b(?:title|label|url)="([^"]++)"', attributes)
-        return match[1] + " ".join([*(f"**{name}**" for name in named), rest.strip()]).strip()
-    if title[:1] + title[-1:] in ('""', "[]"):
-        title = title[1:-1] and f"**{title[1:-1]}**"
-    return match[1] + title
+def _without_encoded_content(text: str) -> str:
+    """Links and images have lost theirs by now. This is for code, and for bare addresses."""
+    text = _BASE64.sub(";base64,…", text)
+    return _ADDRESS_WITH_CONTENT.sub(r"\1…", text)
 
 
 def _without_opening_note(body: str) -> str:
-    if not (match := _OPENING_NOTES.match(body)):
+    match = _OPENING_NOTES.match(body)
+    if not match or "llms" not in match[2]:
         return body
     quotes = re.split(r"(?<=\n\n)(?=>)", match[2])
     kept = [quote for quote in quotes if not re.search(r"[/\[]llms(?:-full)?\.txt", quote)]
-    return body if kept == quotes else "".join([match[1] or "", *kept, body[match.end() :]])
+    if kept == quotes:
+        return body
+    return "".join([match[1] or "", *kept, body[match.end() :]])
 
 
-def _without_closing_note(parts: list[tuple[bool, str]]) -> list[tuple[bool, str]]:
+def _without_closing_note(parts: list[Run]) -> list[Run]:
     """Some sites end each page with a title of its own that tells agents to send questions."""
     tail = ""
     for at in reversed(range(len(parts))):
-        is_code, text = parts[at]
-        title = -1 if is_code else text.rfind("\n# ")
+        text = parts[at].text
+        title = -1 if parts[at].is_code else text.rfind("\n# ")
         tail = text[max(title, 0) :] + tail
         if len(tail) > _LONGEST_CLOSING_NOTE:
             break
-        if title >= 0:
-            is_note = "?ask=" in tail and "agent" in tail.lower() and (at or text[:title].strip())
-            return [*parts[:at], (False, text[:title])] if is_note else parts
+        if title < 0:
+            continue
+        is_whole_page = at == 0 and not text[:title].strip()
+        if "?ask=" in tail and "agent" in tail.lower() and not is_whole_page:
+            return [*parts[:at], Run(text[:title], is_code=False)]
+        break
     return parts

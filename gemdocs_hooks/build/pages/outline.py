@@ -6,15 +6,23 @@ from dataclasses import dataclass, field
 
 from gemdocs_hooks.build.pages.blocks import Block, read_blocks
 from gemdocs_hooks.build.pages.cleanup import clean, split_front_matter
-from gemdocs_hooks.build.pages.markup import ANCHOR_MARK, CODE_SPAN
+from gemdocs_hooks.build.pages.escapes import GUARD
+from gemdocs_hooks.build.pages.limits import lines_of
+from gemdocs_hooks.build.pages.markup import CODE_SPAN
+from gemdocs_hooks.build.pages.tags import ANCHOR_MARK
 
 LONGEST_HEADING = 200
-_EXPLICIT_ANCHOR = re.compile(r"(?:\{:? ?#([^\s{}]{1,200}) ?\}|\[#([^\s\[\]]{1,200})\])$")
+MOST_SECTIONS = 50_000
+_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_EXPLICIT_ANCHOR = re.compile(
+    rf"(?<!{GUARD})" r"(?:\{:? ?#([^\s{}]{1,200}) ?\}|\[#([^\s\[\]]{1,200})\])$"
+)
 _LINK = re.compile(
-    rf"(?=[`\[])(?:{CODE_SPAN}|\[(?P<words>(?:[^\[\]]|\[[^\[\]]{{0,40}}+\]){{0,300}}+)\]"
+    rf"(?=[`\[])(?<!{GUARD})(?:{CODE_SPAN}"
+    r"|\[(?P<words>(?:[^\[\]]|\[[^\[\]]{0,40}+\]){0,300}+)\]"
     r"\((?P<address>(?:[^()\s]|\([^()\s]*+\)){0,2000}+)(?: \"[^\"]{0,200}+\")?\))"
 )
-_BOLD = re.compile(rf"{CODE_SPAN}|\*\*(?P<words>[^*\s][^*]*+)\*\*")
+_BOLD = re.compile(rf"(?<!{GUARD})(?:{CODE_SPAN}|\*\*(?P<words>[^*\s][^*]*+)\*\*)")
 
 
 @dataclass(slots=True)
@@ -32,52 +40,78 @@ class Outline:
     front_matter: dict[str, str]
     lines: list[str]
     sections: list[Section]
+    guarded_lines: list[str]
+    """`lines`, with a `GUARD` for each backslash that only keeps text from reading as markup."""
 
 
 def outline(markdown: str, fallback_title: str) -> Outline:
     front_matter, body = split_front_matter(markdown)
-    lines, anchors = _without_anchors(clean(body).split("\n"))
+    lines = lines_of(clean(body))
+    anchors = _take_anchors(lines)
     lines, blocks = read_blocks(lines)
     title = front_matter.get("title") or _own_title(lines, blocks) or fallback_title
     title = title[:LONGEST_HEADING]
-
-    sections = [Section([title], "", 0, 0)]
-    parents, used = sections[:], Counter({"": 1})
+    sections = _Sections(title, lines, anchors)
     for block in blocks:
-        if not (block.kind[0] == "h" and block.kind[1].isdigit()):
-            sections[-1].blocks.append(block)
-            continue
-        whole, anchor = _heading(lines, block)
+        sections.add(block)
+    escaped_lines = [line.replace(GUARD, "\\") for line in lines]
+    return Outline(title, front_matter, escaped_lines, sections.found, lines)
+
+
+class _Sections:
+    def __init__(self, title: str, lines: list[str], anchors: dict[int, str]) -> None:
+        self.found = [Section([title], "", 0, 0)]
+        self._lines = lines
+        self._anchors = anchors
+        self._parents = self.found[:]
+        self._used = Counter({"": 1})
+
+    def add(self, block: Block) -> None:
+        if block.kind not in _LEVELS or len(self.found) > MOST_SECTIONS:
+            self.found[-1].blocks.append(block)
+            return
+        whole, anchor = _heading(self._lines, block)
         if not whole:
-            continue
+            return
         text = whole[:LONGEST_HEADING]
-        anchor = _unique(anchor or _anchor_beside(lines, block, anchors) or _slug(text), used)
-        level = int(block.kind[1])
-        parents = [parent for parent in parents if parent.level < level]
-        trail = [*parents[-1].trail, text] if [text] != parents[-1].trail else [text]
-        sections.append(Section(trail, anchor, level, block.start))
-        parents.append(sections[-1])
+        anchor = anchor or _anchor_beside(self._lines, block, self._anchors) or _slug(text)
+        self._open(text, _unique(anchor, self._used), block)
         if text != whole:
-            sections[-1].blocks.append(Block("p", block.start, block.end))
-    return Outline(title, front_matter, lines, sections)
+            self.found[-1].blocks.append(Block("p", block.start, block.end))
+
+    def _open(self, text: str, anchor: str, heading: Block) -> None:
+        level = _LEVELS[heading.kind]
+        while self._parents[-1].level >= level:
+            self._parents.pop()
+        above = self._parents[-1].trail
+        trail = [text] if above == [text] else [*above, text]
+        section = Section(trail, anchor, level, heading.start)
+        self.found.append(section)
+        self._parents.append(section)
 
 
-def without_links(text: str, kept: tuple[str, ...] = ()) -> str:
+def without_links(text: str, kept: tuple[str, ...] = (), but_not: tuple[str, ...] = ()) -> str:
     """Links become their words, unless the address starts with one of `kept`. Code stays."""
 
     def shortened(link: re.Match[str]) -> str:
-        stays = link["ticks"] or (link["words"] and link["address"].lstrip("<").startswith(kept))
-        return link[0] if stays else link["words"]
+        if link["ticks"]:
+            return link[0]
+        address = link["address"].lstrip("<")
+        if link["words"] and address.startswith(kept) and not address.startswith(but_not):
+            return link[0]
+        return link["words"]
 
     return _LINK.sub(shortened, text) if "](" in text else text
 
 
-def _without_anchors(lines: list[str]) -> tuple[list[str], dict[int, str]]:
+def _take_anchors(lines: list[str]) -> dict[int, str]:
+    """Takes the marks of HTML anchors out of the lines. Gives each line's first anchor."""
     anchors = {}
     for at, line in enumerate(lines):
         if "\x02" in line and (mark := ANCHOR_MARK.search(line)):
-            anchors[at], lines[at] = mark[1], ANCHOR_MARK.sub("", line)
-    return lines, anchors
+            anchors[at] = mark[1]
+            lines[at] = ANCHOR_MARK.sub("", line)
+    return anchors
 
 
 def _own_title(lines: list[str], blocks: list[Block]) -> str:
@@ -94,12 +128,14 @@ def _heading(lines: list[str], block: Block) -> tuple[str, str]:
     words = " ".join(lines[block.start : max(block.start + 1, block.end - 1)]).split()
     if block.end == block.start + 1:
         words = words[1:] if words[-1].strip("#") else words[1:-1]
-    text, anchor = " ".join(words), ""
+    text = " ".join(words)
+    anchor = ""
     if explicit := _EXPLICIT_ANCHOR.search(text):
-        text, anchor = text[: explicit.start()], explicit[1] or explicit[2]
+        text = text[: explicit.start()]
+        anchor = explicit[1] or explicit[2]
     if "**" in text:
         text = _BOLD.sub(lambda bold: bold["words"] or bold[0], text)
-    return without_links(text).strip(" ¶"), anchor
+    return without_links(text).replace(GUARD, "").strip(" ¶"), anchor.replace(GUARD, "")
 
 
 def _anchor_beside(lines: list[str], heading: Block, anchors: dict[int, str]) -> str:

@@ -1,0 +1,117 @@
+"""Takes out the markers of call-outs, tabs and shortcodes, and leaves the labels that they show."""
+
+import re
+
+from gemdocs_hooks.build.pages.notation import WARNING_KINDS
+
+# These change nothing in what their text means.
+_SILENT_KINDS = frozenset(
+    {"", "abstract", "admonition", "alert", "callout", "caption", "default", "details", "example"}
+    | {"hint", "html", "info", "note", "notice", "quote", "raw", "summary", "tab", "tabs", "tip"}
+)
+_MARKERS = (":::", "!!!", "???", "===", "///")
+_CALLOUT = re.compile(
+    r"^(?P<margin>[ \t]*+(?:>[ \t]*+)*+)"
+    r"(?:(?::::++ ?|(?:!!!|\?\?\?\+?) (?=\w))(?P<kind>[\w-]*+)(?![^\s\[{])|===[+!]?(?= \"))"
+    r"(?P<title>.*)"
+    r"|^(?P<block_margin>[ \t]*+)///++ *+(?P<block_kind>[\w-]*+) *+(?:\|(?P<block_title>.*))?$"
+    r"(?P<options>(?:\n(?P=block_margin) {4}(?:type|attrs|open|new|select|markdown): .*)*+)",
+    re.M,
+)
+_ALERT = re.compile(r"^([ \t]*+>) ?\[!([A-Za-z]++)\][+-]?", re.M)
+_SHORTCODE = re.compile(r"\s*+(?P<closing>/?)\s*+(?P<name>[\w./-]*+)(?P<arguments>.*)", re.S)
+_LIQUID_TAG = re.compile(r"^([ \t]*+)\{% ?([\w/-]++)(?![^\s\[{])(.*?)%\}(.*)", re.M)
+_ARGUMENT = re.compile(r"""(?:([\w-]++)=)?(?:"([^"]*+)"|`([^`]*+)`|([^\s"`=]++))""")
+_KIND_ARGUMENTS = ("", "type", "style", "color", "level", "kind")
+_TITLE_ARGUMENTS = ("title", "label", "name", "header", "caption", "text", "url")
+
+
+def without_markers(prose: str) -> str:
+    if any(marker in prose for marker in _MARKERS):
+        prose = _CALLOUT.sub(_callout_label, prose)
+    if "{%" in prose:
+        prose = _LIQUID_TAG.sub(_liquid_label, prose)
+    if "[!" in prose:
+        prose = _ALERT.sub(_alert_label, prose)
+    return prose
+
+
+def label(kind: str, title: str = "") -> str:
+    """As in `**Warning:**`, or `**Warning: Mind the gap**`."""
+    kind = kind.lower()
+    if kind in _SILENT_KINDS or kind in title.lower():
+        return f"**{title}**" if title else ""
+    heading = f"{kind.capitalize()}: {title}"
+    return f"**{heading.strip()}**"
+
+
+def shortcode_text(shortcode: str) -> str:
+    """What is shown for a shortcode of Hugo's, given the text between its brackets."""
+    parts = _SHORTCODE.match(shortcode)
+    if not parts or parts["closing"]:
+        return ""
+    name = parts["name"].lower()
+    written = parts["arguments"].strip().removesuffix("/")
+    arguments = _arguments(written)
+    if name in ("ref", "relref"):
+        return arguments.get("", "")
+    if "text" in arguments:
+        return arguments["text"]
+    if shown := _label_from(name, arguments):
+        return shown
+    if name in _SILENT_KINDS or not written.strip():
+        return label(name, arguments.get("", "") if name in ("tab", "details") else "")
+    # Only its template knows what it shows, but `new-in 0.120` says enough.
+    return f"({name} {' '.join(written.split())})"
+
+
+def _callout_label(callout: re.Match[str]) -> str:
+    if callout["margin"] is None:
+        return callout["block_margin"] + _block_label(callout)
+    kind = callout["kind"] or ""
+    if kind == "code-group" or kind.startswith("v-"):
+        kind = ""
+    return callout["margin"] + _titled_label(kind, callout["title"].strip())
+
+
+def _titled_label(kind: str, title: str) -> str:
+    if quoted := re.fullmatch(r'[\w -]*+"(.*)"|\[(.*)\](?:\{[^{}]*\})?', title):
+        return label(kind, quoted[1] or quoted[2] or "")
+    if title.startswith("{") and title.endswith("}"):
+        arguments = _arguments(re.sub(r"(?<![^ ])\.(?:callout-)?", "", title[1:-1]))
+        return _label_from(kind, arguments) or label(kind)
+    return f"{label(kind)} {title}".strip()
+
+
+def _block_label(block: re.Match[str]) -> str:
+    kind = block["block_kind"]
+    if given := re.search(r"type: (\w+)", block["options"]):
+        kind = given[1]
+    title = "" if kind == "html" else block["block_title"] or ""
+    return label(kind, title.strip())
+
+
+def _alert_label(alert: re.Match[str]) -> str:
+    return f"{alert[1]} {label(alert[2])}".rstrip()
+
+
+def _liquid_label(tag: re.Match[str]) -> str:
+    margin, name, arguments, rest = tag.groups()
+    return margin + f"{_label_from(name, _arguments(arguments))} {rest.strip()}".strip()
+
+
+def _arguments(written: str) -> dict[str, str]:
+    """By name. The first that has no name is under the empty one."""
+    arguments: dict[str, str] = {}
+    for name, *values in _ARGUMENT.findall(written):
+        arguments.setdefault(name, "".join(values))
+    return arguments
+
+
+def _label_from(name: str, arguments: dict[str, str]) -> str:
+    kinds = [name, *(arguments.get(argument, "") for argument in _KIND_ARGUMENTS)]
+    warning = next((kind for kind in kinds if kind.lower() in WARNING_KINDS), "")
+    title = next(
+        (arguments[argument] for argument in _TITLE_ARGUMENTS if argument in arguments), ""
+    )
+    return label(warning, title)
