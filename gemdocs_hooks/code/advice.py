@@ -15,7 +15,18 @@ LONGEST_QUOTE = 320
 _MOST_WEIGHED = 40
 _LEAST_LIKENESS = 0.2
 _CLEAR_LIKENESS = 0.6
-_ADVISING = ("use ", "instead", "renamed", "replace", "moved", "favor", "favour", "prefer", "now ")
+_ADVISING = (
+    "use ",
+    "instead",
+    "renamed",
+    "replace",
+    "moved",
+    "favor",
+    "favour",
+    "prefer",
+    "migrat",
+    "now ",
+)
 _MEMBER_KINDS = ("method", "property")
 _CALLABLE_KINDS = ("function", "method", "class")
 
@@ -117,7 +128,7 @@ def _names_in(notice: str) -> list[str]:
     """What is set off as code, or is spelt as only code is."""
     names = []
     for word in notice.replace("(", "( ").replace(":", ".").split():
-        name = word.strip("`'\".,;()[]{}*")
+        name = word.strip("`'\".,;()[]{}*@")
         is_marked = word[0] in "`'\"" or word[-1] == "(" or "_" in name or "." in name
         if is_marked and name.replace(".", "_").isidentifier():
             names.append(name)
@@ -184,7 +195,11 @@ def _nearest(
 ) -> list[tuple[str, Symbol | None]]:
     wanted = Wanted(name)
     members = table.members(holder)
-    scores = {one: wanted.likeness(one) for one in members if one != name and one[:1] != "_"}
+    scores = {
+        one: wanted.likeness(one)
+        for one in members
+        if one != name and one[:1] != "_" and "*" not in one
+    }
     found = []
     for one in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]:
         symbol = table.get(members[one])

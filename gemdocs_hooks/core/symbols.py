@@ -35,6 +35,8 @@ class Symbol:
         """The first sentence of `doc`."""
         self.deprecation = ""
         """What the package says of that, or "Deprecated." if it says no more."""
+        self.is_only_call_deprecated = False
+        """For a class whose constructor is deprecated, and which still serves as a type."""
         self.parameters: list[str] | None = None
         """The keywords or options that a call may name. None if it may name others too."""
         self.deprecated_parameters: dict[str, str] = {}

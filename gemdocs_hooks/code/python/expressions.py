@@ -2,7 +2,7 @@
 
 import _ast
 
-from gemdocs_hooks.code.python.guards import last_name, tests_version
+from gemdocs_hooks.code.python.guards import expects_trouble, last_name, tests_version
 from gemdocs_hooks.code.python.judge import Judge
 from gemdocs_hooks.code.python.values import (
     DECLARED,
@@ -119,12 +119,11 @@ class Expressions:
     def _call(self, node: _ast.Call) -> Value | None:
         callee = self._callee(node.func)
         self._notice_builtin(node)
-        for argument in node.args:
-            self.value(argument)
-        for word in node.keywords:
-            self.value(word.value)
+        for argument in (*node.args, *node.keywords):
+            if not isinstance(argument, _ast.Lambda) or not expects_trouble(node):
+                self.value(argument)
         if isinstance(callee, Named):
-            return self._library_call(callee, node.keywords)
+            return self._library_call(callee, node)
         if isinstance(node.func, _ast.Name) and node.func.id == "super" and not node.args:
             return self.inherited
         return callee.result if isinstance(callee, OwnFunction) else None
@@ -139,7 +138,10 @@ class Expressions:
             callee = self._attribute(node, is_called=True)
         return self.judge.special(callee, "__call__") or callee
 
-    def _library_call(self, callee: Named, keywords: list[_ast.keyword]) -> Value | None:
+    def _library_call(self, callee: Named, node: _ast.Call) -> Value | None:
+        if last_name(node.func) != "__init__":
+            self.judge.call(callee, node.lineno)
+        keywords = node.keywords
         for word in keywords:
             if word.arg:
                 literal = repr(word.value.value) if isinstance(word.value, _ast.Constant) else ""
@@ -164,6 +166,16 @@ class Expressions:
             node = node.value
         if isinstance(node, _ast.Name) and not isinstance(self.scope.get(node.id), OwnObject):
             self.scope.now[node.id] = None
+
+    def _item(self, node: _ast.Subscript) -> Value | None:
+        """An item's type is trusted only where an attribute would give the same."""
+        holder = self.value(node.value)
+        self.value(node.slice)
+        by_key = self.judge.special(holder, "__getitem__")
+        by_name = self.judge.special(holder, "__getattr__")
+        if by_key and by_name and by_key.symbol.value_type == by_name.symbol.value_type:
+            return self.judge.result(by_key, [])
+        return None
 
     def _await(self, node: _ast.Await) -> Value | None:
         found = self.value(node.value)
@@ -220,6 +232,7 @@ _READERS: "dict[type, Callable[[Expressions, Any], Value | None]]" = {
     _ast.Name: Expressions._name,
     _ast.Attribute: Expressions._attribute,
     _ast.Call: Expressions._call,
+    _ast.Subscript: Expressions._item,
     _ast.Await: Expressions._await,
     _ast.IfExp: Expressions._choice,
     _ast.BoolOp: Expressions._combination,

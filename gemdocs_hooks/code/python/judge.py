@@ -2,6 +2,7 @@
 
 import os
 
+from gemdocs_hooks.code.python import proofs
 from gemdocs_hooks.code.python.values import (
     BUILT,
     DECLARED,
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from gemdocs_hooks.code.misuse import TableFinder
 
 MISSING_MODULE, MISSING_MEMBER, MISSING_KEYWORD, DEPRECATED, DEPRECATED_KEYWORD = range(5)
-_OF_EVERY_CLASS = ("mro", "register")
+_NAMED_KINDS = ("module", "class", "function", "method")
 _MOST_FOLDERS_UP = 12
 
 
@@ -81,22 +82,29 @@ class Judge:
     def member(
         self, holder: Named | Instance, name: str, line: int, is_called: bool
     ) -> Value | None:
-        owner = holder.of if isinstance(holder, Instance) else holder
+        owner = holder.named
         if owner.own and name in owner.own.names:
             return owner.own.attributes.get(name) if holder is not owner else None
-        table = owner.table
-        target = table.member_name(owner.symbol, name)
+        target = owner.table.member_name(owner.symbol, name)
         if target is None:
-            if _is_provably_missing(holder, name, is_called):
-                self.note(Finding(MISSING_MEMBER, line, owner, name)).is_called = is_called
-            return None
-        symbol = table.get(target)
+            return self._absent_member(holder, name, line, is_called)
+        symbol = owner.table.get(target)
         if not symbol:
             return None
-        found = Named(table, symbol, f"{owner.spelt}.{name}")
+        found = Named(owner.table, symbol, f"{owner.spelt}.{name}")
         found.receiver = holder if isinstance(holder, Instance) else None
         self.use(found, line)
-        return self._value_of(found, holder)
+        if name in self.spared:
+            return None  # the file may have replaced it
+        return found if symbol.kind in _NAMED_KINDS else self._held_by(found)
+
+    def _absent_member(
+        self, holder: Named | Instance, name: str, line: int, is_called: bool
+    ) -> Value | None:
+        if proofs.lacks_member(holder, name, is_called):
+            self.note(Finding(MISSING_MEMBER, line, holder.named, name)).is_called = is_called
+        dynamic = None if is_called or name[0] == "_" else self.special(holder, "__getattr__")
+        return self.result(dynamic, []) if dynamic else None
 
     def special(self, holder: Value | None, name: str) -> Named | None:
         """A method such as `__enter__`."""
@@ -110,17 +118,21 @@ class Judge:
         return method
 
     def use(self, used: Named, line: int) -> None:
-        if used.symbol.deprecation and not used.own:
+        if used.symbol.deprecation and not used.own and not used.symbol.is_only_call_deprecated:
             self.note(Finding(DEPRECATED, line, used))
+
+    def call(self, callee: Named, line: int) -> None:
+        if callee.symbol.deprecation and callee.symbol.is_only_call_deprecated and not callee.own:
+            self.note(Finding(DEPRECATED, line, callee))
 
     def keyword(self, callee: Named, name: str, literal: str, line: int) -> None:
         """`literal` is the value as code, if it is a constant."""
         symbol = callee.symbol
         if callee.own and not (callee.own.is_plain and "__init__" not in callee.own.names):
             return
-        if name in symbol.removed_parameters or _lacks_keyword(callee, name):
+        if name in symbol.removed_parameters or proofs.lacks_keyword(callee, name):
             self.note(Finding(MISSING_KEYWORD, line, callee, name))
-        elif _is_deprecated_so(symbol.deprecated_parameters.get(name, ""), name, literal):
+        elif proofs.is_deprecated_so(symbol.deprecated_parameters.get(name, ""), name, literal):
             self.note(Finding(DEPRECATED_KEYWORD, line, callee, name))
 
     def result(self, callee: Named, keywords: list[str]) -> Value | None:
@@ -145,16 +157,17 @@ class Judge:
         return [finding for finding in self.findings if not self._is_explained(finding)]
 
     def _is_explained(self, finding: Finding) -> bool:
-        if finding.kind == DEPRECATED:
-            return finding.subject.spelt.rpartition(".")[2] in self.spared
-        if finding.kind not in (MISSING_MEMBER, MISSING_MODULE):
-            return False
-        name = finding.name.rpartition(".")[2]
         subject = finding.subject
-        if name in self.spared or subject.table.removal(subject.symbol, name) is not None:
-            return name in self.spared
+        if finding.kind == DEPRECATED:
+            return subject.spelt.rpartition(".")[2] in self.spared
+        if finding.kind != MISSING_MEMBER:
+            return False
+        if finding.name in self.spared:
+            return True
+        if subject.table.removal(subject.symbol, finding.name) is not None:
+            return False
         added = [table.get(ADDED_NAMES) for table in set(self._tables.values()) if table]
-        return any(name in symbol.members for symbol in added if symbol)
+        return any(finding.name in symbol.members for symbol in added if symbol)
 
     def _submodule(
         self, parent: Named, step: str, absence: Finding, imported: list[str]
@@ -166,19 +179,18 @@ class Judge:
             self.note(absence).imported = imported
         return None
 
-    def _value_of(self, found: Named, holder: Named | Instance) -> Value | None:
-        symbol = found.symbol
-        if symbol.kind in ("module", "class", "function", "method"):
-            return found
-        is_instance = isinstance(holder, Instance)
-        if symbol.value_access and not (symbol.value_access == RECEIVER and is_instance):
+    def _held_by(self, attribute: Named) -> Value | None:
+        """The value of a variable or a property."""
+        receiver = attribute.receiver
+        if attribute.symbol.value_access:
+            return receiver if attribute.symbol.value_access == RECEIVER else None
+        if receiver:
+            return self._instance(attribute, min(receiver.certainty, RETURNED))
+        instance = self._instance(attribute, DECLARED)
+        if not instance or attribute.symbol.kind == "property":
             return None
-        if symbol.value_access:
-            return holder
-        if symbol.kind == "property" and not is_instance:
-            return None
-        certainty = min(holder.certainty, RETURNED) if isinstance(holder, Instance) else DECLARED
-        return self._instance(found, certainty)
+        instance.of.spelt = attribute.spelt
+        return instance
 
     def _instance(self, source: Named, certainty: int) -> Instance | None:
         """An object of the type that a symbol holds or returns, which may be a neighbour's."""
@@ -215,57 +227,3 @@ class Judge:
                 break
             folder = os.path.dirname(folder)
         return False
-
-
-def _is_provably_missing(holder: Named | Instance, name: str, is_called: bool) -> bool:
-    owner = holder.of if isinstance(holder, Instance) else holder
-    symbol = owner.symbol
-    if owner.table.removal(symbol, name) is not None:
-        return not owner.own or owner.own.is_plain
-    if name.startswith("_") or symbol.kind not in ("module", "class"):
-        return False
-    if isinstance(holder, Instance):
-        return _object_lacks(holder, name, is_called)
-    return not owner.own and name not in _OF_EVERY_CLASS and _has_all_methods(owner)
-
-
-def _object_lacks(instance: Instance, name: str, is_called: bool) -> bool:
-    owner = instance.of
-    if owner.own and not (owner.own.is_plain and instance.certainty == BUILT and is_called):
-        return False
-    if _may_be_overridden(instance, name):
-        return False
-    if is_called:
-        return _has_all_methods(owner)
-    # An object that comes from elsewhere may have been given attributes there.
-    return instance.certainty > DECLARED and owner.table.is_closed(owner.symbol)
-
-
-def _may_be_overridden(instance: Instance, name: str) -> bool:
-    """Whether the object may be of a subclass that has its own member of this name."""
-    added = instance.of.symbol.subclass_members
-    return instance.certainty < BUILT if added is None else name in added
-
-
-def _has_all_methods(owner: Named) -> bool:
-    lineage = owner.table.lineage(owner.symbol)
-    return all(known.is_closed or known.has_all_methods for known in lineage)
-
-
-def _lacks_keyword(callee: Named, name: str) -> bool:
-    if callee.symbol.parameters is None or name in callee.symbol.parameters:
-        return False
-    receiver = callee.receiver
-    if not receiver or receiver.certainty == BUILT:
-        return True
-    return not _may_be_overridden(receiver, callee.symbol.last_name)
-
-
-def _is_deprecated_so(notice: str, name: str, literal: str) -> bool:
-    """A notice that speaks of `name=True` holds for that value alone."""
-    if not notice or literal == "None":
-        return False
-    spoken_of = notice.partition("deprecated")[0].partition(f"{name}=")[2]
-    if not spoken_of[:1].isalnum() and spoken_of[:1] not in ("'", '"'):
-        return True
-    return bool(literal) and spoken_of.replace('"', "'").startswith(literal)

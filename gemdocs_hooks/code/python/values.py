@@ -50,6 +50,10 @@ class Named(Value):
         self.own: OwnClass | None = None
         """Set if it is the file's own subclass of `symbol`."""
 
+    @property
+    def named(self) -> "Named":
+        return self
+
     def is_like(self, other: Value) -> bool:
         return isinstance(other, Named) and (self.symbol, self.own) == (other.symbol, other.own)
 
@@ -60,6 +64,11 @@ class Instance(Value):
     def __init__(self, of: Named, certainty: int) -> None:
         self.of = of
         self.certainty = certainty
+
+    @property
+    def named(self) -> Named:
+        """What its members are looked up in."""
+        return self.of
 
     def is_like(self, other: Value) -> bool:
         return isinstance(other, Instance) and self.of.is_like(other.of)

@@ -5,13 +5,13 @@ from gemdocs_hooks.build.formats.python.attached_docs import AttachedDocs
 from gemdocs_hooks.build.formats.python.class_facts import Classes
 from gemdocs_hooks.build.formats.python.data_rules import DATA_RULES
 from gemdocs_hooks.build.formats.python.decorators import Decorators
-from gemdocs_hooks.build.formats.python.definitions import Function
+from gemdocs_hooks.build.formats.python.definitions import Function, last_name
 from gemdocs_hooks.build.formats.python.deprecations import Deprecations
-from gemdocs_hooks.build.formats.python.loading import Loader
+from gemdocs_hooks.build.formats.python.loading import Loader, are_stubs_vouched_for
 from gemdocs_hooks.build.formats.python.logic_rules import LOGIC_RULES
-from gemdocs_hooks.build.formats.python.module_facts import ModuleFacts, are_stubs_vouched_for
+from gemdocs_hooks.build.formats.python.module_facts import ModuleFacts
 from gemdocs_hooks.build.formats.python.notices import Notices
-from gemdocs_hooks.build.formats.python.patches import find_patches
+from gemdocs_hooks.build.formats.python.patches import Patches
 from gemdocs_hooks.build.formats.python.value_types import ValueTypes
 from gemdocs_hooks.build.formats.python.values import Evaluator
 
@@ -19,12 +19,12 @@ from gemdocs_hooks.build.formats.python.values import Evaluator
 class Analysis:
     def __init__(self, request: SymbolRequest) -> None:
         self.loader = Loader(request)
-        self.patches = find_patches(self.loader)
+        self.patches = Patches(self.loader)
         evaluator = Evaluator(self.loader, DATA_RULES | LOGIC_RULES)
         self.resolver = evaluator.resolver
         self.decorators = Decorators(self.resolver)
         self.modules = ModuleFacts(evaluator, self.decorators, self.patches.targets)
-        self.classes = Classes(evaluator, self.decorators, self.patches.targets)
+        self.classes = Classes(evaluator, self.decorators, self.patches)
         self.deprecations = Deprecations(evaluator, self.decorators)
         self.docs = AttachedDocs(evaluator, self.patches.docs)
         self.types = ValueTypes(self.resolver)
@@ -32,7 +32,9 @@ class Analysis:
     def is_as_declared(self, function: Function, notices: Notices) -> bool:
         """Whether a call reaches this function with the keywords that it was given."""
         scope = function.scope
-        if function.is_uncertain or (scope.is_stub and not are_stubs_vouched_for(scope.module)):
+        if function.is_uncertain or function.is_for_typing_only:
+            return False
+        if scope.is_stub and not are_stubs_vouched_for(scope.module):
             return False
         others = [node for node in function.decorators if node not in notices.understood]
         return all(self.decorators.keeps_keywords(node, scope) for node in others)
@@ -42,6 +44,8 @@ class Analysis:
         if function.is_uncertain:
             return False
         for node in function.decorators:
+            if "dispatch" in last_name(node):
+                return False  # its arguments may bring an implementation of their own
             if not self.decorators.keeps_keywords(node, function.scope):
                 source = self.decorators.source(node, function.scope) or ""
                 if "wraps(" not in source or "contextmanager" in source:

@@ -6,6 +6,7 @@ import re
 from gemdocs_hooks.build.formats.python.definitions import (
     Class,
     Function,
+    Scope,
     Variable,
     last_name,
 )
@@ -13,34 +14,37 @@ from gemdocs_hooks.build.formats.python.values import GAP, Evaluator, Frame
 
 _GIVES_DOC = re.compile(r"(?i)doc|append|wraps|copy|substitut|inherit")
 _PLACEHOLDER = re.compile(r"%\(([\w:.]+)\)s|\{(\w+)\}")
-_LONE_PLACEHOLDER = re.compile(r"(?m)^ *(%\([\w:.]+\)s|\{[\w.]+\}|%s) *\n")
+_LONE_PLACEHOLDER = re.compile(rf"(?m)^ *(%\([\w:.]+\)s|\{{[\w.]+\}}|%s|{GAP}) *\n")
+_OWN_SIGNATURES = re.compile(r"\A(?:\s*[\w.]+\((?:.*\n)+? *(?:--\n *)?\n){1,2}")
 _DEEPEST_BORROWING = 3
 
 
 class AttachedDocs:
-    def __init__(self, evaluator: Evaluator, patched: dict[str, str]) -> None:
+    def __init__(self, evaluator: Evaluator, patched: dict[str, tuple[ast.expr, Scope]]) -> None:
         self._evaluator = evaluator
         self._patched = patched
 
     def raw(self, definition: Class | Function | Variable, depth: int = 0) -> str:
-        doc = definition.doc or self._from_elsewhere(definition)
+        doc = definition.doc or self._from_elsewhere(definition, depth)
         if not isinstance(definition, Variable):
             for node in definition.decorators:
                 if isinstance(node, ast.Call) and _GIVES_DOC.search(last_name(node)):
                     doc = self._decorated(doc, node, Frame(definition.scope), depth)
-        return _LONE_PLACEHOLDER.sub("", doc) if "%" in doc or "}\n" in doc else doc
+        return _LONE_PLACEHOLDER.sub("", doc) if "%" in doc or "}\n" in doc or GAP in doc else doc
 
-    def _from_elsewhere(self, definition: Class | Function | Variable) -> str:
+    def _from_elsewhere(self, definition: Class | Function | Variable, depth: int) -> str:
         owner = definition.scope.owner
         key = f"{owner.name}.{definition.name}" if owner else definition.name
-        if doc := self._patched.get(key):
+        if key in self._patched:
+            node, scope = self._patched[key]
+            doc = self._text(node, Frame(scope), depth)
             # Docs of compiled code start with a signature of their own.
-            return re.sub(rf"(?s)\A\s*(?:\w+\.)?{definition.name}\(.*?\n *(?:--\n *)?\n", "\n", doc)
+            return _OWN_SIGNATURES.sub("\n", doc)
         if isinstance(definition, Function):
             return next(filter(None, (overload.doc for overload in definition.overloads)), "")
         declared = definition.body.names.get("__doc__") if isinstance(definition, Class) else None
         if isinstance(declared, Variable) and declared.value:
-            return self._text(declared.value, Frame(declared.scope), 0)
+            return self._text(declared.value, Frame(declared.scope), depth)
         return ""
 
     def _decorated(self, doc: str, call: ast.Call, frame: Frame, depth: int) -> str:

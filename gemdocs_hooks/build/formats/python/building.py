@@ -21,9 +21,9 @@ from gemdocs_hooks.build.formats.python.notices import tidied
 from gemdocs_hooks.build.formats.python.value_types import ValueType
 from gemdocs_hooks.core.symbols import ADDED_NAMES, Symbol
 
-MOST_SUBCLASS_MEMBERS = 400
-# The special methods that tell what a value is once it has been called, entered or awaited.
-_TELLING_SPECIALS = ("__call__", "__enter__", "__aenter__", "__get__", "__await__")
+MOST_SUBCLASS_MEMBERS = 600
+# The special methods that tell what a value is once it has been called, entered or indexed.
+_TELLING_SPECIALS = ("__call__", "__enter__", "__aenter__", "__getitem__", "__getattr__")
 
 
 class Builder:
@@ -38,9 +38,9 @@ class Builder:
         self._names.give_public_names()
         for entry in self._names.entries:
             self._add_entry(entry)
+        self._note_subclasses()
         for (definition, _), alias in self._aliases.items():
             _describe_alias(alias, self._symbols[self._names.of[definition].name])
-        self._note_subclasses()
         added = self._new(ADDED_NAMES, "module", is_public=False)
         added.members = dict.fromkeys(sorted(self._analysis.patches.names), "")
         return list(self._symbols.values())
@@ -69,7 +69,8 @@ class Builder:
         if not held or not isinstance(held.of, Class):
             self._set_type(symbol, held)
             return
-        if not (variable.scope.owner and self._analysis.classes.inherited(held.of, "__get__")):
+        hooks = [self._analysis.classes.inherited(held.of, name) for name in ("__get__", "__set__")]
+        if not (variable.scope.owner and any(hooks)):
             self._set_type(symbol, held)
         if symbol.is_public and not symbol.doc and not variable.scope.owner:
             self._borrow_doc(symbol, held.of)
@@ -134,14 +135,23 @@ class Builder:
         for name, binding in facts.members.items():
             if name[0] != "_" or name in _TELLING_SPECIALS:
                 found = self._analysis.resolver.follow(binding)
-                if isinstance(found, Class | Function | Variable):
-                    is_public = symbol.is_public and name[0] != "_"
-                    self._names.give(f"{symbol.name}.{name}", found, is_public)
-                symbol.members[name] = self._member(symbol, name, found, True)
+                symbol.members[name] = self._class_member(symbol, name, found, found is binding)
         symbol.members |= {name: "" for name in classes.other_names(owner) if name[0] != "_"}
         dynamic = classes.dynamic_names(owner)
+        for name in list(dynamic.deprecated):
+            if name in symbol.members or classes.inherited(owner, name):
+                del dynamic.deprecated[name]  # `__getattr__` is never asked for it
         self._add_dynamic(symbol, dynamic)
         symbol.has_all_methods = dynamic.gives_only_items and not dynamic.is_closed
+
+    def _class_member(
+        self, holder: Symbol, name: str, found: Definition | None, is_own: bool
+    ) -> str:
+        if isinstance(found, Class) and not is_own:
+            return ""  # a default, such as `response_class`, which users may replace
+        if isinstance(found, Class | Function | Variable):
+            self._names.give(f"{holder.name}.{name}", found, holder.is_public and name[0] != "_")
+        return self._member(holder, name, found, True)
 
     def _ancestor(self, ancestor: Class | External) -> str:
         if isinstance(ancestor, Class):
@@ -190,21 +200,28 @@ class Builder:
         return own_name
 
     def _note_subclasses(self) -> None:
-        relatives: dict[str, set[str]] = {}
+        classes = self._analysis.classes
+        relatives: dict[Class, set[Class]] = {}
+        for heir in self._analysis.loader.classes_read():
+            ancestors = classes.facts(heir).classes()
+            for base in ancestors:
+                relatives.setdefault(base, set()).update(ancestors, [heir])
         for entry in self._names.entries:
             if isinstance(entry.definition, Class):
-                symbol = self._symbols[entry.name]
-                for base in symbol.bases:
-                    relatives.setdefault(base, set()).update(symbol.bases, [symbol.name])
-                if _is_for_subclassing(entry.definition):
-                    symbol.subclass_members = None
-        for name, holders in relatives.items():
-            base_symbol = self._symbols[name]
-            if base_symbol.subclass_members is not None:
-                holders -= {name, *base_symbol.bases}
-                added = {member for holder in holders for member in self._symbols[holder].members}
-                is_few = len(added) <= MOST_SUBCLASS_MEMBERS
-                base_symbol.subclass_members = sorted(added) if is_few else None
+                added = self._added_by(entry.definition, relatives.get(entry.definition, set()))
+                self._symbols[entry.name].subclass_members = added
+
+    def _added_by(self, base: Class, relatives: set[Class]) -> list[str] | None:
+        """The members of a class's heirs, and of their other bases."""
+        if _is_for_subclassing(base):
+            return None
+        classes = self._analysis.classes
+        added: set[str] = set()
+        for relative in relatives - {base, *classes.facts(base).classes()}:
+            added.update(classes.facts(relative).members, classes.other_names(relative))
+            if len(added) > MOST_SUBCLASS_MEMBERS:
+                return None
+        return sorted(name for name in added if name[0] != "_")
 
 
 def _is_for_subclassing(owner: Class) -> bool:

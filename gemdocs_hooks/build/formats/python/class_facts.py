@@ -3,8 +3,8 @@
 import ast
 import re
 import sys
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 from gemdocs_hooks.build.formats.python.decorators import SETS_ANY_NAME, Decorators
 from gemdocs_hooks.build.formats.python.definitions import (
@@ -18,16 +18,19 @@ from gemdocs_hooks.build.formats.python.definitions import (
     string_in,
 )
 from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames, trace_getattr
-from gemdocs_hooks.build.formats.python.module_facts import are_stubs_vouched_for
+from gemdocs_hooks.build.formats.python.loading import are_stubs_vouched_for
 from gemdocs_hooks.build.formats.python.names import callee_of
+from gemdocs_hooks.build.formats.python.patches import Patches
 from gemdocs_hooks.build.formats.python.scopes import comment_above
 from gemdocs_hooks.build.formats.python.skeleton import BRACKETS, STRING
 from gemdocs_hooks.build.formats.python.values import Evaluator
 
-_EMPTY_BASES = ("object", "Generic", "Protocol", "ABC")
+_EMPTY_BASE = re.compile(r"builtins\.object|abc\.ABC|typing(_extensions)?\.(Generic|Protocol)")
+_PATTERN = re.compile(r"""setattr\(\s*(?:cls|self),\s*f["'](\w{3,})\{[^}]*\}(\w*)["']""")
 # The standard modules whose classes gain no attributes as they run, and next to none by version.
 _STEADY_MODULES = ("builtins", "collections.abc", "collections", "enum", "contextlib")
 _STAND_INS = {"NamedTuple": "tuple", "TypedDict": "dict", "Dict": "dict", "List": "list"}
+_STAND_INS |= {"Set": "set", "Tuple": "tuple", "DefaultDict": "defaultdict", "Deque": "deque"}
 _UNLISTED_MEMBERS = ("name", "value", "data", "maps")
 _MENTION = re.compile(r"self\.([A-Za-z]\w*)")
 _ATTRIBUTE = re.compile(
@@ -35,11 +38,9 @@ _ATTRIBUTE = re.compile(
     rf"(?:\n[ \t]+(?=\"\"\")({STRING}))?",
     re.MULTILINE | re.DOTALL,
 )
-_SETS_ON_CLASS = re.compile(r"setattr\(\s*(cls|klass|type\(self\)|self\.__class__)\b")
-_SETS_ON_SELF = re.compile(
-    r"setattr(__)?\(\s*self,.*|__dict__(\.update|\[.*\] =| =).*|vars\(self\)\.up"
-)
-_SETS_METHOD = re.compile(r"partial|[Mm]ethod|lambda|getattr|func|wrap|\bfn?\)|call")
+_SETS_ON_CLASS = re.compile(r"setattr\(\s*(cls|klass|type\(self\)|self\.__class__),\s*[^\s\"']")
+_SETS_ON_SELF = re.compile(r"setattr(__)?\(\s*self,.*|__dict__(\.update|\[.*\] =| =).*")
+_SETS_METHOD = re.compile(r"partial|[Mm]ethod|lambda|func|wrap|\bfn?\)|call")
 _COPYING = ("__setstate__", "__setattr__", "__copy__", "__deepcopy__", "copy")
 _SHAPES_CLASS = re.compile(
     r"\w\[.*\] = |\.update\(|\.setdefault\(|^\s+class |new_class", re.MULTILINE
@@ -61,12 +62,13 @@ class ClassFacts:
 
 
 class Classes:
-    def __init__(self, evaluator: Evaluator, decorators: Decorators, patched: set[str]) -> None:
+    def __init__(self, evaluator: Evaluator, decorators: Decorators, patches: Patches) -> None:
         self._evaluator = evaluator
         self._resolver = evaluator.resolver
         self._decorators = decorators
-        self._patched = patched
+        self._patches = patches
         self._facts: dict[Class, ClassFacts] = {}
+        self.other_names = cache(self._other_names)
 
     def facts(self, owner: Class) -> ClassFacts:
         if owner not in self._facts:
@@ -87,15 +89,12 @@ class Classes:
         found = callee_of(self._resolver, owner.metaclass, owner.scope)
         return [found, *self.facts(found).classes()] if isinstance(found, Class) else None
 
-    def other_names(self, owner: Class) -> Iterable[str]:
+    def _other_names(self, owner: Class) -> list[str]:
         """The attributes that its code mentions, and that no class body declares."""
-        names = _MENTION.findall("".join([method.text.body for method in _all_methods(owner)]))
-        slots = owner.body.names.get("__slots__")
-        if isinstance(slots, Variable) and slots.value:
-            strings = [
-                string_in(node) for node in ast.walk(slots.value) if isinstance(node, ast.expr)
-            ]
-            names += " ".join(strings).split()
+        code = "".join([method.text.body for method in _all_methods(owner)])
+        names = _MENTION.findall(code) + _slots(owner)
+        if "setattr" in code:
+            names += map("*".join, _PATTERN.findall(_with_patterns_inline(code)))
         for metaclass in self.metaclasses(owner) or ():
             names += metaclass.body.names
         return [name for name in dict.fromkeys(names) if not self.inherited(owner, name)]
@@ -108,24 +107,36 @@ class Classes:
             names = trace_getattr(self._evaluator, hook)
             # An array holds data, so none of its items is there to be called.
             names.gives_only_items &= self._is_array(owner)
+            names.gives_only_items |= self._gives_no_callable(hook)
         elif hook:
             names.is_closed = False
-        stored = _stored_on_self(owner)
-        if self._may_gain_methods(owner) or _SETS_METHOD.search(stored):
+        stored = _stored_on_self(owner.methods())
+        if self._may_gain_methods(owner) or _SETS_METHOD.search(stored) or _is_a_bag(owner):
             names.is_closed = names.gives_only_items = False
         elif stored and names.is_closed:
             names.is_closed = False
             names.gives_only_items = True
         return names
 
+    def _gives_no_callable(self, hook: Binding) -> bool:
+        """Whether what it gives has a `__call__` that is there only to refuse."""
+        named = (
+            hook.text.returns.strip(" '\"").partition("[")[0] if isinstance(hook, Function) else ""
+        )
+        given = self._resolver.find(named, hook.scope, in_module=True) if named else None
+        call = self.inherited(given, "__call__") if isinstance(given, Class) else None
+        return isinstance(call, Function) and call.text.returns.strip() in ("NoReturn", "Never")
+
     def _is_array(self, owner: Class) -> bool:
         names = ("__array__", "__array_ufunc__", "__array_priority__")
         return any(self.inherited(owner, name) for name in names)
 
     def _may_gain_methods(self, owner: Class) -> bool:
-        if self.facts(owner).has_unknown_base or owner.is_uncertain or owner.name in self._patched:
+        if self.facts(owner).has_unknown_base or _is_doubtful(owner) or self._patches.reach(owner):
             return True
-        if owner.scope.is_stub and not are_stubs_vouched_for(owner.scope.module):
+        if owner.scope.is_stub and not (
+            owner.body.names and are_stubs_vouched_for(owner.scope.module)
+        ):
             return True
         if _shapes_itself(owner):
             return True
@@ -144,20 +155,17 @@ class Classes:
         return False
 
     def _is_shaped_by_helper(self, owner: Class) -> bool:
-        """By a decorator, or by a function that its module hands it to."""
+        """By a decorator, by its hook for subclasses, or by a function that it is handed to."""
         for node in owner.decorators:
             source = self._decorators.source(node, owner.scope)
-            if (
-                source is None
-                or SETS_ANY_NAME.search(source)
-                or re.search(r"(?m)^\s+class ", source)
-            ):
+            if source is None or _sets_any_name(source) or "    class " in source:
                 return True
+        hook = owner.body.names.get("__init_subclass__")
+        sources = [self._decorators.source_of(hook)] if isinstance(hook, Function) else []
         for call in owner.scope.unconditional_calls():
-            is_given = owner.name in map(dotted_name, call.args)
-            if is_given and SETS_ANY_NAME.search(self._decorators.source(call, owner.scope) or ""):
-                return True
-        return False
+            if owner.name in map(dotted_name, call.args):
+                sources.append(self._decorators.source(call, owner.scope))
+        return any(map(_sets_any_name, filter(None, sources)))
 
     def _read(self, owner: Class) -> ClassFacts:
         facts = ClassFacts([], _attributes_set_up(owner) | owner.body.names)
@@ -166,10 +174,11 @@ class Classes:
             facts.members = twin.body.names | facts.members
         lines: list[list[Ancestor]] = []
         for node in owner.bases:
-            if last_name(node) not in _EMPTY_BASES:
-                base = self._base(node, owner)
-                facts.has_unknown_base |= base is None
-                lines += [self._line_of(base)] if base else []
+            base = self._base(node, owner)
+            if base is None:
+                facts.has_unknown_base = True
+            elif not _is_empty(base):
+                lines.append(self._line_of(base))
         facts.ancestors = _merged(lines)
         return facts
 
@@ -180,7 +189,7 @@ class Classes:
         if isinstance(found, Variable) and isinstance(found.value, ast.Subscript):
             found = callee_of(self._resolver, found.value, found.scope)
         if isinstance(found, External):
-            return found if standard_members(found.path) is not None else None
+            return found if _is_empty(found) or standard_members(found.path) is not None else None
         return found if isinstance(found, Class) and found is not owner else None
 
     def _line_of(self, base: Ancestor) -> list[Ancestor]:
@@ -199,6 +208,10 @@ def standard_members(path: str) -> list[str] | None:
     return None
 
 
+def _is_empty(base: Ancestor) -> bool:
+    return isinstance(base, External) and bool(_EMPTY_BASE.fullmatch(base.path))
+
+
 def _merged(lines: list[list[Ancestor]]) -> list[Ancestor]:
     """As Python merges them, in all but odd cases: a shared ancestor takes its last place."""
     if len(lines) == 1:
@@ -215,22 +228,37 @@ def _all_methods(owner: Class) -> list[Function]:
 def _shapes_itself(owner: Class) -> bool:
     if "__getattribute__" in owner.body.names:
         return True
-    if any(_SETS_ON_CLASS.search(method.text.body) for method in owner.methods()):
+    bodies = [method.text.body for method in owner.methods() if "setattr" in method.text.body]
+    if any(_SETS_ON_CLASS.search(_without_known_names(body)) for body in bodies):
         return True
     statements = " ".join(map(ast.dump, owner.body.effects))
     return bool(re.search(r"id='(locals|vars|exec)'", statements))
 
 
-def _stored_on_self(owner: Class) -> str:
+def _stored_on_self(methods: list[Function]) -> str:
     """The lines that give an instance attributes whose names they do not spell out."""
     lines = []
-    for method in owner.methods():
+    for method in methods:
         body = method.text.body
-        if method.name not in _COPYING and (
-            "setattr" in body or "__dict__" in body or "vars(" in body
-        ):
+        if method.name not in _COPYING and ("setattr" in body or "__dict__" in body):
             lines += [found[0] for found in _SETS_ON_SELF.finditer(body)]
     return "\n".join(line for line in lines if not re.search(r"""(self, |\[)["']\w+["']""", line))
+
+
+def _is_a_bag(owner: Class) -> bool:
+    """Whether it takes on attributes of its user's choice, which may well be functions."""
+    for method in owner.methods():
+        body = method.text.body
+        if method.name == "__new__" and _sets_any_name(body):
+            return True
+        takes_new_names = method.name == "__init__" or "not hasattr(self" in body
+        if takes_new_names and _stored_on_self([method]):
+            return True
+    return False
+
+
+def _is_doubtful(owner: Class) -> bool:
+    return owner.is_uncertain or owner.is_for_typing_only
 
 
 def _attributes_set_up(owner: Class) -> dict[str, Binding]:
@@ -255,3 +283,28 @@ def _describe_attribute(variable: Variable, found: re.Match[str]) -> None:
     variable.doc = doc.strip('"')
     if "#:" in body and not doc:
         variable.doc = comment_above(body.split("\n"), body.count("\n", 0, found.start()))
+
+
+def _sets_any_name(code: str) -> bool:
+    return "setattr" in code and bool(SETS_ANY_NAME.search(_without_known_names(code)))
+
+
+def _without_known_names(code: str) -> str:
+    """Less each `setattr` that follows a pattern, or that replaces what `getattr` gave."""
+    for arguments in re.findall(r"getattr\((\w+, \w+)\)", code):
+        code = code.replace(f"setattr({arguments},", "")
+    return _PATTERN.sub("", _with_patterns_inline(code))
+
+
+def _with_patterns_inline(code: str) -> str:
+    for variable, pattern in re.findall(r'(\w+) = (f"\w{3,}\{[^}]*\}\w*")\n', code):
+        code = code.replace(f", {variable},", f", {pattern},")
+    return code
+
+
+def _slots(owner: Class) -> list[str]:
+    slots = owner.body.names.get("__slots__")
+    if not isinstance(slots, Variable) or not slots.value:
+        return []
+    strings = [string_in(node) for node in ast.walk(slots.value) if isinstance(node, ast.expr)]
+    return " ".join(strings).split()

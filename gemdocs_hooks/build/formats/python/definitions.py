@@ -50,6 +50,7 @@ class Scope:
     """The statements that do something other than bind a name."""
     typing_only: set[str] = field(default_factory=set)
     """The names that are bound under `if TYPE_CHECKING` alone."""
+    deleted: set[str] = field(default_factory=set)
 
     @property
     def is_stub(self) -> bool:
@@ -72,6 +73,13 @@ class Binding:
     """What another branch binds to the same name."""
     is_uncertain: bool = field(default=False, init=False)
     """Whether the name may stand for something else when the code runs."""
+
+    @property
+    def is_for_typing_only(self) -> bool:
+        owner = self.scope.owner
+        return self.name in self.scope.typing_only or (
+            owner is not None and owner.is_for_typing_only
+        )
 
 
 @dataclass(eq=False, slots=True)
@@ -135,6 +143,10 @@ class Class(Binding):
     @property
     def doc(self) -> str:
         return self.body.doc
+
+    @property
+    def is_enumeration(self) -> bool:
+        return any(last_name(base).endswith(("Enum", "Flag")) for base in self.bases)
 
     def methods(self) -> list[Function]:
         return [member for member in self.body.names.values() if isinstance(member, Function)]

@@ -10,8 +10,10 @@ from gemdocs_hooks.build.formats.python.definitions import (
     Function,
     Scope,
     Variable,
+    arguments_of,
     dotted_name,
     last_name,
+    string_in,
 )
 from gemdocs_hooks.build.formats.python.notices import (
     Notices,
@@ -25,7 +27,7 @@ _ABOUT_PARAMETERS = re.compile(r"(?i)(deprecat|renam|remov|delet)\w*?(param|arg|
 _ABOUT_POSITIONS = re.compile(r"(?i)position|nonkey|non_key|keyword_only")
 _OLD_NAME_KEYWORD = re.compile(r"old.*|name|.*(warn|deprecated|removed)|args?|param(eter)?s?")
 _NEW_NAME_KEYWORD = re.compile(r"new.*|alternative|replacement")
-_MAY_TELL = re.compile(r"eprecat|RemovedIn|FutureWarning|\bremoved\b|\brenamed\b|no longer")
+_CUES = ("eprecat", "RemovedIn", "FutureWarning", " removed", " renamed", "no longer")
 
 
 class Deprecations:
@@ -38,7 +40,8 @@ class Deprecations:
         if function.is_decorated("overload"):
             everyone = [self.of_decorated(overload).whole for overload in function.overloads]
             notices.whole = notices.whole if all(everyone) else ""
-        if _MAY_TELL.search(function.text.body) and (tree := function.tree()):
+        is_helper = "deprecat" in function.name or "warn" in function.name.split("_")
+        if not is_helper and _may_tell(function.text.body) and (tree := function.tree()):
             WarningBody(self._evaluator, function.scope, tree, notices).read()
         return notices
 
@@ -84,7 +87,10 @@ class Deprecations:
         found: dict[str, str] = {}
         for call, its_frame in list(records) or [(node, frame)]:
             found |= self._parameters_named(call, its_frame, is_removal)
-        told |= found
+        if _is_silent_renaming(node):
+            notices.accepted += found
+        else:
+            told |= found
         if found:
             notices.understood.append(node)
 
@@ -142,3 +148,13 @@ def _notices_by_keyword(values: dict[str, object]) -> dict[str, str]:
         if isinstance(value, list) and (sentences := list(filter(_is_sentence, value))):
             found[keyword] = tidied(sentences[0])
     return found
+
+
+def _may_tell(body: str) -> bool:
+    return any(map(body.__contains__, _CUES))
+
+
+def _is_silent_renaming(call: ast.Call) -> bool:
+    """With no version, a helper that only renames gives no warning."""
+    is_dated = any(string_in(argument)[:1].isdigit() for argument in arguments_of(call))
+    return not is_dated and not re.search(r"(?i)deprecat|remov|delet", last_name(call))

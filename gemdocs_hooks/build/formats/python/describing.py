@@ -1,5 +1,6 @@
 """Fills in a symbol's signature, parameters, deprecation and doc from its definition."""
 
+import ast
 import re
 from functools import cache
 
@@ -116,9 +117,11 @@ class Describer:
             if more is None and function.is_decorated("overload"):
                 return None
             keywords += more or ()
-        if function.scope.is_stub:  # compiled code often takes by name what a stub does not
-            keywords += [parameter.name for parameter in declared if parameter.name.isidentifier()]
-        return list(dict.fromkeys([*keywords, *notices.deprecated]))
+        if function.scope.is_stub and any(
+            "/" in form.text.parameters for form in (function, *function.overloads)
+        ):
+            return None  # compiled code often takes by name what its stub does not
+        return list(dict.fromkeys([*keywords, *notices.deprecated, *notices.accepted]))
 
     def _constructor(self, owner: Class) -> Function | None:
         for name in ("__init__", "__new__"):
@@ -136,6 +139,7 @@ class Describer:
         declared = parameters_of(constructor)
         symbol.parameters = self._keywords(constructor, declared, its_notices)
         if constructor.scope.owner is owner:
+            symbol.is_only_call_deprecated = bool(its_notices.whole) and not notices.whole
             notices.whole = notices.whole or its_notices.whole
             its_doc = self._doc(symbol, constructor)
             doc.blocks += its_doc.blocks
@@ -165,7 +169,9 @@ class Describer:
 
     def _has_fields(self, owner: Class) -> bool:
         for node in (*owner.decorators, *owner.bases):
-            if last_name(node) in ("dataclass", "NamedTuple"):
+            if last_name(node) in ("dataclass", "NamedTuple") and "arg='init'" not in ast.dump(
+                node
+            ):
                 found = self._analysis.resolver.find(callee_name(node), owner.scope)
                 return isinstance(found, External) and found.path.startswith(("datac", "typing"))
         return False

@@ -28,7 +28,7 @@ _SILENT_DIRECTIVES = {
 }
 _BLOCK_STARTS = (
     *(".. ", ">>>", "```", "~~~", "!!! ", "Args:", "Returns:", "Raises:", "Attributes:"),
-    *(":param", ":return", ":raise", ":type", ":rtype", ":arg", ":key", ":ivar", "@param"),
+    *(":param ", ":return", ":raise", ":type ", ":rtype", ":arg ", ":key", ":ivar ", "@param "),
 )
 _MARKS_OF_BLOCKS = (*_BLOCK_STARTS, " ", "-", "*", "+", "=", "|", "#", ":", "1.")
 _TABLE_BORDER = re.compile(r"=+( +=+)+|\+[-=+]+\+")

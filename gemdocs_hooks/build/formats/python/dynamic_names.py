@@ -83,6 +83,7 @@ class _Tracer:
             return DynamicNames(is_closed=False)
         receiver = [UNKNOWN] if binding.scope.owner else []
         self._evaluator.names_tested = {}
+        self._evaluator.module_asked = binding.scope.module.name
         paths = self._ask(closure, [*receiver, ANY_NAME])
         given = [path.value for path in paths if path.ending != "raise"]
         names = DynamicNames(is_closed=not given)

@@ -7,7 +7,7 @@ from importlib.util import decode_source
 from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.ecosystems.python.packages import module_of
 from gemdocs_hooks.build.formats.base import SymbolRequest
-from gemdocs_hooks.build.formats.python.definitions import Module, PackageCode, Scope
+from gemdocs_hooks.build.formats.python.definitions import Class, Module, PackageCode, Scope
 from gemdocs_hooks.build.formats.python.scopes import read_scope
 from gemdocs_hooks.build.formats.python.skeleton import PARSE_ERRORS
 from gemdocs_hooks.build.formats.source_files import SourceFiles
@@ -34,6 +34,11 @@ class Loader:
     def main_scope(self, module: Module) -> Scope | None:
         """Its source's, or for compiled code its stub's."""
         return self._scope(module, module.source_file or module.stub_file)
+
+    def classes_read(self) -> list[Class]:
+        """Those at the top level of each file that has been parsed so far."""
+        scopes = filter(None, self._scopes.values())
+        return [one for scope in scopes for one in scope.names.values() if isinstance(one, Class)]
 
     def text(self, module: Module, file: str) -> str | None:
         data = module.code.files.read(file) if file else None
@@ -125,3 +130,10 @@ def _add_file(module: Module, file: str) -> None:
         module.stub_file = file
     else:
         module.is_compiled = True
+
+
+def are_stubs_vouched_for(module: Module) -> bool:
+    """Stubs that a package keeps for its own type checks are often incomplete."""
+    top = module.name.partition(".")[0]
+    is_marked = (module.code.package.root / top / "py.typed").is_file()
+    return is_marked or module.stub_file.startswith(f"{top}-stubs/")

@@ -2,14 +2,15 @@
 
 import ast
 from collections.abc import Callable
+from textwrap import dedent
 from typing import Any
 
 from gemdocs_hooks.build.formats.python.definitions import (
     Class,
     External,
-    Function,
     Module,
     Variable,
+    arguments_of,
     last_name,
 )
 from gemdocs_hooks.build.formats.python.values import (
@@ -83,10 +84,11 @@ def _choice(evaluator: Evaluator, node: ast.IfExp, frame: Frame) -> Any:
 def _call(evaluator: Evaluator, node: ast.Call, frame: Frame) -> Any:
     name = last_name(node.func)
     if name in _FUNCTIONS:
-        return _FUNCTIONS[name](
-            evaluator, [evaluator.value(arg, frame) for arg in node.args], frame
-        )
-    if name in ("__getattribute__", "__getattr__") and _is_inherited(node.func):
+        arguments = [evaluator.value(argument, frame) for argument in arguments_of(node)]
+        return _FUNCTIONS[name](evaluator, arguments, frame)
+    if name == "dict" and not node.args:
+        return _keywords(evaluator, node, frame)
+    if name in ("__getattribute__", "__getattr__") and _passes_to_base(node):
         raise Raised("")  # a base's own `__getattr__` is judged by itself
     if isinstance(node.func, ast.Attribute) and name in _METHODS:
         holder = evaluator.value(node.func.value, frame)
@@ -94,16 +96,31 @@ def _call(evaluator: Evaluator, node: ast.Call, frame: Frame) -> Any:
     return UNKNOWN
 
 
-def _is_inherited(method: ast.expr) -> bool:
-    return isinstance(method, ast.Attribute) and last_name(method.value) in ("super", "object")
+def _keywords(evaluator: Evaluator, node: ast.Call, frame: Frame) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for word in node.keywords:
+        value = evaluator.value(word.value, frame)
+        if word.arg:
+            named[word.arg] = value
+        else:
+            named |= value if isinstance(value, dict) else {GAP: UNKNOWN}
+    return named
+
+
+def _passes_to_base(call: ast.Call) -> bool:
+    method = call.func
+    is_inherited = isinstance(method, ast.Attribute) and last_name(method.value) in (
+        "super",
+        "object",
+    )
+    return is_inherited and bool(call.args) and isinstance(call.args[-1], ast.Name)
 
 
 def _method(evaluator: Evaluator, holder: Any, node: ast.Call, frame: Frame) -> Any:
     name = last_name(node.func)
     arguments = [evaluator.value(argument, frame) for argument in node.args]
     if isinstance(holder, str):
-        named = {str(word.arg): evaluator.value(word.value, frame) for word in node.keywords}
-        return _string_method(holder, name, arguments, named)
+        return _string_method(holder, name, arguments, _keywords(evaluator, node, frame))
     if name == "get" and arguments:
         return _got(evaluator, holder, [*arguments, None])
     if name == "copy" and isinstance(holder, list | dict):
@@ -147,24 +164,25 @@ def _namespace(evaluator: Evaluator, arguments: list[Any], frame: Frame) -> Any:
 
 
 def _names_in(evaluator: Evaluator, arguments: list[Any], frame: Frame) -> Any:
-    module = arguments[0] if arguments else None
+    """Its public names alone: the others are always left out again."""
+    module = arguments[0] if arguments else frame.scope.module
     if not isinstance(module, Module):
         return UNKNOWN
     namespace = evaluator.resolver.namespace(evaluator.resolver.loader.source(module))
-    return list(namespace.bindings) if namespace.is_complete else UNKNOWN
+    names = [name for name in namespace.bindings if not name.startswith("_")]
+    return names if namespace.is_complete else UNKNOWN
 
 
 def _imported(evaluator: Evaluator, arguments: list[Any], frame: Frame) -> Any:
-    here = frame.scope.module
     if not arguments or not is_whole_string(arguments[0]):
         return UNKNOWN
+    code = frame.scope.module.code
+    here = code.modules.get(as_text(arguments[-1]), frame.scope.module)
     relative = arguments[0].lstrip(".")
     path = here.absolute(relative, len(arguments[0]) - len(relative))
-    if path == f"{here.name}.{ANY_NAME}":
+    if path == f"{evaluator.module_asked}.{ANY_NAME}":
         raise Raised("")  # its submodules are known
-    if ANY_NAME in path:
-        return UNKNOWN
-    return here.code.modules.get(path) or External(path, here.code)
+    return UNKNOWN if ANY_NAME in path else code.modules.get(path) or External(path, code)
 
 
 def _attribute_named(evaluator: Evaluator, arguments: list[Any], frame: Frame) -> Any:
@@ -178,8 +196,7 @@ def _attribute_named(evaluator: Evaluator, arguments: list[Any], frame: Frame) -
 
 
 def _text(evaluator: Evaluator, arguments: list[Any], frame: Frame) -> Any:
-    is_text = arguments and isinstance(arguments[0], str | Class | Function)
-    return as_text(arguments[0]) if is_text else UNKNOWN
+    return dedent(arguments[0]) if arguments and isinstance(arguments[0], str) else UNKNOWN
 
 
 _METHODS = ("format", "get", "copy", "keys", "values", "items", "split", "strip", "startswith")

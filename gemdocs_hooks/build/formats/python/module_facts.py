@@ -7,6 +7,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
     Module,
 )
 from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames, trace_getattr
+from gemdocs_hooks.build.formats.python.loading import are_stubs_vouched_for
 from gemdocs_hooks.build.formats.python.namespace_writes import NamespaceWrites
 from gemdocs_hooks.build.formats.python.values import (
     Evaluator,
@@ -54,7 +55,7 @@ class ModuleFacts:
         made = DynamicNames(is_closed=namespace.is_complete)
         if module.name.rpartition(".")[2] in self._patched or "__path__" in scope.names:
             made.is_closed = False
-        if scope.is_stub and not are_stubs_vouched_for(module):
+        if scope.is_stub and not (scope.names and are_stubs_vouched_for(module)):
             made.is_closed = False
         NamespaceWrites(self._evaluator, self._decorators, scope, made).read()
         for source in namespace.starred:
@@ -71,13 +72,6 @@ class ModuleFacts:
             made.is_closed = made.is_closed and theirs.is_closed and not is_lazy
         if source.name.rpartition(".")[2].startswith("_") or listed is None:
             made.removed |= theirs.removed
-
-
-def are_stubs_vouched_for(module: Module) -> bool:
-    """Stubs that a package keeps for its own type checks are often incomplete."""
-    top = module.name.partition(".")[0]
-    is_marked = (module.code.package.root / top / "py.typed").is_file()
-    return is_marked or module.stub_file.startswith(f"{top}-stubs/")
 
 
 def _without(table: dict[str, Any], names: set[str]) -> dict[str, Any]:

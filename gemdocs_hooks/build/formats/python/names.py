@@ -20,7 +20,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
     dotted_name,
     last_name,
 )
-from gemdocs_hooks.build.formats.python.loading import Loader
+from gemdocs_hooks.build.formats.python.loading import Loader, are_stubs_vouched_for
 
 _MOST_PACKAGES_CROSSED = 5
 _EXPORTING_DECORATOR = re.compile("export|public", re.IGNORECASE)
@@ -161,13 +161,19 @@ class Resolver:
             module = code.modules.get(binding.module) or External(binding.module, code)
             return self.attribute(module, binding.member) if binding.member else module
         if isinstance(binding, Variable):
-            aliased = dotted_name(binding.value)
-            found = self.find(aliased, binding.scope) if aliased else None
-            return found if isinstance(found, Module | Class | Function | External) else binding
+            return self._aliased(binding) or binding
         return binding if isinstance(binding, Class | Function) else None
 
+    def _aliased(self, variable: Variable) -> Definition | None:
+        name = dotted_name(variable.value)
+        owner = variable.scope.owner
+        if not name or (owner and owner.is_enumeration):
+            return None
+        found = self.find(name, variable.scope)
+        return None if isinstance(found, Variable) else found
+
     def _add_star(self, namespace: Namespace, star: Import) -> bool:
-        """Says whether the module that it imports from was found."""
+        """Says whether all that it brings is known."""
         code = star.scope.module.code
         source = code.modules.get(star.module) or self.entered(External(star.module, code))
         if not isinstance(source, Module):
@@ -179,7 +185,13 @@ class Resolver:
             if not known or known.line < star.line:
                 brought.rival = known if isinstance(known, Function | Class) else None
                 namespace.bindings[name] = brought
-        return True
+        return self._is_all_known(source)
+
+    def _is_all_known(self, source: Module) -> bool:
+        scope = self.loader.main_scope(source)
+        if not scope or (scope.is_stub and not are_stubs_vouched_for(source)):
+            return False
+        return bool(self.listed(scope)) or self.namespace(scope).is_complete
 
 
 def _better(

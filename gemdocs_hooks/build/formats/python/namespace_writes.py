@@ -3,10 +3,12 @@
 import ast
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from gemdocs_hooks.build.formats.python.decorators import Decorators
 from gemdocs_hooks.build.formats.python.definitions import (
+    Binding,
     Class,
     Function,
     Scope,
@@ -36,7 +38,10 @@ _WRITES_NAMESPACE = re.compile(
 )
 _GLOBAL = re.compile(r"^\s+global ([\w, ]+)", re.MULTILINE)
 _WRITES = re.compile(r"\] *=[^=]|\.update\(|\.setdefault\(|setattr\(|exec\(|\.__\w+__ *=[^=]")
-_REACHES_MODULES = re.compile(r"\bmodules\b|import_module|_getframe|currentframe|__import__")
+_REACHED_MODULE = re.compile(
+    r"(?m)^ *(?:(\w+)(?::[^=\n]*)? = )?"
+    r"(.*(?:modules\[|modules\.get|import_module|f_globals|__import__).*)"
+)
 _READERS = {
     "list",
     "set",
@@ -76,6 +81,8 @@ class NamespaceWrites:
                 binding.value, ast.Call | ast.Subscript
             ):
                 self._variable(binding, binding.value, bodies)
+        if any(map(self._decorates_module, self._scope.names.values())):
+            self._made.is_closed = False
         for statement in self._scope.effects:
             self._statement(statement, Frame(self._scope))
 
@@ -87,6 +94,13 @@ class NamespaceWrites:
             elif isinstance(binding, Function) and binding.name not in ("__getattr__", "__dir__"):
                 functions.append(binding)
         return functions
+
+    def _decorates_module(self, binding: Binding) -> bool:
+        """Whether a class's decorator puts names into the module that holds the class."""
+        for node in binding.decorators if isinstance(binding, Class) else ():
+            if _writes_to_a_module(self._decorators.source(node, self._scope) or ""):
+                return True
+        return False
 
     def _variable(self, variable: Variable, value: ast.expr, bodies: str) -> None:
         if self._is_namespace(value, Frame(self._scope)):
@@ -160,7 +174,7 @@ class NamespaceWrites:
         source = self._decorators.source(call, self._scope)
         if source is None:
             return is_given
-        return bool(_WRITES.search(source) and (is_given or _REACHES_MODULES.search(source)))
+        return bool(_WRITES.search(source)) if is_given else _writes_to_a_module(source)
 
     def _note_deprecated(self, call: ast.Call, frame: Frame) -> None:
         """The names in such a call that the helper's name, or a keyword, calls deprecated."""
@@ -188,3 +202,16 @@ class NamespaceWrites:
         elif isinstance(node, ast.Attribute) and node.attr != "__dict__":
             return False
         return self._evaluator.constant(node, frame) in (Mark.NAMESPACE, self._scope.module)
+
+
+@lru_cache(maxsize=64)
+def _writes_to_a_module(source: str) -> bool:
+    """On the line that fetches the module, or through the variable that then holds it."""
+    for reached in _REACHED_MODULE.finditer(source):
+        if _WRITES.search(reached[2]):
+            return True
+        held = reached[1]
+        written = rf"setattr\(\s*{held}\b|\b{held}(\[.*\] =|\.\w+ =|\.update\(|\.__dict__[\[.])"
+        if held and re.search(written, source):
+            return True
+    return False

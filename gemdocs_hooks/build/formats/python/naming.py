@@ -1,14 +1,13 @@
 """Gives each definition the one name that people would import it by."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from gemdocs_hooks.build.formats.python.analysis import Analysis
 from gemdocs_hooks.build.formats.python.definitions import (
     Binding,
     Class,
     Definition,
-    External,
     Function,
     Import,
     Module,
@@ -49,6 +48,7 @@ class Names:
         self.entries: list[Entry] = []
         self.of: dict[Definition | None, Entry] = {}
         self.taken: set[str] = set()
+        self._offers_by_module: dict[Module, Offers] = {}
         self.offered: set[tuple[Module, str]] = set()
 
     def give(self, name: str, definition: Named, is_public: bool) -> Entry:
@@ -98,7 +98,7 @@ class Names:
         scope = self._analysis.loader.main_scope(module)
         if not scope:
             return
-        offers = Offers(module, scope, self._analysis.resolver.listed(scope) or [])
+        offers = Offers(self._analysis.resolver, scope, self._offers_by_module)
         is_outdated = bool(self._analysis.deprecations.of_module(scope))
         place = self._import_place(path)
         for name, found, is_clear in (*self._bound(module, offers), *self._given(module, offers)):
@@ -120,7 +120,7 @@ class Names:
                 continue
             if offers.is_clear(binding) or self._is_reexported_by_stub(module, name):
                 found = resolver.entered(resolver.lookup(module, name)) or _unknown(binding)
-                if not isinstance(found, External):
+                if _is_named_here(found, offers.is_declared(binding)):
                     yield name, found, True
             elif offers.is_possible(binding):
                 possible = resolver.lookup(module, name)
@@ -130,8 +130,9 @@ class Names:
     def _given(self, module: Module, offers: Offers) -> Iterator[tuple[str, Named, bool]]:
         dynamic = self._analysis.modules.dynamic_names(module)
         for name, given in dynamic.given.items():
-            if name not in dynamic.deprecated and name[0] != "_" and isinstance(given, Named):
-                yield name, given, name in offers.listed or isinstance(given, Module)
+            is_current = name not in dynamic.deprecated and name[0] != "_"
+            if is_current and _is_named_here(given, name in offers.listed):
+                yield name, given, name in offers.listed
 
     def _is_reexported_by_stub(self, module: Module, name: str) -> bool:
         stub = self._analysis.loader.stub(module)
@@ -185,3 +186,10 @@ def _prominence(host: tuple[str, Class]) -> tuple[int, int]:
 def _unknown(binding: Binding) -> Variable:
     """Stands for something that is offered and cannot be read, such as compiled code."""
     return Variable(binding.name, binding.scope, binding.line)
+
+
+def _is_named_here(found: Definition | None, is_declared: bool) -> TypeGuard[Named]:
+    """A module gets a new path only where that is plainly meant."""
+    return isinstance(found, Class | Function | Variable) or (
+        is_declared and isinstance(found, Module)
+    )

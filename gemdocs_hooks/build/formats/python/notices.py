@@ -40,6 +40,10 @@ _STATED = re.compile(rf"(?i)(?:^|[.:*] ){_SUBJECT} (?:is|has been|was)(?: now)? 
 _FITTING = re.compile(
     rf"(?i){_ADVICE}|{_SUBJECT} (?:is|has|was|will)\b|\W*$|(in|since|as of) \S*\d"
 )
+_CONDITION = re.compile(
+    r"(?i)deprecated (for|if|on|with|outside|unless|to)\b(?! removal)|will be deprecated"
+    r"|\b(when|without|passing|calling)\b"
+)
 _PARTIAL = re.compile(
     r"\b(passing|calling|using|support(s|ing)? for|default|positional(ly)?|behaviou?r|values|when"
     r"|as an?|type of|strings?|integers?)\b|['\"]\w+['\"]`? (is|are|and)",
@@ -53,6 +57,8 @@ class Notices:
     deprecated: dict[str, str] = field(default_factory=dict)
     removed: dict[str, str] = field(default_factory=dict)
     """This and `deprecated` are by parameter."""
+    accepted: list[str] = field(default_factory=list)
+    """Old names of parameters that it takes without a word."""
     understood: list[ast.expr] = field(default_factory=list)
     """The decorators that do no more than this says."""
 
@@ -131,7 +137,11 @@ def _replacement(texts: list[tuple[str, str]], subject: str) -> str:
         is_subject = text.removesuffix("()").rpartition(".")[2] == subject if subject else not place
         if not keyword and not is_subject and _NAME.fullmatch(text):
             replacement = text
-    return replacement
+    return "" if _has_advice(texts) else replacement
+
+
+def _has_advice(texts: list[tuple[str, str]]) -> bool:
+    return any(len(text.split()) > 3 for _, text in texts)
 
 
 def _advice(replacement: str) -> str:
@@ -167,9 +177,9 @@ def notice_in_prose(doc: str, name: str, parameters: Iterable[str]) -> str:
 
 
 def _is_partial(block: str, parameters: Iterable[str]) -> bool:
-    if re.search(r"deprecated (for|when|if|on|with|outside|unless)\b(?! removal)", block):
+    claim = re.split(r"(?i)\b(?:use|instead|favou?r)\b|(?<=[a-z`])\. ", block)[0]
+    if _CONDITION.search(claim):
         return True
-    claim = re.split(r"(?i)\b(?:use|instead|favou?r)\b", block)[0]
     if _ITSELF in claim or re.search(rf"[Tt]his ({_THING})", claim):
         return False
     return bool(_PARTIAL.search(claim)) or any(f"`{name}`" in claim for name in parameters)

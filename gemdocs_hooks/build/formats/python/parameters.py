@@ -22,7 +22,7 @@ from gemdocs_hooks.build.formats.python.skeleton import (
 _LONGEST_DETAILS = 140
 _LONGEST_BRACKETS = 80
 _PARAMETER = re.compile(
-    rf"(?>(?:\s++|{COMMENT})*)(/|\*{{1,2}}\w*+|\w++)"
+    rf"(?>(?:\s++|{COMMENT})*)(/|\*{{1,2}}\w*+|\w++|\Z)"
     rf"""((?>(?:[^][(){{}}"'#,]++|{STRING}|{COMMENT}|{BRACKETS})*)),?""",
     re.DOTALL,
 )
@@ -51,7 +51,7 @@ def parameters_of(function: Function) -> list[Parameter]:
     for name, details in _PARAMETER.findall(function.text.parameters):
         if "Annotated[" in details:
             found.append(without_annotated(name, details))
-        else:
+        elif name:
             found.append(Parameter(name, compact(details)))
     if found and function.scope.owner and found[0].name[0] != "*":
         if not function.is_decorated("staticmethod"):
@@ -94,9 +94,9 @@ def listed(parameters: list[Parameter]) -> str:
 
 def compact(code: str) -> str:
     """On one line, without comments, and with what is very long left out."""
+    if "#" in code:
+        code = _COMMENTS.sub(r"\1", code)
     if "\n" in code:
-        if "#" in code:
-            code = _COMMENTS.sub(r"\1", code)
         code = _SLACK.sub("", " ".join(code.split()))
     if len(code) > _LONGEST_DETAILS:
         code = _BRACKETS.sub(_shortened, code)

@@ -73,6 +73,7 @@ class _Collector:
     def _bind(self, binding: Binding) -> None:
         self._last_variable = None
         binding.branch = self._branch
+        self._scope.deleted.discard(binding.name)
         names = self._scope.names
         earlier = names.get(binding.name)
         if not self._is_typing_only:
@@ -184,6 +185,9 @@ class _Collector:
         more = ast.List(call.args, ast.Load()) if method == "append" else call.args[0]
         return self._extend(name, ast.Add(), more)
 
+    def _delete(self, node: ast.Delete) -> None:
+        self._scope.deleted.update(map(dotted_name, node.targets))
+
     def _condition(self, node: ast.If) -> None:
         test = node.test
         if isinstance(test, ast.Compare) and string_in(test.comparators[0]) == "__main__":
@@ -236,6 +240,7 @@ _READERS: dict[str, Callable[[_Collector, Any], None]] = {
     "AugAssign": _Collector._addition,
     "TypeAlias": _Collector._type_alias,
     "Expr": _Collector._expression,
+    "Delete": _Collector._delete,
     "If": _Collector._condition,
     "Try": _Collector._attempt,
     "TryStar": _Collector._attempt,

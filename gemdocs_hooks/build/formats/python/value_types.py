@@ -62,20 +62,22 @@ class ValueTypes:
 
     def _of_overloads(self, function: Function) -> ValueType | None:
         """The one result of those that need no keyword. The keywords choose another."""
-        overloads = [
-            *function.overloads,
-            *([function] if function.is_decorated("overload") else []),
-        ]
-        results = {overload: self._result(overload) for overload in overloads}
-        usual = set()
-        choosing = []
-        for overload, result in results.items():
-            if overload.text.returns.strip() not in ("None", "NoReturn", "Never"):
-                required = required_keywords(parameters_of(overload))
-                choosing += required
-                usual |= set() if required else {result}
-        result = usual.pop() if len(usual) == 1 else None
-        return result._replace(unless_given=tuple(dict.fromkeys(choosing))) if result else None
+        usual: list[ValueType | None] = []
+        choosing: list[str] = []
+        is_simplest_known = False
+        for overload in _forms_with_result(function):
+            declared = parameters_of(overload)
+            required = required_keywords(declared)
+            choosing += required
+            result = self._result(overload)
+            # A last form may sum up the others, for callers whose arguments are not literal.
+            is_summing_up = is_simplest_known and not result and "|" in overload.text.returns
+            if not required and not is_summing_up:
+                usual.append(result)
+                is_simplest_known = all(
+                    one.has_default or one.name[0] in "*/" for one in declared[1:]
+                )
+        return _only_one(usual, tuple(dict.fromkeys(choosing)))
 
     def _result(self, function: Function) -> ValueType | None:
         returns = compact(function.text.returns).strip().strip("\"'") or _evident_result(function)
@@ -130,3 +132,17 @@ def _evident_result(function: Function) -> str:
     start = body.rfind("\n", 0, body.index("return")) + 1
     found = _ONLY_RETURN.match(body, start)
     return found[1] if found else ""
+
+
+def _only_one(results: list[ValueType | None], unless_given: tuple[str, ...]) -> ValueType | None:
+    result = results[0] if len(set(results)) == 1 else None
+    return result._replace(unless_given=unless_given) if result else None
+
+
+def _forms_with_result(function: Function) -> list[Function]:
+    forms = (
+        [*function.overloads, function] if function.is_decorated("overload") else function.overloads
+    )
+    return [
+        form for form in forms if form.text.returns.strip() not in ("None", "NoReturn", "Never")
+    ]

@@ -17,7 +17,6 @@ from gemdocs_hooks.build.formats.python.definitions import (
     Module,
     Scope,
     Variable,
-    last_name,
 )
 from gemdocs_hooks.build.formats.python.loading import Loader
 from gemdocs_hooks.build.formats.python.names import Resolver
@@ -74,6 +73,8 @@ class Evaluator:
         self.resolver = Resolver(loader, self.listed)
         self.names_tested: dict[str, None] = {}
         """Each name that `ANY_NAME` has been told apart from."""
+        self.module_asked = ""
+        """The module whose `__getattr__` is being traced."""
         self.steps = 0
         self._variables: dict[Variable, Any] = {}
 
@@ -184,7 +185,7 @@ def filled(template: str, positional: list[Any], named: dict[str, Any], style: s
 
 def items_of(value: Any) -> list[Any] | None:
     """What a loop over it gives. An enumeration gives its members."""
-    if isinstance(value, Class) and any("Enum" in last_name(base) for base in value.bases):
+    if isinstance(value, Class) and value.is_enumeration:
         return [member for member in value.body.names.values() if isinstance(member, Variable)]
     return list(value) if isinstance(value, list | dict) else None
 

@@ -1,0 +1,72 @@
+"""When a library's symbols prove that a member or a keyword is not there."""
+
+from gemdocs_hooks.code.python.values import BUILT, DECLARED, Instance, Named
+
+_OF_EVERY_CLASS = ("mro", "register")
+
+
+def lacks_member(holder: Named | Instance, name: str, is_called: bool) -> bool:
+    owner = holder.named
+    symbol = owner.symbol
+    if owner.table.removal(symbol, name) is not None:
+        return not owner.own or owner.own.is_plain
+    if (
+        name.startswith("_")
+        or symbol.kind not in ("module", "class")
+        or _fits_a_pattern(owner, name)
+    ):
+        return False
+    if isinstance(holder, Instance):
+        return _object_lacks(holder, name, is_called)
+    return not owner.own and name not in _OF_EVERY_CLASS and _has_all_methods(owner)
+
+
+def _object_lacks(instance: Instance, name: str, is_called: bool) -> bool:
+    owner = instance.of
+    if owner.own and not (owner.own.is_plain and instance.certainty == BUILT and is_called):
+        return False
+    if _may_be_overridden(instance, name):
+        return False
+    if is_called:
+        return _has_all_methods(owner)
+    # An object that comes from elsewhere may have been given attributes there.
+    return instance.certainty > DECLARED and owner.table.is_closed(owner.symbol)
+
+
+def _may_be_overridden(instance: Instance, name: str) -> bool:
+    """Whether the object may be of a subclass that has its own member of this name."""
+    added = instance.of.symbol.subclass_members
+    return instance.certainty < BUILT if added is None else name in added
+
+
+def _has_all_methods(owner: Named) -> bool:
+    lineage = owner.table.lineage(owner.symbol)
+    return all(known.is_closed or known.has_all_methods for known in lineage)
+
+
+def _fits_a_pattern(owner: Named, name: str) -> bool:
+    """A member such as `set_*_request` stands for names that the class makes."""
+    for member in owner.table.members(owner.symbol):
+        start, star, end = member.partition("*")
+        if star and name.startswith(start) and name.endswith(end):
+            return True
+    return False
+
+
+def lacks_keyword(callee: Named, name: str) -> bool:
+    if callee.symbol.parameters is None or name in callee.symbol.parameters:
+        return False
+    receiver = callee.receiver
+    if not receiver or receiver.certainty == BUILT:
+        return True
+    return not _may_be_overridden(receiver, callee.symbol.last_name)
+
+
+def is_deprecated_so(notice: str, name: str, literal: str) -> bool:
+    """A notice that speaks of `name=True` holds for that value alone."""
+    if not notice or literal == "None":
+        return False
+    spoken_of = notice.partition("deprecated")[0].partition(f"{name}=")[2]
+    if not spoken_of[:1].isalnum() and spoken_of[:1] not in ("'", '"'):
+        return True
+    return bool(literal) and spoken_of.replace('"', "'").startswith(literal)
