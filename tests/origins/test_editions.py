@@ -10,6 +10,7 @@ CASES = {
     "English among languages": "-de/flux.md en/flux.md -ru/flux.md en/more.md",
     "English at the root": "/ /fire/ /glaze/ -/zh-CN/ -/zh-CN/fire/ -/pt_BR/glaze/",
     "translated addresses": "/en/start/ -/de/anfang/",
+    "translated names": "options.md help.md -zh-CN/选项.md",
     "no English": "ja/a.md ja/b.md -ko/a.md",
     "tags in names": "README.md -README_zh.md a.en-US.md -a.zh-CN.md b.md -b.fr.md only.fr.md",
     "a folder of translations": "docs/a.md -i18n/fr/plugin/current/a.md",

@@ -28,6 +28,7 @@ def repository(tmp_path, write):
 def test_a_folder_includes_from_its_repository_and_follows_changes(library, repository, write):
     library.add(repository / "docs")
     assert "heat = 900" in library.texts["a"] and library.sync(ttl_hours=24) == Changes()
+    assert list(library.shelf.watched) == [str(repository / "src/fire.py")]
     write(repository, {"src/fire.py": "heat = 1200\n"})
     assert library.sync(ttl_hours=24) == Changes(changed=("a",))
     assert "heat = 1200" in library.texts["a"]

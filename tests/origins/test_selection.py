@@ -101,6 +101,11 @@ def test_old_ids_stay_as_aliases_when_another_folder_is_chosen(library, publish,
     }
 
 
+def test_a_readme_that_is_the_guide_is_read_with_the_folder(library, publish):
+    library.add(publish("docs/{a,b,c}.md", **{"Readme.md": "Fire it. " * 2000}))
+    assert list(library.texts) == ["Readme", "a", "b", "c"]
+
+
 def test_docs_in_a_format_that_is_not_read_are_named(library, publish):
     notes = library.add(publish("README.md docs/{a,b,c,d}.adoc")).notes
     assert "thin: 4 of its files end in .adoc" in notes[-1]

@@ -143,13 +143,14 @@ class Survey:
             self.texts[digest] = data
             self.size += len(data)
             check_size(self.size)
+        dated = _DATED.match(text)
         return replace(
             page,
             title=label(page.title),
             summary=label(page.summary),
             digest=digest,
             fetched=time.time(),
-            published=dated[1] if (dated := _DATED.match(text)) else label(page.published),
+            published=dated[1] if dated else label(page.published),
         )
 
     def unchanged(self, visit: Visit, version: str) -> "Survey":

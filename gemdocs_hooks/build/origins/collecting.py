@@ -17,8 +17,7 @@ from gemdocs_hooks.build.store.shelf import Page
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.safety import visible
 
-INCLUDED = "included"
-"""In `Survey.learnt`: the stamp of each file that the formats consulted, as JSON."""
+_INCLUDED = "included"
 
 
 def collect(
@@ -60,7 +59,7 @@ def _add_pages(
     visit: Visit, selection: Selection, cite: Callable[[str], str], found: Survey
 ) -> None:
     tree = selection.tree
-    included = _included_before(visit)
+    included = included_files(visit.learnt)
     includable = Includable(tree)
     # Formats share what they learn among pages, so nobody can tell which pages a file has shaped.
     is_current = all(includable.stamp(path) == stamp for path, stamp in included.items())
@@ -80,7 +79,7 @@ def _add_pages(
             unread[name] = page
     included |= _read(visit, selection, unread, found)
     if included:
-        found.learnt[INCLUDED] = json_bytes.dumps(dict(sorted(included.items()))).decode()
+        found.learnt[_INCLUDED] = json_bytes.dumps(dict(sorted(included.items()))).decode()
 
 
 def _read(
@@ -102,9 +101,10 @@ def _read(
     return included
 
 
-def _included_before(visit: Visit) -> dict[str, str]:
+def included_files(learnt: Mapping[str, str]) -> dict[str, str]:
+    """The stamp of each path that the formats have asked about; "" where there was no file."""
     try:
-        return dict(json_bytes.loads(visit.learnt.get(INCLUDED, "{}")))
+        return dict(json_bytes.loads(learnt.get(_INCLUDED, "{}")))
     except (ValueError, TypeError):
         return {"": "damaged"}  # no path has that stamp, so every page is read again
 

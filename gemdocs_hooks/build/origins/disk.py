@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -88,7 +88,7 @@ def _is_junction(entry: os.DirEntry[str]) -> bool:
 def _rules_above(root: Path, top: Path) -> OuterRules:
     files = [(up, up / IGNORE_FILE) for up in root.parents if up.is_relative_to(top)]
     files.append((top, _common_git_folder(top) / "info" / "exclude"))
-    files.append((top, _users_ignore_file()))
+    files.append((top, _users_ignore_file(Path.home())))
     rules = []
     for folder, file in files:
         prefix = "".join(f"{part}/" for part in root.relative_to(folder).parts)
@@ -111,8 +111,8 @@ def _common_git_folder(top: Path) -> Path:
     return folder
 
 
-def _users_ignore_file() -> Path:
-    home = Path.home()
+@cache
+def _users_ignore_file(home: Path) -> Path:
     command = ["git", "config", "--global", "--includes", "--path", "core.excludesFile"]
     with suppress(GemdocsError, OSError):  # there is no git, or no such setting
         named = programs.run(command, home, child_environment("GIT_CONFIG"))

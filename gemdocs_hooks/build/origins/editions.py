@@ -23,7 +23,7 @@ _HTML_TEMPLATE = re.compile(
     r"(?:^|/)_?(?:templates?|layouts?|themes?|includes|partials|overrides|shortcodes)/.*\.html?$"
 )
 _GENERATED = re.compile(
-    r"(?:^|/)(?:_modules|_sources|class-use)/"
+    r"(?:^|/)(?:_build|_modules|_sources|class-use)/"
     r"|(?:^|/)(?:genindex(?:-\w+)?|(?:\w+-)?modindex|_sidebar|_navbar|_coverpage"
     r"|index-all|allclasses-\w+|(?:overview|package)-tree|src/.+\.rs|[^/]+_8\w+_source)$"
 )

@@ -6,13 +6,15 @@ from pathlib import Path
 
 from gemdocs_hooks.build.origins import manifests
 from gemdocs_hooks.build.origins.base import Planned, Survey, Visit, label
-from gemdocs_hooks.build.origins.collecting import collect
+from gemdocs_hooks.build.origins.collecting import collect, included_files
 from gemdocs_hooks.build.origins.disk import DiskTree, git_root
 from gemdocs_hooks.build.origins.location import absolute_path, portable_path
 from gemdocs_hooks.build.origins.selection import Selection
-from gemdocs_hooks.build.origins.tree import INSTALL_FOLDERS, below
+from gemdocs_hooks.build.origins.tree import INSTALL_FOLDERS, below, is_below
+from gemdocs_hooks.build.store.shelf import WATCHED
 from gemdocs_hooks.core.errors import GemdocsError
 
+MOST_INCLUDES_WATCHED = 1000
 _IS_OWN = "is_own"
 
 
@@ -42,7 +44,16 @@ def survey(visit: Visit) -> Survey:
     found = Survey()
     collect(visit, Selection(tree, top), cite, found)
     _learn_package(visit, tree, top, found)
+    _watch_included(tree, top, found)
     return found
+
+
+def _watch_included(tree: DiskTree, top: str, found: Survey) -> None:
+    """A start looks at the folder itself, and must be told of the files beside it that count."""
+    names = [name for name, stamp in included_files(found.learnt).items() if stamp]
+    paths = [os.path.join(tree.root, name) for name in names if not is_below(name, top)]
+    if paths:
+        found.learnt[WATCHED] = "\n".join(paths[:MOST_INCLUDES_WATCHED])
 
 
 def _name_in(tree: DiskTree, place: Path) -> str:

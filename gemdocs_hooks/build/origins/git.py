@@ -22,10 +22,10 @@ _LOCATION = re.compile(
 )
 # What git-check-ref-format allows, but for a start that would be an option or a forced refspec.
 _REF = re.compile(r"(?![-+])(?!.*(?:\.\.|@\{))[^\x00-\x20\x7f~^:?*\[\\]*")
-_ROW = re.compile(rb"(?P<mode>\d+) blob (?P<blob>\w+) +(?P<size>\d+)\t(?P<name>[^\0]+)\0")
+_ROW = re.compile(rb"(?<![^\0])(?P<mode>\d+) blob (?P<blob>\w+) +(?P<size>\d+)\t(?P<name>[^\0]+)\0")
 _LINK_MODE = b"120000"
 _RELEASE_TAG = re.compile(r"(?:(?P<name>.+?)[-_@/])?v?(?P<version>\d+(?:\.\d+)+[\w.+-]*)")
-_ADDRESS = re.compile(r"(?P<scheme>\w+)://(?:[^/]*@)?(?P<host>[^/]*)(?P<path>/.*?)(?:\.git)?/?")
+_ADDRESS = re.compile(r"(?P<scheme>\w+)://(?:[^/]*@)?(?P<host>[^/]*)(?P<path>.*?)(?:\.git)?/?")
 # Where each of these hosts shows a file, below the repository's own page.
 _FILE_VIEWS = {
     "github.com": "blob",
@@ -93,7 +93,7 @@ def cite(url: str, ref: str, file: str) -> str:
     The commit is left out, or each new one would change every page's citation.
     """
     parts = _ADDRESS.fullmatch(url.partition("?")[0])
-    assert parts, "`parse` has checked the URL"
+    assert parts, "every URL has a scheme"
     if view := _FILE_VIEWS.get(parts["host"].lower()):
         place = quote(f"{ref or 'HEAD'}/{file}", safe="/@")
         return f"https://{parts['host']}{parts['path']}/{view}/{place}"

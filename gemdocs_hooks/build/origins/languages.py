@@ -18,6 +18,8 @@ _ENGLISH = re.compile(rf"en(?:{_REGION})?")
 _TAGGED = re.compile(
     rf"(?:\.|(?<=readme)[-_]|[-_](?=zh|cn|ja|ko))(?P<tag>(?:{_CODES})(?:{_REGION})?)$"
 )
+# These name nothing but a language, so they count even where the pages' names are translated too.
+_ONLY_A_LANGUAGE = re.compile(rf"(?:zh|ja|ko)(?:{_REGION})*|pt[-_]br|(de|es|fr|it|ru)[-_]\1")
 _HOLDS_TRANSLATIONS = ("i18n", "l10n", "locale", "locales", "translations")
 _ENGLISH_TAGS = ("", ".en", ".en-us", ".en_us")
 MANY_LANGUAGES = 3
@@ -50,13 +52,19 @@ def _beside_english(siblings: Siblings, named: list[str]) -> list[str]:
 def _with_no_english_folder(siblings: Siblings, named: list[str]) -> list[str]:
     """The original lies beside the translations, or else the fullest of them stands for it."""
     original = siblings.beside(named)
-    repeating = [name for name in named if siblings.repeats(name, original)]
+    repeating = [name for name in named if _translates(siblings, name, original)]
     if repeating:
         return named if len(named) >= MANY_LANGUAGES else repeating
     fullest, *others = named
     if set(siblings.folders()) - set(named):
         return []
     return [name for name in others if siblings.repeats(name, siblings.pages[fullest])]
+
+
+def _translates(siblings: Siblings, name: str, original: set[str]) -> bool:
+    if _ONLY_A_LANGUAGE.fullmatch(name) and len(original) >= len(siblings.pages[name]):
+        return True
+    return siblings.repeats(name, original)
 
 
 def is_tagged_translation(page: str, every_page: set[str]) -> bool:

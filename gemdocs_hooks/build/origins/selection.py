@@ -8,6 +8,12 @@ from gemdocs_hooks.build.origins.base import Visit
 from gemdocs_hooks.build.origins.editions import one_edition
 from gemdocs_hooks.build.origins.tree import Node, Tree, below, folders_above, is_below
 
+LONG_README_BYTES = 10_000
+
+
+def _is_readme(name: str) -> bool:
+    return posixpath.splitext(name)[0].lower() == "readme"
+
 
 class Selection:
     """It starts as every page in a folder, or the one file named. Each step narrows it."""
@@ -34,10 +40,12 @@ class Selection:
         if not self.names:
             return
         top, names = docs_finder.find_docs(self.names, self.files)
-        readmes = [name for name in names if posixpath.splitext(name)[0].lower() == "readme"]
+        readmes = list(filter(_is_readme, names))
         if or_readme and readmes and not top and not docs_finder.has_more_than_the_usual(names):
             top = readmes[0]
             names = [top]
+        elif top:
+            names += self._leading_readme(top, names)
         self._keep_in_edition(names)
         self.top = top
 
@@ -66,7 +74,9 @@ class Selection:
         return {path: by_inner_name[inner_name] for path, inner_name in paths.items()}
 
     def inner_name(self, name: str) -> str:
-        return below(name, self.top) or posixpath.basename(name)
+        if name != self.top and is_below(name, self.top):
+            return below(name, self.top)
+        return posixpath.basename(name)
 
     def skipped(self) -> dict[str, str]:
         """Why each thing was not read that might have been one of the pages, or have held some."""
@@ -80,13 +90,24 @@ class Selection:
                 skipped[name] = cause
         return skipped
 
+    def _leading_readme(self, top: str, docs: list[str]) -> list[str]:
+        """The README too, where it is the guide and the folder only adds to it."""
+        if any(_is_readme(below(name, top)) for name in docs):
+            return []  # the two would share a path
+        least = max(LONG_README_BYTES, sum(map(self._size, docs)) // 2)
+        return [name for name in self.names if _is_readme(name) and self._size(name) > least][:1]
+
+    def _size(self, name: str) -> int:
+        return self.tree.size(self.files[name])
+
     def _looked_through(self) -> list[str]:
         """The folders on the way to the chosen one."""
         return folders_above(self.top) if self.top != self._start else []
 
     def _spellings(self, name: str) -> list[str]:
         """A filter may start at the chosen folder, or at one on the way there."""
-        names = [self.inner_name(name), *(below(name, up) for up in self._looked_through())]
+        starts = [up for up in self._looked_through() if is_below(name, up)]
+        names = [self.inner_name(name), *(below(name, up) for up in starts)]
         return names + [posixpath.splitext(name)[0] for name in names]
 
     def _keep(self, names: list[str], reason: str) -> None:

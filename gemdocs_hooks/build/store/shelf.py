@@ -19,6 +19,8 @@ __all__ = ["CATALOGUE", "Page", "Shelf", "Status", "digest_of", "name_of_shelf",
 CATALOGUE = "catalogue.json"
 FIRST_BACK_OFF = 300
 MAX_WAIT = 24 * 3600
+WATCHED = "watched"
+"""The key in `Status.learnt` under which an origin lists the paths of `Shelf.watched`."""
 # The shelf's own keys in `Status.learnt`. The others are its origin's.
 _CONVERSION = "conversion"
 _PRIVATE = "refused_as_private"
@@ -76,6 +78,12 @@ class Shelf:
         """What the origin has learnt of the source."""
         learnt = self.status.learnt
         return {key: learnt[key] for key in learnt if key not in (_CONVERSION, _PRIVATE)}
+
+    @property
+    def watched(self) -> dict[str, str]:
+        """The stamp of each file outside the source's folder that its pages include."""
+        paths = self.status.learnt.get(WATCHED, "").splitlines()
+        return {path: files.stamp(path) for path in paths}
 
     @property
     def is_private(self) -> bool:
