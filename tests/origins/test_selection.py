@@ -131,6 +131,7 @@ BUILT = '[build-system]\n[project]\nname = "kiln"\n'
         ({"package.json": PUBLIC}, "v1.1.0", ["@acme/kiln"]),
         ({"packages/kiln/package.json": PUBLIC}, "@acme/kiln@1.2.0", ["@acme/kiln", "1.2.0"]),
         ({"pyproject.toml": BUILT}, "3.1", ["kiln", "3.1"]),
+        ({"setup.py": 'NAME = "kiln"\nsetup(name=NAME, version=fire())'}, "", ["kiln"]),
         ({"go.mod": "module kiln.test/kiln/v2\n"}, "tools/v0.1.0", ["kiln.test/kiln/v2"]),
         ({"package.json": PUBLIC.replace("{", '{"private": true, ')}, "v1.2.0", []),
         ({"docs/package.json": PUBLIC, "pyproject.toml": '[project]\nname = "app"'}, "", []),

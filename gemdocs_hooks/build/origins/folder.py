@@ -97,7 +97,7 @@ def _within_reach(folder: Path, project: Path | None) -> list[Path]:
 
 
 def _is_package(folder: Path) -> bool:
-    return any(os.path.isfile(folder / name) for name in (*manifests.MANIFESTS, "setup.py"))
+    return any(os.path.isfile(folder / name) for name in manifests.MANIFESTS)
 
 
 def _learn_package(visit: Visit, tree: DiskTree, top: str, found: Survey) -> None:

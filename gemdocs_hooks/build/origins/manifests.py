@@ -1,12 +1,14 @@
 """What a package says of itself in its own manifest, whatever its language."""
 
+import ast
 import posixpath
 import re
 import tomllib
+import warnings
 from collections.abc import Callable, Iterator
 from configparser import ConfigParser
 from configparser import Error as ConfigError
-from typing import Any
+from typing import Any, TypeGuard
 
 from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.origins.docs_finder import DOCS_NAME
@@ -72,7 +74,7 @@ def _manifests_in(tree: Tree, folder: str) -> Iterator[Facts]:
             continue
         try:
             yield read(decode(data))
-        except (ValueError, TypeError, AttributeError, RecursionError, ConfigError):
+        except (ValueError, TypeError, AttributeError, SyntaxError, RecursionError, ConfigError):
             continue  # it is no manifest, whatever its name
 
 
@@ -127,6 +129,30 @@ def _setup_cfg(text: str) -> Facts:
     return {key: parser.get("metadata", key, fallback="") for key in ("name", "version")}
 
 
+def _setup_py(text: str) -> Facts:
+    """What it gives `setup` as plain text, or by a constant. It is parsed, and never run."""
+    if _PRIVATE_CLASSIFIER in text:
+        return {}
+    with warnings.catch_warnings(action="ignore"):
+        module = ast.parse(text)
+    constants = {
+        ast.unparse(line.targets[0]): line.value
+        for line in module.body
+        if isinstance(line, ast.Assign)
+    }
+    facts = {}
+    for call in filter(_is_setup_call, ast.walk(module)):
+        for keyword in call.keywords:
+            value = constants.get(ast.unparse(keyword.value), keyword.value)
+            if isinstance(value, ast.Constant):
+                facts[str(keyword.arg)] = value.value
+    return {"name": facts.get("name"), "version": facts.get("version"), "links": [facts.get("url")]}
+
+
+def _is_setup_call(node: ast.AST) -> TypeGuard[ast.Call]:
+    return isinstance(node, ast.Call) and ast.unparse(node.func) in ("setup", "setuptools.setup")
+
+
 def _cargo_toml(text: str) -> Facts:
     fields = tomllib.loads(text).get("package", {})
     if not fields.get("publish", True):
@@ -146,6 +172,7 @@ MANIFESTS: dict[str, Callable[[str], Facts]] = {
     "PKG-INFO": _core_metadata,
     "pyproject.toml": _pyproject,
     "setup.cfg": _setup_cfg,
+    "setup.py": _setup_py,
     "go.mod": _go_mod,
     "Cargo.toml": _cargo_toml,
     "package.json": _package_json,
