@@ -190,6 +190,14 @@ def test_a_dependency_from_elsewhere_is_not_taken_for_its_namesake(
     assert site.requests == []
 
 
+def test_no_version_is_guessed_while_the_manifest_is_broken(
+    site, library, release, tmp_path, write
+):
+    project = write(tmp_path / "p", {"package.json": '{"dependencies": {"nick": "npm:real",}}'})
+    assert "is not a JSON object" in library.add("npm:nick", project=project).error
+    assert site.requests == []
+
+
 def test_a_project_that_insists_on_another_package_manager(library, release, tmp_path, write):
     release("kiln", "1.0.0", DOCS)
     engines = {"packageManager": {"name": "pnpm", "onFail": "error"}}

@@ -11,6 +11,7 @@ from gemdocs_hooks.build.ecosystems.npm.manifest import (
     NAME,
     dependencies,
     fields_in,
+    is_broken,
     release_of,
     table,
 )
@@ -60,9 +61,7 @@ class Workspace:
 
         Raises GemdocsError if it would come from elsewhere, since its namesake is a stranger.
         """
-        declaring = self._declaring(name)
-        wanted = dependencies(fields_in(declaring[0]))[name] if declaring else ""
-        wanted = self._from_catalogue(name, wanted)
+        wanted = self._from_catalogue(name, self._wanted(name))
         alias = None if _YARN_RANGE.fullmatch(wanted) else _ALIAS.fullmatch(wanted)
         plain = _RANGE.fullmatch((alias["range"] or "") if alias else wanted)
         if not plain or name in self.own_names():
@@ -83,6 +82,13 @@ class Workspace:
     def _declaring(self, name: str) -> list[Path]:
         folders = self.folders + self.nested
         return [folder for folder in folders if name in dependencies(fields_in(folder))]
+
+    def _wanted(self, name: str) -> str:
+        for folder in self._declaring(name):
+            return dependencies(fields_in(folder))[name]
+        for folder in filter(is_broken, self.folders):  # it may be declared there
+            raise GemdocsError(f"{folder / MANIFEST} is not a JSON object.", "Mend that file.")
+        return ""
 
     def _from_catalogue(self, name: str, wanted: str) -> str:
         """pnpm, Yarn and Bun let `catalog:` stand for a range that the root gives."""
