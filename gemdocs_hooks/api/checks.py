@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from gemdocs_hooks.core.errors import GemdocsError
 
 if TYPE_CHECKING:
+    from gemdocs_hooks.check.report import Report
     from gemdocs_hooks.check.rules import Rules
-    from gemdocs_hooks.check.survey import Report
     from gemdocs_hooks.setup.doctor import Finding
 
 
 def check(paths: Sequence[str | os.PathLike[str]] = ()) -> "Report":
     """Run the guard's checks on files or folders, or on the user's and this project's files."""
-    from gemdocs_hooks.check.survey import check_paths
+    from gemdocs_hooks.check.report import check_paths
 
     return check_paths([os.fspath(path) for path in paths], os.getcwd(), _rules())
 

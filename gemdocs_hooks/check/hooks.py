@@ -3,126 +3,99 @@
 from collections.abc import Iterator
 
 from gemdocs_hooks.check import wording
-from gemdocs_hooks.check.document import Document, Where, members
+from gemdocs_hooks.check.config_file import ConfigFile, as_dict
+from gemdocs_hooks.check.hook_groups import check_groups
 from gemdocs_hooks.check.json_syntax import parse_json
-from gemdocs_hooks.check.keys import is_note
+from gemdocs_hooks.check.meant_key import is_note
 from gemdocs_hooks.check.mistake import SUSPICION, Mistake
-from gemdocs_hooks.check.patterns import syntax_problem
-from gemdocs_hooks.check.rules import Rules, table
-from gemdocs_hooks.check.shape import Reading, as_number, check_shape
-from gemdocs_hooks.check.tools import foreign_tool
+from gemdocs_hooks.check.rules import Rules, Schema, rule_table
 
-# No interpreter starts in this time. A longer timeout may be meant as it is.
-HOPELESS_TIMEOUT_MS = 10
 _SWITCHES = ("enabled", "disabled", "notifications")
 
 
-def parse(path: str, text: str, rules: Rules) -> Document:
+def parse(path: str, text: str, rules: Rules) -> ConfigFile:
     consequence = "all of the extension's hooks are dropped"
-    return parse_json(path, text, "extension hooks.json", consequence, comments=False)
+    file = ConfigFile(path, text, "hooks", rules, consequence, "extension hooks.json")
+    parse_json(file)
+    return file
 
 
-def check(document: Document, rules: Rules) -> Iterator[Mistake]:
-    top = members(document.data)
+def check(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
+    top = as_dict(file.data)
+    if file.is_refused("events at the top level"):
+        yield from _check_top_level(file, rules)
+    if "hooks" in top:
+        yield from check_events(file, rules)
+
+
+def _check_top_level(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
+    top = as_dict(file.data)
     if "hooks" not in top:
         cause = "The file has no top-level `hooks` object, so none of its hooks is loaded."
         fix = 'Wrap the events in it: `{"hooks": {"BeforeTool": [...]}}`.'
-        yield document.mistake((), "required:hooks", cause, fix)
+        yield file.mistake((), "required:hooks", cause, fix)
         return
-    for event in (key for key in top if key in rules.events):
-        cause = f"`{event}` is outside the `hooks` object, so its hooks never run."
-        yield document.mistake((event,), f"unknown:{event}", cause, "Move it inside `hooks`.")
-    yield from check_events(document, rules, in_settings=False)
+    for key in top:
+        if key in rules.events:
+            cause = f"`{key}` is outside the `hooks` object, so its hooks never run."
+            yield file.mistake((key,), f"unknown:{key}", cause, "Move it inside `hooks`.")
 
 
-def check_events(
-    document: Document, rules: Rules, *, in_settings: bool = True
-) -> Iterator[Mistake]:
-    events = document.data.get("hooks", {})
-    if not isinstance(events, dict):
+def knows_hooks(rules: Rules) -> bool:
+    """Whether hooks still have the form that these checks take for granted."""
+    return rules.refuses("hooks", "no inner list")
+
+
+def check_events(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
+    events = file.data.get("hooks", {})
+    if not isinstance(events, dict) and knows_hooks(rules):
         cause = "`hooks` must be an object with a key for each event; otherwise no hook runs."
-        group = wording.example(table("hooks"))
-        fix = f"Write {wording.snippet('JSON', ('hooks',), {'BeforeTool': group})}."
-        yield document.mistake(("hooks",), "type:hooks", cause, fix, "hooks configuration")
-        return
-    reading = Reading("the hook does not run as written", True, unvalidated=not in_settings)
-    for event, groups in events.items():
+        groups = wording.example(rule_table("hooks"))
+        fix = f"Write {wording.snippet('JSON', ('hooks',), {'BeforeTool': groups})}."
+        yield file.mistake(("hooks",), "type:hooks", cause, fix, "hooks configuration")
+    for event in as_dict(events):
+        if event in _keys_of("hooks", rules) and event not in rules.events:
+            continue  # a setting that this release keeps among the events
         if event in _SWITCHES:
-            cause = f"`hooks.{event}` is not an event, and switches nothing."
-            fix = f"The key is `hooksConfig.{event}`, in settings.json."
-            rule = "unknown" if in_settings else SUSPICION
-            yield document.mistake(("hooks", event), f"{rule}:{event}", cause, fix, "hooksConfig")
-            continue
-        if rules.events and event not in rules.events:
-            yield _unknown_event(document, event, rules, in_settings)
-            if not isinstance(groups, list) or is_note(event):
-                continue
-        yield from _check_groups(document, event, rules, reading)
+            yield from _check_switch(file, event, rules)
+        else:
+            yield from _check_event(file, event, rules)
 
 
-def _unknown_event(document: Document, event: str, rules: Rules, in_settings: bool) -> Mistake:
-    meant = table("hints")["events"].get(wording.squashed(event))
-    meant = meant if meant in rules.events else wording.nearest(event, rules.events)
-    cause = (
-        f"`{wording.shown(event)}` is not a Gemini CLI hook event, so it is skipped with a warning."
-    )
-    fix = f"Use `{meant}`." if meant else f"The events are {wording.listed(rules.events, 'and')}."
-    rule = SUSPICION if is_note(event) and not in_settings else "unknown"
+def _keys_of(section: str, rules: Rules) -> Schema:
+    sections = rules.schemas.get("settings", {}).get("properties", {})
+    return as_dict(sections.get(section, {}).get("properties"))
+
+
+def _check_switch(file: ConfigFile, name: str, rules: Rules) -> Iterator[Mistake]:
+    """Older releases had these among the events."""
+    if name not in _keys_of("hooksConfig", rules):
+        return
+    cause = f"`hooks.{name}` is not an event, and switches nothing."
+    fix = f"The key is `hooksConfig.{name}`, in settings.json."
+    rule = "unknown" if file.kind == "settings" else SUSPICION
+    yield file.mistake(("hooks", name), f"{rule}:{name}", cause, fix, "hooksConfig")
+
+
+def _check_event(file: ConfigFile, event: str, rules: Rules) -> Iterator[Mistake]:
+    is_known = not rules.events or event in rules.events
+    if not is_known and rules.refuses("hooks", "another tool's event"):
+        yield _unknown_event(file, event, rules)
+    holds_groups = isinstance(file.data["hooks"][event], list) and not is_note(event)
+    if knows_hooks(rules) and (is_known or holds_groups):
+        yield from check_groups(file, event, rules)
+
+
+def _unknown_event(file: ConfigFile, event: str, rules: Rules) -> Mistake:
+    meant = rule_table("hints")["events"].get(wording.squashed(event))
+    if meant not in rules.events:
+        meant = wording.nearest_name(event, rules.events)
+    name = wording.safe_name(event)
+    cause = f"`{name}` is not a Gemini CLI hook event, so it is skipped with a warning."
+    if meant:
+        fix = f"Use `{meant}`."
+    else:
+        fix = f"The events are {wording.quoted_list(rules.events, 'and')}."
+    rule = SUSPICION if is_note(event) and file.kind != "settings" else "unknown"
     identity = f"{rule}:event:{wording.digest(event)}"
-    return document.mistake(("hooks", event), identity, cause, fix, f"hook events {meant or ''}")
-
-
-def _check_groups(
-    document: Document, event: str, rules: Rules, reading: Reading
-) -> Iterator[Mistake]:
-    schema, where = table("hooks"), ("hooks", event)
-    groups = document.data["hooks"][event]
-    if not isinstance(groups, list):
-        yield from check_shape(document, schema, reading, where)
-        return
-    for index, group in enumerate(groups):
-        at = (*where, index)
-        if "command" in members(group) and "hooks" not in group:
-            cause = f"{wording.subject(at)} has no inner `hooks` list (array), so it never runs."
-            fix = f"Nest the command: {wording.snippet('JSON', (), schema['examples'][0][0])}."
-            yield document.mistake(at, "required:hook group:hooks", cause, fix, "hook definition")
-            continue
-        yield from check_shape(document, schema["items"], reading, at)
-        if isinstance(matcher := members(group).get("matcher"), str):
-            yield from _check_matcher(document, (*at, "matcher"), matcher.strip(), rules)
-        for position, hook in enumerate(members(members(group).get("hooks"), list)):
-            yield from _check_timeout(document, (*at, "hooks", position, "timeout"), hook)
-
-
-def _check_timeout(document: Document, where: Where, hook: object) -> Iterator[Mistake]:
-    timeout = as_number(members(hook).get("timeout"))
-    if timeout is not None and timeout <= HOPELESS_TIMEOUT_MS:
-        cause = (
-            f"{wording.subject(where)} is in milliseconds (ms), not seconds, "
-            "so the hook is stopped before it can start."
-        )
-        fix = f'Write `"timeout": {timeout * 1000 if timeout > 0 else 60000:.0f}`.'
-        yield document.mistake(where, "range:hook timeout", cause, fix, "hook timeout milliseconds")
-
-
-def _check_matcher(
-    document: Document, where: Where, matcher: str, rules: Rules
-) -> Iterator[Mistake]:
-    event, name = str(where[1]), wording.subject(where)
-    identity, topic = f"matcher:{wording.digest(matcher)}", f"hook matcher {event}"
-    if matcher in ("", "*") or "${" in matcher or matcher.startswith("$"):
-        return
-    if (triggers := rules.triggers.get(event)) and matcher not in triggers:
-        cause = f"{name} is an exact string for {event}, not a regex, and this one never matches."
-        fix = f"Use one of {wording.listed(triggers)} in each group, or `*` for all."
-        yield document.mistake(where, identity, cause, fix, topic)
-    if event not in ("BeforeTool", "AfterTool"):
-        return
-    if problem := syntax_problem(matcher):
-        cause = f"{name} is an invalid regular expression (regex) that never matches: {problem}."
-        fix = "Write a regex over tool names, such as `write_file|replace` or `mcp_.*`."
-        yield document.mistake(where, identity, cause, fix, topic)
-    elif all(meant := [foreign_tool(part, rules) for part in matcher.split("|")]):
-        cause = f"{name} uses tool names that no built-in Gemini CLI tool has."
-        fix = f"Write `{'|'.join(dict.fromkeys(map(str, meant)))}`."
-        yield document.mistake(where, f"{SUSPICION}:{identity}", cause, fix, topic)
+    return file.mistake(("hooks", event), identity, cause, fix, f"hook events {meant or ''}")

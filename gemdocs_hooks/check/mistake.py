@@ -27,4 +27,4 @@ class Mistake:
 
 
 class UncheckedError(GemdocsError):
-    """No verdict is possible: the file is past a limit, or the host may parse it differently."""
+    """Nothing can be said: the file is past a limit, or the host may parse it differently."""

@@ -1,75 +1,87 @@
-"""The rules in force: those of the installed CLI, and ours from `index/rules/`."""
+"""The rules in force: what the installed CLI has shown that it accepts, in our words.
+
+`index/rules/` never decides by itself that a key or value is wrong. It holds the claims that a
+sync tests on the install's loaders, and the wording for the install's own schemas.
+"""
 
 import functools
 import json
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from gemdocs_hooks.core.files import read_bytes
-from gemdocs_hooks.core.paths import command, shipped
+from gemdocs_hooks.core.paths import shipped
 
-SCHEMA_FORMAT = 1
+SCHEMA_FORMAT = 2
 Schema = dict[str, Any]
+# A key that takes any value, and that no message offers as a choice.
+UNLISTED: Schema = {"unlisted": True}
+# What the guard cannot check without each schema.
+_SCHEMAS = {
+    "settings": "settings",
+    "agent": "subagents",
+    "command": "commands",
+    "policy": "policies",
+}
 
 
 @dataclass(frozen=True)
 class Rules:
-    """What one installed CLI accepts. The lists are empty when no schema could be read."""
+    """What one installed CLI accepts. A field is empty where the install did not reveal it."""
 
-    gap: str
-    """Why only part can be checked. While it is not empty the guard passes every write."""
     version: str = ""
-    settings: Schema = field(default_factory=dict)
-    tools: tuple[str, ...] = ()
-    tool_aliases: tuple[str, ...] = ()
-    events: tuple[str, ...] = ()
+    schemas: dict[str, Schema] = field(default_factory=dict)
+    tools: list[str] = field(default_factory=list)
+    tool_aliases: list[str] = field(default_factory=list)
+    events: list[str] = field(default_factory=list)
     triggers: dict[str, list[str]] = field(default_factory=dict)
+    hook_types: list[str] = field(default_factory=list)
+    keys_read: dict[str, list[str]] = field(default_factory=dict)
+    """For an object that the CLI does not validate, by its title: the keys that its code reads."""
+    unset_variables: dict[str, list[str]] = field(default_factory=dict)
+    """For a kind of file: the `${variables}` that the CLI gives no value there."""
+    claims: dict[str, bool] = field(default_factory=dict)
+    """For each claim in `claims.json` that could be tested: whether the install refuses that."""
+    assumes: bool = False
+    """Whether to go by what held for earlier releases where the install has shown nothing.
 
-    def has(self, trait: str) -> bool:
-        """Whether a behaviour that differs between versions is proven for this one."""
-        return _release(self.version) == _release(table("versions")["traits"][trait])
+    `gemdocs check` does. The guard never does.
+    """
+
+    def refuses(self, loader: str, claim: str) -> bool:
+        """Whether to count this as a mistake, such as `refuses("settings", "trailing comma")`."""
+        tested = self.claims.get(f"{loader}: {claim}")
+        if tested is not None:
+            return tested
+        untested = rule_table("claims")["claims"][loader][claim].get("untested")
+        return untested == "deny" or (untested == "report" and self.assumes)
+
+    @property
+    def gaps(self) -> list[str]:
+        """The parts of the configuration on which the install has shown too little."""
+        gaps = [f"the keys of {files}" for n, files in _SCHEMAS.items() if n not in self.schemas]
+        tested = {claim.partition(":")[0] for claim in self.claims}
+        others = {
+            "manifests": "extension" in tested and self.keys_read.get("extension"),
+            "hooks": "hooks" in tested and self.events,
+            "skills": "skill" in tested,
+            "tool names": self.tools,
+        }
+        return gaps + [part for part, is_known in others.items() if not is_known]
 
 
 def load_rules(schema_file: str | None) -> Rules:
     """The rules for the CLI whose `extract_schema` output is in this file. It never raises."""
+    if not schema_file:
+        return Rules()
     try:
-        host = json.loads(read_bytes(schema_file)) if schema_file else {}
-        if host["format"] == SCHEMA_FORMAT:
-            return Rules(
-                gap=_version_gap(host["version"]),
-                version=host["version"],
-                settings=dict(host["settings"]),
-                tools=tuple(host["tools"]),
-                tool_aliases=tuple(host["toolAliases"]),
-                events=tuple(host["events"]),
-                triggers=dict(host["triggers"]),
-            )
+        fields = json.loads(read_bytes(schema_file))
+        return Rules(**fields["rules"]) if fields["format"] == SCHEMA_FORMAT else Rules()
     except (OSError, ValueError, LookupError, TypeError):
-        pass
-    return Rules(
-        "No schema of an installed Gemini CLI is at hand, so the keys and values of settings, "
-        "unknown keys, hook events and tool names were not checked. "
-        f"Install the CLI and run {command('sync')}."
-    )
+        return Rules()
 
 
 @functools.cache
-def table(name: str) -> dict[str, Any]:
+def rule_table(name: str) -> dict[str, Any]:
     """One of our data files. Callers share it and must not change it."""
     return dict(json.loads(read_bytes(shipped("index", "rules", f"{name}.json"))))
-
-
-def _version_gap(version: str) -> str:
-    oldest, newest = table("versions")["oldest"], table("versions")["newest"]
-    if _release(oldest) <= _release(version) <= _release(newest):
-        return ""
-    return (
-        f"The rules cover Gemini CLI {oldest} to {newest}, not {version}, so only syntax, types "
-        "and required fields were checked, and not unknown keys or allowed values."
-    )
-
-
-def _release(version: str) -> list[int]:
-    """Major and minor: a patch release does not change a file format."""
-    return [int(number) for number in re.findall(r"\d+", version)[:2]]

@@ -3,6 +3,7 @@
 Beside the standard keywords, a schema may hold:
 
 - `unknownKeys`: what the host does with one; see `keys.py`.
+- `unlisted`: the key is valid, but no message offers it as a choice.
 - `rule`: the words for a `pattern`, or for a value with a form of its own.
 - `advice`: a sentence to add to the fix.
 - `slug`: the value is a name, so the fix may show it in a valid spelling.
@@ -10,25 +11,25 @@ Beside the standard keywords, a schema may hold:
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from gemdocs_hooks.check import wording
-from gemdocs_hooks.check.document import Document, Where
+from gemdocs_hooks.check import values, wording
+from gemdocs_hooks.check.config_file import ConfigFile, Where, as_dict
 from gemdocs_hooks.check.keys import unknown_keys
 from gemdocs_hooks.check.mistake import Mistake
-from gemdocs_hooks.check.rules import Schema, table
+from gemdocs_hooks.check.rules import Schema
 
 _VARIABLE = re.compile(r"\$[\w{]")
 _JS_NUMBER = re.compile(r"[-+]?(?:(?:\d++\.?\d*+|\.\d+)(?:e[-+]?\d+)?|infinity)|0[box][\da-f]+")
 
 
 @dataclass(frozen=True)
-class Reading:
+class Handling:
     """How the host reads one kind of file."""
 
     consequence: str
@@ -40,102 +41,105 @@ class Reading:
 
 
 def check_shape(
-    document: Document, schema: Schema, reading: Reading, base: Where = ()
+    file: ConfigFile, schema: Schema, handling: Handling, base: Where = ()
 ) -> Iterator[Mistake]:
-    """The mistakes in the part of the document at `base`."""
-    data = document.data
+    """The mistakes in the part of the file at `base`."""
+    data = file.data
     for step in base:
         data = data[step]
-    reported = set()
-    for error in Draft202012Validator(schema).iter_errors(data):
-        where = (*base, *error.absolute_path)
-        part: Any = error.schema
+    errors = Draft202012Validator(schema).iter_errors(data)
+    return _Explainer(file, schema, handling, base).mistakes(errors)
+
+
+@dataclass(frozen=True)
+class _Explainer:
+    """Turns jsonschema's errors into mistakes."""
+
+    file: ConfigFile
+    root: Schema
+    handling: Handling
+    base: Where
+
+    def mistakes(self, errors: Iterable[ValidationError]) -> Iterator[Mistake]:
+        wrong_values: set[Where] = set()
+        for error in errors:
+            where = (*self.base, *error.absolute_path)
+            if error.validator == "additionalProperties":
+                place = self._place(error)
+                consequence = self.handling.consequence
+                yield from unknown_keys(self.file, where, error, self.root, place, consequence)
+            elif error.validator == "anyOf":
+                # If the key that tells the forms apart is wrong, no form can be told to be meant.
+                if not any(where in (other, other[:-1]) for other in wrong_values):
+                    yield from self._in_likeliest_form(error)
+            elif where not in wrong_values and not _is_tolerated(error, self.handling):
+                wrong_values.add(where)  # a value of the wrong type fails its other rules too
+                yield from self._wrong_value(where, error)
+
+    def _in_likeliest_form(self, error: ValidationError) -> list[Mistake]:
+        """A value may take several forms, and fits none. Its mistakes are those in the nearest."""
+        ranked = []
+        forms: Any = error.validator_value
+        for index, form in enumerate(forms):
+            errors = [inner for inner in error.context or () if inner.schema_path[0] == index]
+            mistakes = list(self.mistakes(errors))
+            if not mistakes:
+                return []
+            ranked.append((_distance(error.instance, form, errors), index, mistakes))
+        return min(ranked)[2]
+
+    def _wrong_value(self, where: Where, error: ValidationError) -> Iterator[Mistake]:
         keyword = str(error.validator)
-        steps = pairwise(error.absolute_schema_path)
-        keys = [str(key) for before, key in steps if before == "properties"]
-        place = ".".join([schema.get("title", ""), *keys]).strip(".")
-        if keyword == "additionalProperties":
-            yield from unknown_keys(document, where, error, schema, place, reading.consequence)
-        elif where not in reported and not _is_tolerated(error, reading):
-            reported.add(where)  # a value of the wrong type fails its other rules too
-            topic = ".".join(keys) if schema.get("title") == "settings" else ""
-            for at, identity, cause, fix in _explain(document, where, error, part):
-                link = ", so" if keyword == "required" else "; otherwise"
-                cause = f"{cause}{link} {reading.consequence}."
-                topic = topic or f"{document.topic} {' '.join(keys)}".strip()
-                yield document.mistake(at, f"{keyword}:{place}:{identity}", cause, fix, topic)
+        keys = _keys_to(error)
+        if self.root.get("title") == "settings" and keys:
+            topic = ".".join(keys)
+        else:
+            topic = " ".join([self.file.topic, *keys])
+        link = ", so" if keyword == "required" else "; otherwise"
+        for detail, problem, fix in values.explain(self.file.language, where, error):
+            identity = f"{keyword}:{self._place(error)}:{detail}"
+            cause = f"{problem}{link} {self.handling.consequence}."
+            yield self.file.mistake(where, identity, cause, fix, topic)
+
+    def _place(self, error: ValidationError) -> str:
+        """Where the error is in the schema, which unlike its place in the file survives a move."""
+        return ".".join([self.root.get("title", ""), *_keys_to(error)]).strip(".")
 
 
-def as_number(value: object) -> float | None:
-    """The number that JavaScript takes the value for, if it is written in decimal."""
-    try:
-        return float(value) if type(value) in (int, float, str) else None  # type: ignore[arg-type]
-    except (ValueError, OverflowError):
-        return None
+def _keys_to(error: ValidationError) -> list[str]:
+    steps = pairwise(error.absolute_schema_path)
+    return [str(key) for before, key in steps if before == "properties"]
 
 
-def _is_tolerated(error: ValidationError, reading: Reading) -> bool:
-    value, schema = error.instance, dict(error.schema)  # type: ignore[arg-type]
-    types = set(wording.types_of(schema))
-    does_no_harm = value is None or ("string" in types and isinstance(value, int | float))
-    if reading.unvalidated and does_no_harm and error.path and "rule" not in schema:
+def _distance(value: object, form: Schema, errors: list[ValidationError]) -> tuple[bool, int, int]:
+    """Whether the value is of another kind altogether, its keys that the form lacks, its errors."""
+    is_other_kind = False
+    for error in errors:
+        is_other_type = error.validator == "type" and not error.path
+        choices: Any = error.validator_value if error.validator == "enum" else ()
+        if is_other_type or (len(choices) == 1 and len(error.path) <= 1):
+            is_other_kind = True
+    foreign_keys = as_dict(value).keys() - form.get("properties", {}).keys()
+    return is_other_kind, len(foreign_keys), len(errors)
+
+
+def _is_tolerated(error: ValidationError, handling: Handling) -> bool:
+    value = error.instance
+    schema = as_dict(error.schema)
+    types = wording.types_of(schema)
+    is_optional_part = bool(error.path) and "rule" not in schema
+    if handling.unvalidated and is_optional_part and _does_no_harm(value, types):
         return True
-    if not (reading.converts and isinstance(value, str)):
-        return False
-    if _VARIABLE.search(value):
-        return not types or bool(types - {"array", "object"})
-    if "boolean" in types and value.lower() in ("true", "false"):
+    return handling.converts and isinstance(value, str) and _may_convert(value, types)
+
+
+def _does_no_harm(value: object, types: list[str]) -> bool:
+    return value is None or ("string" in types and isinstance(value, int | float))
+
+
+def _may_convert(text: str, types: list[str]) -> bool:
+    if _VARIABLE.search(text):
+        return not types or bool(set(types) - {"array", "object"})
+    if "boolean" in types and text.lower() in ("true", "false"):
         return True
-    return "number" in types and bool(_JS_NUMBER.fullmatch(value.strip().lower()))
-
-
-def _explain(
-    document: Document, where: Where, error: ValidationError, schema: Schema
-) -> Iterator[tuple[Where, str, str, str]]:
-    """For each mistake in the error: its place, what tells it apart, the rule and the fix."""
-    value: Any = error.instance
-    name = wording.subject(where)
-    if error.validator == "required":
-        for key in (key for key in schema["required"] if key not in value):
-            sample = wording.example(schema.get("properties", {}).get(key, {}))
-            fix = f"Add {wording.snippet(document.language, (key,), sample)}."
-            yield where, key, f"{name} is missing `{key}`, which is required", fix
-        return
-    better = _better_value(value, schema)
-    fix = f"Write {wording.snippet(document.language, where, better)}."
-    if isinstance(better, dict) and where and list(better) in (["enabled"], ["name"]):
-        fix = f"The value goes in {wording.subject((*where, *better))}. {fix}"
-    if advice := schema.get("advice"):
-        fix = f"{fix} {advice}"
-    if "enum" in schema:
-        rule = f"must be {'one of ' * (len(schema['enum']) > 1)}{wording.listed(schema['enum'])}"
-    elif error.validator == "type":
-        rule = f"must be {wording.expected_type(schema)}, not {wording.actual_type(value)}"
-        if isinstance(value, float) and "integer" in wording.types_of(schema):
-            rule = f"must be {wording.expected_type(schema)}, with no fraction"
-    elif "maximum" in schema:
-        rule = f"must be in the range {schema['minimum']} to {schema['maximum']}"
-    elif "minimum" in schema:
-        rule = f"must be positive, at least {schema['minimum']}"
-    else:
-        rule = schema.get("rule", "must not be empty")
-    yield where, "" if error.validator == "type" else wording.digest(value), f"{name} {rule}", fix
-
-
-def _better_value(value: object, schema: Schema) -> object:
-    """What was probably meant, or else an example. Only a name is taken from the file."""
-    if "enum" in schema and isinstance(value, str):
-        choices = [choice for choice in schema["enum"] if isinstance(choice, str)]
-        synonyms = table("hints")["values"].get(wording.squashed(value), [])
-        meant = next((word for word in synonyms if word in choices), None)
-        return meant or wording.nearest(value, choices, 0.5) or wording.example(schema)
-    if schema.get("slug") and isinstance(value, str) and wording.shown(value) == value:
-        words = re.findall(r"[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])", value)
-        return "-".join(words).lower() or wording.example(schema)
-    if wording.types_of(schema) == ["boolean"]:
-        return str(value).lower() not in ("0.0", "0", "no", "off", "false", "disabled", "never")
-    if isinstance(value, bool) and "enabled" in schema.get("properties", {}):
-        return {"enabled": value}
-    if "maximum" in schema and (number := as_number(value)) is not None and number == number:
-        return round(min(max(number, schema["minimum"]), schema["maximum"]))
-    return wording.example(schema)
+    return "number" in types and bool(_JS_NUMBER.fullmatch(text.strip().lower()))

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from gemdocs_hooks.check.document import Document, members
+from gemdocs_hooks.check.config_file import ConfigFile, as_dict
 from gemdocs_hooks.check.front_matter import find_front_matter
 from gemdocs_hooks.check.mistake import Mistake
 from gemdocs_hooks.check.rules import Rules
@@ -12,26 +13,33 @@ _CONSEQUENCE = "the skill is silently not found"
 _FIELDS = {"name": "my-skill", "description": "What it does, and when to use it"}
 
 
-def parse(path: str, text: str, rules: Rules) -> Document:
-    document = Document(path, text, "YAML", "SKILL.md frontmatter name description")
-    if not (span := find_front_matter(document, rules, _CONSEQUENCE)):
-        return document
+def parse(path: str, text: str, rules: Rules) -> ConfigFile:
+    """The file's data is the set of its front matter's keys."""
+    topic = "SKILL.md frontmatter name description"
+    file = ConfigFile(path, text, "skill", rules, _CONSEQUENCE, topic)
+    span = find_front_matter(file)
+    if not span:
+        return file
     # When YAML does not give both fields, the host looks for them line by line.
-    lines = re.findall(r"^[^\S\n]*+(\w++)[ \t]*+:", text[span], re.MULTILINE)
-    found = {key.lower() for key in lines}
-    if not found >= _FIELDS.keys():
-        from gemdocs_hooks.check.yaml_syntax import parse_yaml
-
-        as_yaml = Document(path, text, "YAML", document.topic)
-        parse_yaml(as_yaml, span, _CONSEQUENCE)
-        found |= {key for key, value in members(as_yaml.data).items() if isinstance(value, str)}
-    document.data, document.parsed = found, True
-    return document
+    written = re.findall(r"^[^\S\n]*+(\w++)[ \t]*+:", text[span], re.MULTILINE)
+    file.data = {key.lower() for key in written}
+    if not file.data >= _FIELDS.keys():
+        file.data |= _keys_by_yaml(file, span)
+    file.is_parsed = True
+    return file
 
 
-def check(document: Document, rules: Rules) -> Iterator[Mistake]:
+def _keys_by_yaml(file: ConfigFile, span: slice) -> set[str]:
+    from gemdocs_hooks.check.yaml_syntax import parse_yaml
+
+    trial = replace(file, data=None, syntax=[], offsets={})
+    parse_yaml(trial, span)
+    return {key for key, value in as_dict(trial.data).items() if isinstance(value, str)}
+
+
+def check(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
     for key, sample in _FIELDS.items():
-        if key not in document.data:
+        if key not in file.data and file.is_refused(f"no {key}"):
             cause = f"The front matter is missing `{key}`, which is required, so {_CONSEQUENCE}."
             fix = f"Add `{key}: {sample}` between the `---` lines."
-            yield document.mistake((), f"required:skill:{key}", cause, fix)
+            yield file.mistake((), f"required:skill:{key}", cause, fix)

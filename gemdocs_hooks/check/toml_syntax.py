@@ -1,10 +1,10 @@
-"""Parses TOML as the host does. Its parser knows TOML 0.5, and `tomllib` a later version."""
+"""Parses TOML as the host does. So far its parser knows TOML 0.5, and `tomllib` a later one."""
 
 import re
 import tomllib
 from collections.abc import Iterator
 
-from gemdocs_hooks.check.document import MAX_DEPTH, Document, Where, parser_doubt, too_deep
+from gemdocs_hooks.check.config_file import MAX_DEPTH, ConfigFile, Where, too_deep
 from gemdocs_hooks.check.wording import subject
 
 _TOKEN = re.compile(
@@ -19,6 +19,8 @@ _STATEMENT = re.compile(
 _LONG_KEY = re.compile(rf"\.(?:[^.=,\n]*+\.){{{MAX_DEPTH}}}")
 # The host's parser lets through some control characters, and a comma that ends an inline table.
 _HOST_MAY_ACCEPT = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n)|,[ \t]*+\}")
+# The starts of tomllib's messages for new escapes, and for an inline table over several lines.
+_ALLOWED_BY_TOML_1_1 = "Unescaped|Unclosed inline|Invalid initial character"
 _QUOTE = 'Put text in quotes, as in `key = "text"`; booleans are lowercase `true` and `false`.'
 _MULTILINE = 'Close the quote. Text of several lines needs triple quotes: `"""..."""`.'
 _BACKSLASH = (
@@ -65,46 +67,53 @@ _PROBLEMS = (
 )
 
 
-def parse_toml(path: str, text: str, topic: str, consequence: str) -> Document:
-    document = Document(path, text, "TOML", topic)
-    source = document.without_bom(consequence)
+def parse_toml(file: ConfigFile) -> None:
+    source = file.without_bom()
     bare = _TOKEN.sub(lambda found: "\0" * len(found[0]), source)
     if _LONG_KEY.search(bare):  # tomllib takes quadratic time and memory on one
         raise too_deep()
-
-    def report(offset: int, problem: str, fix: str) -> None:
-        cause = f"TOML syntax error: {problem}, so {consequence}."
-        document.add_syntax(offset, problem, cause, fix)
-
     try:
-        document.data = tomllib.loads(source)
+        file.data = tomllib.loads(source)
     except RecursionError:
         raise too_deep() from None
     except ValueError as error:
-        report(*_diagnose(document, str(error)))
-        return document
-    document.parsed = True
-    _locate_keys(document, bare)
-    for found in _TOKEN.finditer(source):
-        if _closes_with_extra_quote(found["long"] or ""):
-            fix = "Put a space or a line break between the last quote and the closing three."
-            report(found.end(), "a quote touches the closing triple quotes", fix)
-    for where in _mixed_lists(document.data, ()):
-        cause = f"{subject(where)} is a list (array) of mixed types, so {consequence}."
-        fix = "Give every item the same type, such as all strings."
-        document.syntax.append(document.mistake(where, "syntax:mixed list", cause, fix))
-    return document
+        _report_error(file, str(error))
+        return
+    file.is_parsed = True
+    _locate_keys(file, bare)
+    _report_newer_syntax(file, source)
 
 
-def _diagnose(document: Document, message: str) -> tuple[int, str, str]:
-    place = re.search(r"\(at line (\d+), column \d+\)$", message)
-    lines = document.text.split("\n")
-    offset = len("\n".join(lines[: int(place[1])]) if place else document.text.rstrip())
-    if not _HOST_MAY_ACCEPT.search(document.text):
-        for start, problem, fix in _PROBLEMS:
-            if re.match(start, message):
-                return offset, problem, fix
-    raise parser_doubt("TOML", document.line_at(offset))
+def _report(file: ConfigFile, offset: int, problem: str, fix: str) -> None:
+    file.add_syntax(offset, problem, f"TOML syntax error: {problem}", fix)
+
+
+def _report_error(file: ConfigFile, message: str) -> None:
+    offset = len(file.text.rstrip())
+    if place := re.search(r"\(at line (\d+), column \d+\)$", message):
+        lines = file.text.split("\n")[: int(place[1])]
+        offset = len("\n".join(lines))
+    may_be_newer = re.match(_ALLOWED_BY_TOML_1_1, message) and not file.is_refused("TOML 1.1")
+    if may_be_newer or _HOST_MAY_ACCEPT.search(file.text):
+        raise file.doubt(offset)
+    for start, problem, fix in _PROBLEMS:
+        if re.match(start, message):
+            return _report(file, offset, problem, fix)
+    raise file.doubt(offset)
+
+
+def _report_newer_syntax(file: ConfigFile, source: str) -> None:
+    """What TOML 1.0 allows and 0.5 does not."""
+    if file.is_refused("quote before the closing three"):
+        for found in _TOKEN.finditer(source):
+            if _closes_with_extra_quote(found["long"] or ""):
+                fix = "Put a space or a line break between the last quote and the closing three."
+                _report(file, found.end(), "a quote touches the closing triple quotes", fix)
+    for where in _mixed_lists(file.data, ()):
+        if file.is_refused("mixed list"):
+            cause = f"{subject(where)} is a list (array) of mixed types, so {file.consequence}."
+            fix = "Give every item the same type, such as all strings."
+            file.syntax.append(file.mistake(where, "syntax:mixed list", cause, fix))
 
 
 def _closes_with_extra_quote(string: str) -> bool:
@@ -127,21 +136,21 @@ def _mixed_lists(value: object, where: Where) -> Iterator[Where]:
             yield from _mixed_lists(item, (*where, index))
 
 
-def _locate_keys(document: Document, bare: str) -> None:
+def _locate_keys(file: ConfigFile, bare: str) -> None:
     """Record where each table and unquoted key starts. `bare` has no strings or comments."""
     table: Where = ()
     last_index: dict[Where, int] = {}
     for found in _STATEMENT.finditer(bare):
         if found["key"]:
-            document.offsets.setdefault((*table, found["key"]), found.start())
+            file.offsets.setdefault((*table, found["key"]), found.start())
             continue
         table = ()
         names = found["table"].split(".")
         for depth, name in enumerate(names, 1):
             table += (name.strip(),)
-            document.offsets.setdefault(table, found.start())
+            file.offsets.setdefault(table, found.start())
             if found["open"] == "[[" and depth == len(names):
                 last_index[table] = last_index.get(table, -1) + 1
             if table in last_index:
                 table += (last_index[table],)
-        document.offsets.setdefault(table, found.start())
+        file.offsets.setdefault(table, found.start())

@@ -2,8 +2,8 @@
 
 import re
 
-from gemdocs_hooks.check.rules import Rules, table
-from gemdocs_hooks.check.wording import nearest, shown, squashed
+from gemdocs_hooks.check.rules import Rules, rule_table
+from gemdocs_hooks.check.wording import nearest_name, safe_name, squashed
 
 MCP_FORM = "An MCP tool is `mcp_SERVER_TOOL`, with single underscores, or `mcp_SERVER_*`."
 _OPEN_NAMES = re.compile(
@@ -19,20 +19,25 @@ def is_tool_name(name: str, rules: Rules) -> bool:
 
 def foreign_tool(name: str, rules: Rules) -> str | None:
     """Our tool for a capitalised name: Claude Code's, or a class or display name."""
-    return _synonym(name, rules) if name[:1].isupper() else None
+    if not name[:1].isupper() or is_tool_name(name, rules):
+        return None
+    return _synonym(name, rules)
 
 
 def tool_fix(name: str, rules: Rules) -> str:
-    if name.startswith("mcp__") and shown(name) == name:
+    if name.startswith("mcp__") and safe_name(name) == name:
         return f"Use `{name.replace('__', '_')}`. {MCP_FORM}"
     if name.startswith("mcp") or "__" in name:
         return MCP_FORM
-    if meant := _synonym(name, rules) or nearest(name.partition("(")[0], rules.tools, 0.6):
+    if meant := _synonym(name, rules) or nearest_name(name.partition("(")[0], rules.tools, 0.6):
         return f"Use `{meant}`."
     return f"The built-in tools are {', '.join(rules.tools)}. {MCP_FORM}"
 
 
 def _synonym(name: str, rules: Rules) -> str | None:
     plain = squashed(name.partition("(")[0]).removesuffix("tool")
-    meant = table("hints")["tools"].get(plain)
-    return next((tool for tool in rules.tools if tool == meant or squashed(tool) == plain), None)
+    meant = rule_table("hints")["tools"].get(plain)
+    for tool in rules.tools:
+        if tool == meant or squashed(tool) == plain:
+            return tool
+    return None

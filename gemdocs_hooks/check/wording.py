@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Iterable
 
-from gemdocs_hooks.check.document import Where
+from gemdocs_hooks.check.config_file import Where
 from gemdocs_hooks.check.rules import Schema
 
 HIDDEN = "(name withheld)"
@@ -22,7 +22,7 @@ _TYPES = {list: "array", bool: "boolean", int: "number", float: "number", dict: 
 _PLACEHOLDERS = {"boolean": True, "integer": 1, "number": 1, "string": "..."}
 
 
-def shown(name: str) -> str:
+def safe_name(name: str) -> str:
     """A key or name, unless it could be a credential that was pasted in the wrong place.
 
     Names are words. A token has runs of digits, or letter case that changes too often for words.
@@ -43,7 +43,7 @@ def digest(value: object) -> str:
 
 
 def dotted(where: Where) -> str:
-    parts = (f"[{part}]" if isinstance(part, int) else f".{shown(part)}" for part in where)
+    parts = (f"[{part}]" if isinstance(part, int) else f".{safe_name(part)}" for part in where)
     return "".join(parts).removeprefix(".")
 
 
@@ -51,7 +51,7 @@ def subject(where: Where) -> str:
     return f"`{dotted(where)}`" if where else "The top level"
 
 
-def listed(names: Iterable[object], conjunction: str = "or") -> str:
+def quoted_list(names: Iterable[object], conjunction: str = "or") -> str:
     *first, last = [f"`{name}`" for name in names] or ["nothing"]
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
@@ -59,6 +59,10 @@ def listed(names: Iterable[object], conjunction: str = "or") -> str:
 def types_of(schema: Schema) -> list[str]:
     types = schema.get("type", [])
     return [types] if isinstance(types, str) else list(types)
+
+
+def offered_keys(schema: Schema) -> list[str]:
+    return [key for key, child in schema.get("properties", {}).items() if not child.get("unlisted")]
 
 
 def expected_type(schema: Schema) -> str:
@@ -77,18 +81,24 @@ def actual_type(value: object) -> str:
 def example(schema: Schema) -> object:
     """A value that fits the schema. It never comes from the user's file."""
     for source in ("examples", "enum"):
-        if source in schema:
+        if schema.get(source):
             return schema[source][0]
+    if "anyOf" in schema:
+        return example(schema["anyOf"][0])
     kind = next(iter(types_of(schema)), "string")
     if kind == "array":
         return [example(schema.get("items", {}))]
     if kind != "object":
-        return schema.get("default", _PLACEHOLDERS[kind])
+        return schema.get("default", _PLACEHOLDERS.get(kind))
+    return _example_object(schema)
+
+
+def _example_object(schema: Schema) -> dict[str, object]:
     if isinstance(entry := schema.get("additionalProperties"), dict):
         return {"NAME": example(entry)}
     keys = schema.get("properties", {})
     wanted = schema.get("required") or (["enabled"] if "enabled" in keys else list(keys)[:1])
-    return {key: example(keys[key]) for key in wanted}
+    return {key: example(keys.get(key, {})) for key in wanted}
 
 
 def snippet(language: str, where: Where, value: object) -> str:
@@ -99,7 +109,7 @@ def snippet(language: str, where: Where, value: object) -> str:
     if not where or isinstance(key := where[-1], int):
         return f"`{text}`"
     forms = {"JSON": '`"{}": {}`', "TOML": "`{} = {}`", "YAML": "`{}: {}`"}
-    return forms[language].format(shown(key), text)
+    return forms[language].format(safe_name(key), text)
 
 
 def nested(keys: Iterable[str], value: object) -> str:
@@ -112,7 +122,7 @@ def squashed(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 
-def nearest(name: str, choices: Iterable[str], least: float = 0.7) -> str | None:
+def nearest_name(name: str, choices: Iterable[str], least: float = 0.7) -> str | None:
     """The choice that the name is most likely a slip for. Letter case and separators are free."""
     from rapidfuzz.distance import OSA, Indel
 

@@ -2,10 +2,11 @@
 
 import datetime
 import re
+from dataclasses import dataclass
 
 import yaml
 
-from gemdocs_hooks.check.document import MAX_DEPTH, Document, Where, parser_doubt, too_deep
+from gemdocs_hooks.check.config_file import MAX_DEPTH, ConfigFile, Where, too_deep
 from gemdocs_hooks.check.wording import subject
 
 _WORDS = {
@@ -42,65 +43,86 @@ _PROBLEMS = (
 _TAB_INDENT = re.compile(r":[ ]*\r?\n\t+(?:- |[\w-]+:\s)")
 
 
-def parse_yaml(document: Document, span: slice, consequence: str) -> None:
-    source = document.text[span]
+def parse_yaml(file: ConfigFile, span: slice) -> None:
+    _FrontMatter(file, file.text[span], span.start).parse()
 
-    def report(offset: int, problem: str, fix: str) -> None:
-        cause = f"YAML syntax error in the front matter: {problem}, so {consequence}."
-        document.add_syntax(span.start + offset, problem, cause, fix)
 
-    def doubt(offset: int) -> Exception:
-        return parser_doubt("YAML", document.line_at(span.start + offset))
+@dataclass(frozen=True)
+class _FrontMatter:
+    """The YAML `source`, which lies at `start` in the file."""
 
-    def build(node: yaml.Node, where: Where) -> object:
+    file: ConfigFile
+    source: str
+    start: int
+
+    def parse(self) -> None:
+        if re.search(rf"(?:[\[{{]\s*+){{{MAX_DEPTH}}}", self.source):  # PyYAML is slow to give up
+            raise too_deep()
+        # PyYAML follows YAML 1.1, where these end a line.
+        if odd := re.search("[\x85\u2028\u2029\ufeff]|\r(?!\n)", self.source):
+            raise self._doubt(odd.start())
+        try:
+            root = yaml.compose(self.source, yaml.BaseLoader)
+        except RecursionError:
+            raise too_deep() from None
+        except yaml.MarkedYAMLError as error:
+            self._report_error(error)
+        except (yaml.YAMLError, ValueError, OverflowError):
+            raise self._doubt(0) from None
+        else:
+            self.file.data = self._value(root, ()) if root else None
+            self.file.is_parsed = True
+
+    def _report_error(self, error: yaml.MarkedYAMLError) -> None:
+        offset = error.problem_mark.index if error.problem_mark else 0
+        if "\t" in self.source and not _TAB_INDENT.search(self.source):
+            raise self._doubt(offset)
+        for pattern, problem, fix in _PROBLEMS:
+            if re.search(pattern, f"{error.context} {error.problem}"):
+                return self._report(offset, problem, fix)
+        raise self._doubt(offset)
+
+    def _report(self, offset: int, problem: str, fix: str) -> None:
+        # A skill's loader has a laxer parser to fall back on, and an agent's may get one.
+        if self.file.kind == "agent" and not self.file.is_refused("loose syntax"):
+            raise self._doubt(offset)
+        words = f"YAML syntax error in the front matter: {problem}"
+        self.file.add_syntax(self.start + offset, problem, words, fix)
+
+    def _doubt(self, offset: int) -> Exception:
+        return self.file.doubt(self.start + offset)
+
+    def _value(self, node: yaml.Node, where: Where) -> object:
         if len(where) > MAX_DEPTH:
             raise too_deep()
-        start = node.start_mark.index
+        offset = node.start_mark.index
         # Anchors and tags are rare here, and an alias can make a small file huge.
-        if source.startswith(("&", "!"), start):
-            raise doubt(start)
-        document.offsets.setdefault(where, span.start + start)
+        if self.source.startswith(("&", "!"), offset):
+            raise self._doubt(offset)
+        self.file.offsets.setdefault(where, self.start + offset)
         if isinstance(node, yaml.SequenceNode):
-            return [build(item, (*where, index)) for index, item in enumerate(node.value)]
-        if isinstance(node, yaml.ScalarNode):
-            if not node.style and _RARE_SCALAR.fullmatch(node.value):
-                raise doubt(start)
-            return node.value if node.style else _plain_value(node.value)
+            return [self._value(item, (*where, index)) for index, item in enumerate(node.value)]
+        if not isinstance(node, yaml.ScalarNode):
+            return self._mapping(node, where)
+        if node.style:  # it is quoted, or a block
+            return node.value
+        if _RARE_SCALAR.fullmatch(node.value):
+            raise self._doubt(offset)
+        return _plain_value(node.value)
+
+    def _mapping(self, node: yaml.Node, where: Where) -> dict[str, object]:
         mapping: dict[str, object] = {}
         for key, value in node.value:
+            offset = key.start_mark.index
             if not isinstance(key, yaml.ScalarNode) or key.value == "<<":
-                raise doubt(key.start_mark.index)
+                raise self._doubt(offset)
             inner = (*where, key.value)
             if key.value in mapping:
-                report(
-                    key.start_mark.index,
-                    "a key is defined twice (duplicate)",
-                    f"Keep one {subject(inner)}.",
-                )
-            document.offsets[inner] = span.start + key.start_mark.index
-            mapping[key.value] = build(value, inner)
+                fix = f"Keep one {subject(inner)}."
+                self._report(offset, "a key is defined twice (duplicate)", fix)
+            self.file.offsets[inner] = self.start + offset
+            mapping[key.value] = self._value(value, inner)
         return mapping
-
-    if re.search(rf"(?:[\[{{]\s*+){{{MAX_DEPTH}}}", source):  # PyYAML is slow to give up on this
-        raise too_deep()
-    # PyYAML follows YAML 1.1, where these end a line.
-    if odd := re.search("[\x85\u2028\u2029\ufeff]|\r(?!\n)", source):
-        raise doubt(odd.start())
-    try:
-        root = yaml.compose(source, yaml.BaseLoader)
-    except RecursionError:
-        raise too_deep() from None
-    except yaml.MarkedYAMLError as error:
-        offset = error.problem_mark.index if error.problem_mark else 0
-        known = [p[1:] for p in _PROBLEMS if re.search(p[0], f"{error.context} {error.problem}")]
-        if not known or ("\t" in source and not _TAB_INDENT.search(source)):
-            raise doubt(offset) from None
-        report(offset, *known[0])
-    except (yaml.YAMLError, ValueError, OverflowError):
-        raise doubt(0) from None
-    else:
-        document.data = build(root, ()) if root else None
-        document.parsed = True
 
 
 def _plain_value(text: str) -> object:

@@ -12,7 +12,7 @@ from gemdocs_hooks.cli.upkeep import sync_lines
 from gemdocs_hooks.core import fastjson
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.check.survey import Report
+    from gemdocs_hooks.check.report import Report
 
 
 @click.command()

@@ -19,43 +19,47 @@ class Cli:
 
 def find_cli(chosen: str = "") -> Cli | None:
     """The CLI that the user chose, else the one that started this hook, else the one on PATH."""
-    chosen = os.path.expanduser(chosen) if os.path.exists(os.path.expanduser(chosen)) else ""
-    for script in [] if chosen else _parent_scripts():
-        if package := _package_of(script):
-            return Cli(package)
-    for executable in [chosen] if chosen else _on_path():
-        # A shim is a link to its version manager, which goes by the name that it is called by.
-        return Cli(_package_of(executable) or os.path.abspath(executable))
-    return None
+    chosen = os.path.expanduser(chosen)
+    if os.path.exists(chosen):
+        return _cli_behind(chosen)
+    script = _parent_script()
+    if script and (package := _package_of(script)):
+        return Cli(package)
+    executable = _on_path()
+    return _cli_behind(executable) if executable else None
+
+
+def _cli_behind(executable: str) -> Cli:
+    # A shim is a link to its version manager, which goes by the name that it is called by.
+    return Cli(_package_of(executable) or os.path.abspath(executable))
 
 
 def version_numbers(version: str) -> tuple[int, ...]:
     """`0.72.0-preview.1` gives (0, 72, 0)."""
-    return tuple(
-        int(n) for n in version.replace("+", "-").partition("-")[0].split(".") if n.isdecimal()
-    )
+    release = version.replace("+", "-").partition("-")[0]
+    return tuple(int(number) for number in release.split(".") if number.isdecimal())
 
 
-def _path_folders() -> list[str]:
-    # A relative entry would find the programs of whatever project we are in.
-    return [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
-
-
-def _on_path() -> list[str]:
+def _on_path() -> str:
     name = "gemini.cmd" if os.name == "nt" else "gemini"
-    paths = [os.path.join(folder, name) for folder in _path_folders()]
-    return [path for path in paths if os.path.isfile(path)]
+    for folder in os.get_exec_path():
+        # A relative entry would find the programs of whatever project we are in.
+        if os.path.isabs(folder) and os.path.isfile(os.path.join(folder, name)):
+            return os.path.join(folder, name)
+    return ""
 
 
-def _parent_scripts() -> list[str]:
+def _parent_script() -> str:
     """The script that our parent runs, if that is Node and the system lets us see it."""
     try:
         program, *arguments = read_bytes(f"/proc/{os.getppid()}/cmdline").split(b"\0")
     except OSError:
-        return []
-    if not os.path.basename(program).startswith((b"node", b"bun")):
-        return []
-    return [os.fsdecode(word) for word in arguments if word and not word.startswith(b"-")][:1]
+        return ""
+    if os.path.basename(program).startswith((b"node", b"bun")):
+        for word in arguments:
+            if word and not word.startswith(b"-"):
+                return os.fsdecode(word)
+    return ""
 
 
 def _package_of(executable: str) -> str:

@@ -7,6 +7,8 @@ from gemdocs_hooks.core.host_settings import ancestors, layer_files
 from gemdocs_hooks.core.paths import SYSTEM_FOLDER, gemini_home, system_settings
 
 MANIFEST = "gemini-extension.json"
+# The host writes this file into every extension that it installs or links.
+INSTALL_RECORD = ".gemini-extension-install.json"
 SYSTEM_POLICIES = os.path.join(SYSTEM_FOLDER, "policies")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from gemdocs_hooks.core import fastjson, paths
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import make_folder
+from gemdocs_hooks.core.owned import INSTALL_RECORD
 
 SHIPPED = (
     "commands",
@@ -17,8 +18,6 @@ SHIPPED = (
     "requirements.txt",
     "skills",
 )
-# The host writes this file into every extension that it installs or links.
-HOST_RECORD = ".gemini-extension-install.json"
 
 
 def folder() -> Path:
@@ -27,7 +26,7 @@ def folder() -> Path:
 
 def host_record() -> dict[str, object]:
     """Where the host got the extension from. It is empty for a copy that we put in place."""
-    return fastjson.read_object(str(folder() / HOST_RECORD))
+    return fastjson.read_object(str(folder() / INSTALL_RECORD))
 
 
 def running_copy() -> Path | None:
@@ -46,18 +45,21 @@ def is_enabled(cwd: str) -> bool:
     switches = fastjson.read_object(str(folder().parent / "extension-enablement.json"))
     ours = switches.get("gemdocs")
     rules = ours.get("overrides") if isinstance(ours, dict) else None
+    if not isinstance(rules, list):
+        return True
     here = f"/{Path(cwd).as_posix().strip('/')}/"
-    for rule in map(str, reversed(rules) if isinstance(rules, list) else ()):
+    for rule in map(str, reversed(rules)):
         place = rule.removeprefix("!")
-        if here == place or (place.endswith("*") and here.startswith(place[:-1])):
-            return place == rule
+        covers_subfolders = place.endswith("*")
+        if here == place or (covers_subfolders and here.startswith(place[:-1])):
+            return not rule.startswith("!")
     return True
 
 
 def install() -> bool:
     """Whether we put our own copy in place. One that the host installed is adopted as it is."""
     copy = running_copy()
-    is_managed = any((folder() / name).exists() for name in (HOST_RECORD, ".git"))
+    is_managed = any((folder() / name).exists() for name in (INSTALL_RECORD, ".git"))
     if copy and (is_managed or copy.samefile(paths.shipped())):
         return False
     # The host loads every folder in `extensions`, so the draft is built elsewhere.
@@ -85,7 +87,7 @@ def uninstall() -> None:
     """Of a linked checkout, only the host's record of the link is removed."""
     if folder().is_symlink():
         folder().unlink()
-    elif (folder() / ".git").exists() and not (folder() / HOST_RECORD).exists():
+    elif (folder() / ".git").exists() and not (folder() / INSTALL_RECORD).exists():
         raise GemdocsError(f"{folder()} is a checkout of your own.", "Move or delete it yourself.")
     elif folder().exists():
         shutil.rmtree(folder())

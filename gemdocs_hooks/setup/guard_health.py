@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 
 def examine_guard(cli: "KnownCli | None") -> Finding:
     rules = load_rules(manifest.index_file(cli["schema"]) if cli and cli["schema"] else None)
-    if not rules.gap:
-        return Finding("guard", "ok", f"It has the schema of {rules.version}")
-    if rules.version:
-        detail = f"It passes every write, as its rules do not cover Gemini CLI {rules.version}."
-        return Finding("guard", "warn", detail, "Update whichever of the two is behind.")
-    detail = "It passes every write, as it could not read the CLI's settings schema."
-    return Finding("guard", "warn", detail, f"Install the CLI with npm. {advice_to_run('sync')}")
+    if not rules.version:
+        detail = "It checks only syntax, as it could not read the installed CLI's rules."
+        remedy = f"Install the CLI with npm. {advice_to_run('sync')}"
+        return Finding("guard", "warn", detail, remedy)
+    if rules.gaps:
+        detail = f"It could not read the rules of {rules.version} for {', '.join(rules.gaps)}."
+        return Finding("guard", "warn", detail, "Update gemdocs. Until then it checks the rest.")
+    return Finding("guard", "ok", f"It has the schema of {rules.version}")

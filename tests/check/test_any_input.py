@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gemdocs_hooks.check.mistake import UncheckedError
-from gemdocs_hooks.check.verdict import MAX_FILE_BYTES, MAX_MISTAKES, judge
+from gemdocs_hooks.check.one_file import MAX_FILE_BYTES, MAX_MISTAKES, check_text
 from tests.check.cases import IGNORED, REFUSED, VALID, front, hooks, manifest, rule, server
 
 TOKEN = "AIzaSyD4x9Qk27LmPz81RtVb"
@@ -61,7 +61,7 @@ LIMITS = {
 @pytest.mark.parametrize(("kind", "content", "limit"), LIMITS.values(), ids=LIMITS)
 def test_past_a_limit_it_is_named_and_the_write_passes(rules, write, kind, content, limit):
     with pytest.raises(UncheckedError, match=limit):
-        judge(kind, "/file", content, rules)
+        check_text(kind, "/file", content, rules)
     assert write(kind, content) == []
 
 
@@ -76,14 +76,14 @@ def test_the_number_of_mistakes_is_bounded(write):
     st.integers(0, 4),
     st.text("\"'\\{}[],:=#*&!|>-./ \t\r\n\0\ufeff1e", max_size=4),
 )
-def test_a_damaged_file_gets_a_verdict_on_its_own_lines(rules, case, at, cut, inserted):
+def test_a_damaged_file_gets_mistakes_on_its_own_lines(rules, case, at, cut, inserted):
     kind, content = case
     at %= len(content) + 1
     content = content[:at] + inserted + content[at + cut :]
     try:
-        verdict = judge(kind, "/file", content, rules)
+        result = check_text(kind, "/file", content, rules)
     except UncheckedError:
         return
-    for mistake in verdict.mistakes:
+    for mistake in result.mistakes:
         assert 1 <= mistake.line <= content.count("\n") + 1
         assert (mistake.cause + mistake.fix).isprintable()

@@ -35,7 +35,11 @@ def example_kind(page, language, text, rules):
         return None
     if {"name", "version"} <= data.keys():
         return None if "dependencies" in data else "extension"
-    return "settings" if data and data.keys() <= rules.settings["properties"].keys() else None
+    return (
+        "settings"
+        if data and data.keys() <= rules.schemas["settings"]["properties"].keys()
+        else None
+    )
 
 
 @pytest.mark.parametrize("version", ["0.36.0", "0.72.0"])

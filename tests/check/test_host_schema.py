@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from gemdocs_hooks.build.host import host_schema
-from gemdocs_hooks.check.rules import load_rules, table
+from gemdocs_hooks.check.rules import load_rules, rule_table
 from gemdocs_hooks.core.errors import GemdocsError
 
 
@@ -17,26 +17,37 @@ def package_running(folder, code):
     return folder
 
 
-@pytest.mark.parametrize(("version", "has_invoke_agent"), [("0.36.0", False), ("0.72.0", True)])
+@pytest.mark.parametrize(
+    ("version", "has_invoke_agent"), [("0.27.0", False), ("0.36.0", False), ("0.72.0", True)]
+)
 def test_rules_come_from_the_install(schema_file, version, has_invoke_agent):
     rules = load_rules(schema_file(version))
-    Draft202012Validator.check_schema(rules.settings)
-    server = rules.settings["properties"]["mcpServers"]["additionalProperties"]
-    assert (rules.version, rules.gap) == (version, "")
+    for schema in rules.schemas.values():
+        Draft202012Validator.check_schema(schema)
+    server = rules.schemas["settings"]["properties"]["mcpServers"]["additionalProperties"]
+    assert (rules.version, rules.gaps) == (version, [])
     assert server["properties"]["args"] == {"type": "array", "items": {"type": "string"}}
     assert ("invoke_agent" in rules.tools) == has_invoke_agent
     assert rules.triggers["PreCompress"] == ["manual", "auto"]
 
 
 def test_every_hint_leads_to_something_real(rules):
-    hints = table("hints")
+    hints = rule_table("hints")
     assert set(hints["tools"].values()) <= set(rules.tools)
     assert set(hints["events"].values()) <= set(rules.events)
     for target in (target for target in hints["keys"]["settings"].values() if " " not in target):
-        schema = rules.settings
+        schema = rules.schemas["settings"]
         for key in target.removeprefix("!").split("."):
             assert key in schema["properties"], target
             schema = schema["properties"][key]
+
+
+def test_migrated_keys_are_found_by_trying_them(rules):
+    def unlisted(schema, above=""):
+        for key, child in schema.get("properties", {}).items():
+            yield from [above + key] if child.get("unlisted") else unlisted(child, f"{above}{key}.")
+
+    assert set(unlisted(rules.schemas["settings"])) == set(rule_table("hints")["migrated"])
 
 
 def test_node_gets_no_secret_and_a_scratch_home(tmp_path, home, monkeypatch):

@@ -1,13 +1,10 @@
 """Only what a write adds is a mistake, and any doubt passes."""
 
-import json
-from pathlib import Path
-
 import pytest
 
 from gemdocs_hooks.check.rules import load_rules
 from gemdocs_hooks.check.writes import added_mistakes
-from tests.check.cases import front, hooks, place, rule, server
+from tests.check.cases import IGNORED, REFUSED, VALID, front, hooks, manifest, place, rule, server
 
 BEFORE = '{\n  "ui": {\n    "hideTips": true,\n    "hideBanner": true\n  }\n}\n'
 EDITS = {
@@ -71,25 +68,20 @@ def test_an_extension_cannot_allow_a_tool(tmp_path, rules):
     assert [mistake.line for mistake in found] == [3, 10]
 
 
-@pytest.mark.parametrize(
-    ("change", "guards"),
-    [
-        ({"version": "0.72.9"}, True),
-        ({"version": "0.73.0-preview.1"}, False),
-        ({"version": "1.0.0"}, False),
-        ({"version": "0.35.0"}, False),
-        ({"format": 0}, False),
-        ({"settings": None}, False),
-    ],
-)
-def test_the_guard_needs_a_version_that_the_rules_cover(
-    tmp_path, schema_file, write, change, guards
-):
-    changed = tmp_path / "schema.json"
-    changed.write_text(json.dumps(json.loads(Path(schema_file()).read_text()) | change))
-    assert bool(write("settings", "{,", rules=load_rules(str(changed)))) == guards
-
-
 @pytest.mark.parametrize("name", [None, "missing.json", __file__])
-def test_without_a_schema_everything_passes(write, name):
-    assert write("settings", "{,", rules=load_rules(name)) == []
+def test_without_a_schema_only_broken_syntax_is_denied(write, name):
+    rules = load_rules(name)
+    denied = [case for case in VALID + REFUSED + IGNORED if write(*case[:2], rules=rules)]
+    assert [case for case in denied if case not in REFUSED] == []
+    assert write("settings", '{"ui": {},}', rules=rules)
+    assert write("command", 'prompt = "a', rules=rules)
+    assert write("agent", front("color: red"), rules=rules) == []
+
+
+def test_a_file_that_claude_code_reads_too_may_be_written(tmp_path, rules):
+    place(tmp_path, "extension", manifest())
+    arguments = {"content": front("tools: Read, Grep")}
+    path = str(tmp_path / "ext/agents/a.md")
+    assert added_mistakes("write_file", arguments, path, rules)
+    (tmp_path / "ext/.claude-plugin").mkdir()
+    assert added_mistakes("write_file", arguments, path, rules) == []

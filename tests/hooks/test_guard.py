@@ -46,8 +46,16 @@ def test_denial_echoes_no_secret(real_user):
         assert secret not in reply["reason"] + reply["systemMessage"] + log_of(real_user)
 
 
-def test_write_passes_with_no_schema(synced):
-    assert denial(synced, bad_write("{,}")) == {}
+def test_with_no_schema_only_syntax_is_checked(synced):
+    assert denial(synced, bad_write()) == {}
+    assert "comma" in denial(synced, bad_write('{"ui": {},}'))["reason"]
+
+
+def test_path_is_read_as_the_host_reads_it(real_user):
+    assert denial(real_user, bad_write(path="@.gemini/settings.json"))
+    write_files(real_user.project, {".gemini/settings.json": '{"ui": {}}'})
+    edit = call("replace", file_path="settings.json", old_string="{}", new_string="{},")
+    assert "trailing comma" in denial(real_user, edit)["reason"]
 
 
 def test_write_passes_when_a_denial_could_not_be_remembered(real_user):

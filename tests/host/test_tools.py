@@ -95,3 +95,13 @@ def test_skill_is_offered_and_each_of_its_commands_runs(rig):
     assert "offline documentation of the installed" in text_of(run.requests[0])
     assert "Looking up documentation" in text_of(run.requests[1])
     assert len(commands) == 5 and "1 file checked, 0 mistakes" in run.seen
+
+
+def test_guard_and_host_mean_the_same_file_by_a_loose_path(rig):
+    settings = write_files(rig.project, {".gemini/settings.json": "{}"}) / ".gemini/settings.json"
+    write = call("write_file", file_path="@.gemini/settings.json", content=BAD_SETTINGS)
+    edit = {"instruction": "Edit.", "old_string": '"}', "new_string": '",}'}
+    replace = call("replace", file_path="settings.json", **edit)
+    run = rig.prompt(CODING, [write, write, replace, replace], YOLO)
+    assert run.seen.count(DENIAL) == 2
+    assert settings.read_text() == '{"contextFileName": "AGENTS.md",}'

@@ -27,12 +27,20 @@ def current_cli(chosen: str, ask_again: bool = False) -> "KnownCli | None":
     A shim does not change when the CLI behind it does, so a sync has it `ask_again`.
     """
     last = _last()
-    cli = find_cli(chosen) or (Cli(last["path"]) if last and os.path.exists(last["path"]) else None)
+    cli = find_cli(chosen)
+    if not cli and last and os.path.exists(last["path"]):
+        cli = Cli(last["path"])
     if not cli:
         return last
-    known = last["version"] if last and last["identity"] == cli.identity else ""
-    version = cli.version or ((ask_again or not known) and _ask_version(cli)) or known
+    version = cli.version or _version_behind(cli, last, ask_again)
     return {"identity": cli.identity, "path": cli.path, "version": version, "schema": ""}
+
+
+def _version_behind(executable: Cli, last: "KnownCli | None", ask_again: bool) -> str:
+    known = last["version"] if last and last["identity"] == executable.identity else ""
+    if known and not ask_again:
+        return known
+    return _ask_version(executable) or known
 
 
 def remember(cli: "KnownCli | None") -> None:

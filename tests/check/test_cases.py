@@ -1,4 +1,4 @@
-"""Each case gets the right verdict, and the real CLI's loaders agree."""
+"""Each case gets the right result, and the real CLI's loaders agree."""
 
 import sys
 

@@ -4,10 +4,12 @@ import os
 
 import pytest
 
+from gemdocs_hooks.check.report import check_paths
 from gemdocs_hooks.check.rules import load_rules
-from gemdocs_hooks.check.survey import check_paths
+from gemdocs_hooks.core import host_settings
 from gemdocs_hooks.core.errors import GemdocsError
 from tests.check.cases import PLACES, front, hooks, manifest, place, rule
+from tests.support.user import write_files
 
 
 @pytest.fixture(autouse=True)
@@ -48,7 +50,11 @@ def test_no_path_means_the_users_and_the_projects_files(tmp_path, home, rules):
     assert report.mistakes == report.notes == ()
 
 
-def test_overrides_name_the_layer_in_force(tmp_path, home, system_settings, rules):
+def test_overrides_name_the_layer_in_force(tmp_path, home, system_settings, rules, monkeypatch):
+    monkeypatch.setattr(
+        host_settings, "_is_secure", lambda _: True
+    )  # which only root could make it
+
     def settings(word, tips):
         return {
             "ui": {"theme": word, "hideTips": tips, "hideBanner": True},
@@ -80,6 +86,24 @@ def test_what_is_not_loaded_or_not_checked_is_noted(tmp_path, rules):
     assert report.mistakes == ()
     for words in ("policyPaths", "write_file|replace", "1,000,000", "Other.toml", "regular file"):
         assert sum(words in note for note in report.notes) == 1, words
+
+
+def test_a_system_file_that_the_host_skips_overrides_nothing(tmp_path, system_settings, rules):
+    place(tmp_path, "settings", '{"ui": {"theme": "a"}}')
+    system_settings.write_text('{"ui": {"theme": "b"}}')
+    system_settings.chmod(0o666)
+    report = check_paths([], str(tmp_path), rules)
+    assert report.overrides == ()
+    assert f"{system_settings} is not loaded" in report.notes[0]
+
+
+def test_an_extension_that_is_also_a_claude_plugin_is_checked(tmp_path, rules):
+    place(tmp_path, "hooks", hooks("PreToolUse"))
+    agent = write_files(tmp_path / "ext", {"agents/a.md": front("tools: Read")}) / "agents/a.md"
+    (tmp_path / "ext/.claude-plugin").mkdir()
+    report = check_paths(["ext"], str(tmp_path), rules)
+    assert {mistake.path for mistake in report.mistakes} == {str(agent)}
+    assert "`PreToolUse` is not a Gemini CLI hook event" in report.notes[0]
 
 
 def test_utf16_is_named(tmp_path, rules):
