@@ -46,6 +46,7 @@ IN_PROSE = {
     '--8<-- "docs/part.md"': "## One\nfirst\n## Two {#own}\nsecond",
     "<!--@include: ./part.md#one-->": "first",
     "<!-- @include: @/part.md#own -->": "second",
+    "{{#playground ../src/main.rs:all}}": "```rust\none();\ntwo();\n```",
     "It is {{#include ../src/five.py:3}}.": "It is c.",
     '=== "Tab"\n\n    ```py\n    --8<-- "src/five.py:4"\n    ```': (
         '=== "Tab"\n\n    ```py\n    d\n    e\n    ```'
@@ -107,7 +108,8 @@ def test_mkdocs_settings_give_the_base_path_and_dedent():
               base_path: [src]
               dedent_subsections: true
     """
-    assert markdown('--8<-- "marked.py:inner"', {**FILES, "mkdocs.yml": settings}) == "y = 2"
+    page = markdown('--8<-- "marked.py:inner"', {**FILES, "mkdocs.yml": settings})
+    assert page == "```python\ny = 2\n```"
 
 
 def test_a_fence_in_included_code_does_not_end_the_block():

@@ -53,6 +53,9 @@ BLOCKS = {
     ".. change::\n    :tags: orm\n    :class: x\n\n  Fixed ``a``.": (
         "**Change (tags: orm):** Fixed `a`."
     ),
+    ".. own::\n\n   Now:\n\n   .. code:: c\n\n      a();\n      b();\n      c();": (
+        "**Own:** Now:\n\n```c\na();\nb();\nc();\n```"
+    ),
     ".. console::\n\n   $ a\n   $ b": "```\n$ a\n$ b\n```",
     ".. own:example::\n\n   @go\n   def f():\n       pass": "```\n@go\ndef f():\n    pass\n```",
 }

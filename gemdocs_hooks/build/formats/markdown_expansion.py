@@ -19,6 +19,7 @@ from gemdocs_hooks.build.pages.code_blocks import MARGIN
 
 LONGEST_OPTIONS = 20_000
 _EXAMPLE_LANGUAGES = {"md", "markdown", "mdx", "hbs", "handlebars"}
+_PROSE_LANGUAGES = {"", "md", "markdown", "mdx", "text", "html", "htm", "inc", "rst", "snippet"}
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]++:.*+\n(?:[ \t-](?!--).*+\n)*+)++---\n")
 _OBJECT = re.compile(
     r"^(?P<margin> *+)::: ++(?P<name>[A-Za-z_][\w.]*+) *+$"
@@ -75,8 +76,7 @@ class _Expansion:
                 continue
             parts.append(text[done:line_start])
             done = match.end()
-            is_alone = not before.strip(" \t>") and text[done : done + 1] in ("", "\n")
-            if is_alone and not lines:
+            if _is_alone(match, before) and not lines:
                 done += 1
             else:
                 parts.append(self._indented(lines, before))
@@ -95,15 +95,16 @@ class _Expansion:
             return None
         lines = []
         for file in files:
-            lines += self._included(file, syntax, place, fence)
+            is_block = syntax.gives_code or _is_program_in_prose(file, fence, match, before)
+            lines += self._included(file, is_block, place, fence)
         return lines
 
-    def _included(self, file: File, syntax: Syntax, place: Place, fence: Run | None) -> list[str]:
+    def _included(self, file: File, as_code: bool, place: Place, fence: Run | None) -> list[str]:
         text = "\n".join(self._includes.take(file.lines))
         inside = Place(self._includes, (*place.chain, file.path))
         if not text.strip():
             return []
-        if syntax.gives_code:
+        if as_code:
             return code_block(text, file.language).split("\n")
         if fence:
             return self._replace(text, inside, fence).split("\n")
@@ -142,6 +143,16 @@ class _Expansion:
             codebase = remembered(repository, Codebase)
             lines = mkdocstrings.describe(codebase, self._includes, name, options)
         return self._indented(lines, block["margin"])
+
+
+def _is_program_in_prose(file: File, fence: Run | None, match: re.Match[str], before: str) -> bool:
+    """Without a fence, its comments would be read as headings."""
+    return fence is None and _is_alone(match, before) and file.language not in _PROSE_LANGUAGES
+
+
+def _is_alone(match: re.Match[str], before: str) -> bool:
+    """Whether the directive has its line to itself."""
+    return not before.strip(" \t>") and match.string[match.end() : match.end() + 1] in ("", "\n")
 
 
 def _directives(text: str, in_code: bool) -> Iterator[tuple[re.Match[str], Syntax]]:

@@ -169,7 +169,7 @@ def _unknown(scope: Scope, directive: Directive) -> list[str]:
 
 def _holds_code(directive: Directive) -> bool:
     lines = list(filter(None, directive.body))
-    if lines and (lines[0].startswith(".. ") or "::" in lines[0]):
+    if any(line.lstrip().startswith(".. ") or line.endswith("::") for line in lines):
         return False
     if _CODE_NAME.search(directive.name):
         return bool(lines or directive.arguments[1:])

@@ -70,7 +70,7 @@ def literal_include(scope: Scope, directive: Directive) -> list[str]:
 
 def captioned(scope: Scope, options: Options, block: str) -> list[str]:
     caption = inline(scope.page, options.get("caption", ""))
-    return [f"{caption.removesuffix(':')}:", block] if caption else [block]
+    return [f"{caption.rstrip('.:')}:", block] if caption else [block]
 
 
 def _number(options: Options, name: str) -> int | None:
