@@ -195,9 +195,10 @@ def test_text_that_looks_like_markdown_stays_text(text):
     assert text in checked_text(page).replace("\\", "")
 
 
-def test_a_txt_page_saved_on_windows_reads_the_same():
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_txt_page_reads_the_same_however_it_was_saved(line_end):
     source = "Títle\n=====\n\n.. note::\n\n\tHot ``x``.\n"
-    saved = b"\xef\xbb\xbf" + source.replace("\n", "\r\n").encode()
+    saved = b"\xef\xbb\xbf" + source.replace("\n", line_end).encode()
     assert converted("a.TXT", saved) == "# Títle [#title]\n\n**Note:** Hot `x`.\n"
 
 

@@ -143,7 +143,8 @@ def split_options(lines: list[str]) -> tuple[dict[str, str], list[str]]:
 
 
 def rst_lines(text: str) -> list[str]:
-    return [line.expandtabs(8).rstrip() for line in lines_of(visible(text))]
+    shown = visible("\n".join(lines_of(text)))  # in this order, since `visible` drops a lone CR
+    return [line.expandtabs(8).rstrip() for line in shown.split("\n")]
 
 
 def sphinx_id(text: str) -> str:
