@@ -90,6 +90,7 @@ def test_no_input_takes_quadratic_time():
         "    print(repr(unit), flush=True)\n"
         "    for start in ('', '# '):\n"
         "        passages(start + unit * (100_000 // len(unit)) + '](x)')\n"
+        "passages('{{< ' + 'code' * 200_000)\n"
         "passages('word ' * 200_000)"
     )
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, timeout=120)

@@ -10,7 +10,7 @@ _COMPONENT = re.compile(r"<[A-Za-z][\w.]*(?:[\s>]|$)|>$|(?:!!!|\?\?\?\+?|===[+!]
 _COMMENT_ENDS = {"<!--": "-->", "{/*": "*/}"}
 _CODE_SHORTCODE = re.compile(
     r"\{(?:\{[<%]|%-?) *+"
-    r"(?P<name>[\w-]*?(?:code|highlight)[\w-]*+|command|console|math|mermaid|terminal|text)"
+    r"(?P<name>[\w-]{0,20}?(?:code|highlight)[\w-]*+|command|console|math|mermaid|terminal|text)"
     r"(?: ++\"?(?P<language>[\w+#-]++)(?!=))?[^{}]*+(?<!/[>%])\}\}?\s*+$"
 )
 _SHORTCODE_NAME = re.compile(r"\s*+\{(?:\{[<%]|%-?) *+(/|end)? *+([\w-]++)")

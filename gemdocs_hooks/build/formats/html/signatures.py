@@ -1,6 +1,7 @@
 """Gives each member of an API reference a heading, and its signature as code."""
 
 import re
+from itertools import islice
 
 from gemdocs_hooks.build.formats.html import tree
 from gemdocs_hooks.build.formats.html.code import text_of_code
@@ -8,6 +9,7 @@ from gemdocs_hooks.build.formats.html.headings import ANCHOR
 from gemdocs_hooks.build.formats.html.tree import Element
 
 _SIGNATURE_CLASSES = frozenset({"tsd-signature", "member-signature", "type-signature"})
+_MOST_SIDE_NOTES = 4
 _NAME_CLASSES = frozenset({"descclassname", "descname"})
 
 
@@ -104,7 +106,7 @@ def _rewrite_code_header(heading: Element) -> None:
     member = heading.getparent()
     if member is not None and member.get("id") and member.tag in ("section", "div"):
         heading.set(ANCHOR, tree.storable(member.get("id", "")))
-        for side in heading.itersiblings("span", "div", preceding=True):
+        for side in islice(heading.itersiblings(preceding=True), _MOST_SIDE_NOTES):
             tree.replace(side, "p", tree.words_in(side).strip(" ·"))
         member.insert(0, heading)
 

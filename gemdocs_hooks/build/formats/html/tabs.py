@@ -7,6 +7,7 @@ from gemdocs_hooks.build.formats.html.tree import Element
 
 _BAR_WORDS = frozenset({"tab", "tabs", "tabbed", "tablist"})
 _LABEL_TAGS = ("label", "button", "li", "a")
+_PANEL_TAGS = ("div", "section", "pre", "figure")
 _FARTHEST_PANEL = 4
 """How many levels above a bar of labels its panels may be."""
 
@@ -61,14 +62,16 @@ def _named_panels(labels: list[Element], by_id: dict[str, Element]) -> list[Elem
 def _panels_after(bar: Element, count: int) -> list[Element]:
     """As many blocks as there are labels: just after the bar, or in the one block after it."""
     for holder in [bar, *islice(bar.iterancestors(), _FARTHEST_PANEL)]:
-        following = list(islice(holder.itersiblings("div", "section", "pre"), count + 1))
+        # A panel may come with a radio button and a script.
+        nearby = islice(holder.itersiblings(), 3 * count + 3)
+        following = [block for block in nearby if block.tag in _PANEL_TAGS]
         if following:
             return _panels_among(following, count)
     return []
 
 
 def _panels_among(following: list[Element], count: int) -> list[Element]:
-    inner = list(islice(following[0].iterchildren("div", "section", "pre", "figure"), count + 1))
+    inner = list(islice(following[0].iterchildren(*_PANEL_TAGS), count + 1))
     for blocks in (following, inner):
         marked = [block for block in blocks if block.get("role") == "tabpanel"]
         if len(marked) >= count:

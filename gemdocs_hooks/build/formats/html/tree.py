@@ -24,12 +24,19 @@ BLOCKS = frozenset(
 )
 # A browser goes on reading after these, and libxml2 does not.
 _EARLY_END = re.compile(r"</(?:body|html)\s*+>", re.I)
+# libxml2 compares each attribute of a tag with all those before it.
+_MOST_ATTRIBUTES = 20_000
+_CROWDED_TAG = re.compile(
+    r"""<[a-zA-Z](?:(?:[^\s<>"']++|"[^"]*+"|'[^']*+')*+\s++)""" + f"{{{_MOST_ATTRIBUTES}}}"
+)
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 def parse(text: str) -> Element:
     if text.count("<") - text.count("</") > MOST_ELEMENTS:
         raise ValueError(f"it has more than {MOST_ELEMENTS:,} HTML elements")
+    if _CROWDED_TAG.search(text):
+        raise ValueError(f"one of its tags has more than {_MOST_ATTRIBUTES:,} attributes")
     text = visible(text.replace("\r\n", "\n").replace("\r", "\n").replace("\f", " "))
     # Without `huge_tree`, libxml2 gives up at a depth that real pages reach.
     parser = etree.HTMLParser(
