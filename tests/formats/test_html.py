@@ -3,6 +3,7 @@ import pytest
 from gemdocs_hooks.build.formats.base import Original
 from gemdocs_hooks.build.formats.html import convert
 from tests.formats.html_pages import as_read, outline_of
+from tests.support.user import write_files
 
 CASES = {
     "docusaurus": (
@@ -239,3 +240,12 @@ def test_endless_nesting_is_refused():
 def test_the_title_and_publication_date_are_read():
     page = b"<meta property=article:published_time content=2026-03-04><h1>A <a href=#a>#</a></h1>"
     assert convert(Original(page))[:2] == ("A", "2026-03-04")
+
+
+def test_get_and_the_hook_give_what_the_page_shows(user):
+    page = r"<h1>Zebra crossing</h1><p>A zebra crossing has 2<sup>8</sup> &lt;b&gt; in C:\a\_b."
+    folder = write_files(user.home / "kiln", {"zebra.html": page})
+    user.gemdocs("add", "kiln", folder)
+    shown = r"A zebra crossing has 2^8 <b> in C:\a\_b."
+    assert shown in user.gemdocs("get", "kiln/zebra").stdout
+    assert shown in user.ask("kiln zebra crossing", env={"GEMDOCS_THRESHOLD": "0"})

@@ -49,6 +49,8 @@ REWRITTEN = {
         "2<sup>31</sup>, x<SUB>i+1</SUB> <sub>small print</sub>",
         "2^31, x_(i+1) small print",
     ),
+    "a name below a picture": ('<img src="a.png"><br><sub><b>Ann Lee</b></sub>', "Ann Lee"),
+    "an included file": ('a {{% include "b.md" %}}', "a"),
     "struck": ("Pass <del>--legacy</del> --new.", "Pass ~~--legacy~~ --new."),
     "backslashes": (r"C:\\kiln\\\_logs \* \[a\](b)", r"C:\kiln\_logs * [a](b)"),
     "warning alert": ("> [!CAUTION]\n> Run it.", "> **Caution:** Run it."),

@@ -2,13 +2,14 @@
 
 import re
 
-from gemdocs_hooks.build.pages.notation import WARNING_KINDS
+from gemdocs_hooks.build.pages.notation import WARNING_KINDS, caption
 
 # These change nothing in what their text means.
 _SILENT_KINDS = frozenset(
     {"", "abstract", "admonition", "alert", "callout", "caption", "default", "details", "example"}
     | {"hint", "html", "info", "note", "notice", "quote", "raw", "summary", "tab", "tabs", "tip"}
 )
+_UNREADABLE_SHORTCODES = ("include", "readfile", "partial", "figure", "img", "image", "youtube")
 _MARKERS = (":::", "!!!", "???", "===", "///")
 _CALLOUT = re.compile(
     r"^(?P<margin>[ \t]*+(?:>[ \t]*+)*+)"
@@ -39,6 +40,7 @@ def without_markers(prose: str) -> str:
 def label(kind: str, title: str = "") -> str:
     """As in `**Warning:**`, or `**Warning: Mind the gap**`."""
     kind = kind.lower()
+    title = title.replace("**", "")
     if kind in _SILENT_KINDS or kind in title.lower():
         return f"**{title}**" if title else ""
     heading = f"{kind.capitalize()}: {title}"
@@ -55,14 +57,18 @@ def shortcode_text(shortcode: str) -> str:
     arguments = _arguments(written)
     if name in ("ref", "relref"):
         return arguments.get("", "")
-    if "text" in arguments:
-        return arguments["text"]
-    if shown := _label_from(name, arguments):
-        return shown
-    if name in _SILENT_KINDS or not written.strip():
-        return label(name, arguments.get("", "") if name in ("tab", "details") else "")
+    if name in _UNREADABLE_SHORTCODES:
+        return caption(arguments.get("caption") or arguments.get("alt", ""))
+    return arguments.get("text") or _label_from(name, arguments) or _plain_call(name, written)
+
+
+def _plain_call(name: str, written: str) -> str:
+    if name in ("tab", "details"):
+        return label(name, _arguments(written).get("", ""))
+    if name in _SILENT_KINDS:
+        return ""
     # Only its template knows what it shows, but `new-in 0.120` says enough.
-    return f"({name} {' '.join(written.split())})"
+    return f"({' '.join([name, *written.split()])})"
 
 
 def _callout_label(callout: re.Match[str]) -> str:

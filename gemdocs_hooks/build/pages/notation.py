@@ -25,7 +25,7 @@ def code_span(code: str) -> str:
 def off_the_line(tag: str, text: str, follows_word: bool) -> str:
     """The text of a `sup` or `sub` element, as in `2^32` and `x_(i+1)`."""
     term = text.strip()
-    is_small_print = " " in term and not follows_word
+    is_small_print = not follows_word and (tag == "sub" or " " in term)
     if is_small_print or _UNMARKED_WHEN_RAISED.fullmatch(term):
         return text
     mark = "^" if tag == "sup" else "_"

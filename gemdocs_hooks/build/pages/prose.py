@@ -32,6 +32,10 @@ class Prose:
         text = following.lstrip()
         return at + len(following) - len(text) if text else at
 
+    def last_character(self) -> str:
+        """Of what has been made. Tags that touch leave a few empty parts."""
+        return next((part[-1] for part in reversed(self.parts[-12:]) if part), "")
+
     def take_back(self, first_part: int) -> str:
         """Removes what was made from `first_part` on. Every part keeps its number."""
         taken = self.parts[first_part:]

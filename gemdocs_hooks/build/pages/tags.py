@@ -87,7 +87,7 @@ class TagWriter:
         if tag.name not in ("sup", "sub"):
             return _MARKS.get(tag.name, "")
         if not tag.is_closing:
-            follows_word = bool(self._character_before(tag).strip())
+            follows_word = bool(self._prose.last_character().strip())
             self._off_the_line[tag.name] = (len(self._prose.parts), follows_word)
         elif tag.name in self._off_the_line:
             first_part, follows_word = self._off_the_line.pop(tag.name)
