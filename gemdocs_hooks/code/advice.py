@@ -4,31 +4,24 @@ A check imports this only once it has found something. `spelt` is the thing as t
 it, in full, as in `httpx.Client.get`; it defaults to the symbol's own name.
 """
 
+from gemdocs_hooks.code import suggestions
 from gemdocs_hooks.code.likeness import Wanted
 from gemdocs_hooks.code.misuse import Misuse
+from gemdocs_hooks.code.suggestions import CLEAR_LIKENESS, Candidate, Usage
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 
 MOST_INSTEAD = 3
-MOST_NAMES_LISTED = 12
-LONGEST_LIST = 420
+MOST_NAMES_LISTED = suggestions.MOST_NAMES_LISTED
+LONGEST_LIST = 360
 LONGEST_QUOTE = 320
-_MOST_WEIGHED = 40
-_LEAST_LIKENESS = 0.2
-_CLEAR_LIKENESS = 0.6
+_LONGEST_DECLARATION = 100
+_MOST_BESIDE_MOVED = 6
+
+
 _ADVISING = (
-    "use ",
-    "instead",
-    "renamed",
-    "replace",
-    "moved",
-    "favor",
-    "favour",
-    "prefer",
-    "migrat",
-    "now ",
+    *("use ", "instead", "renamed", "replace", "moved", "now "),
+    *("favo", "prefer", "migrat"),
 )
-_MEMBER_KINDS = ("method", "property")
-_CALLABLE_KINDS = ("function", "method", "class")
 
 
 def deprecated(table: SymbolTable, line: int, symbol: Symbol, spelt: str = "") -> Misuse:
@@ -38,7 +31,7 @@ def deprecated(table: SymbolTable, line: int, symbol: Symbol, spelt: str = "") -
     holder = table.get(symbol.name.rpartition(".")[0])
     _follow_notice(misuse, symbol.deprecation, holder, symbol.last_name)
     if holder and not misuse.is_fix_known:
-        _suggest(misuse, holder, symbol.last_name, is_called=False)
+        _suggest(misuse, holder, symbol.last_name, Usage(), CLEAR_LIKENESS)
     return misuse
 
 
@@ -50,6 +43,7 @@ def missing_member(
     spelt: str = "",
     *,
     is_called: bool = False,
+    usage: Usage | None = None,
 ) -> Misuse:
     """For a name that a module, class or type lacks. `spelt` is the holder."""
     used = f"{spelt or holder.name}.{name}"
@@ -57,7 +51,7 @@ def missing_member(
     misuse = Misuse(table, line, used, _with_notice(f"{_release(table)} has no `{used}`", notice))
     _follow_notice(misuse, notice, holder, name)
     if not misuse.is_fix_known:
-        _suggest(misuse, holder, name, is_called)
+        _suggest(misuse, holder, name, usage or Usage(is_called))
     return misuse
 
 
@@ -67,13 +61,15 @@ def missing_module(
     """For an import path that leads nowhere. `imported` are the names that it was to give."""
     misuse = Misuse(table, line, path, f"{_release(table)} has no module `{path}`.")
     for name in imported[:MOST_INSTEAD]:
-        misuse.instead += _moved(table, name, path, wants_member=False)[:1]
+        misuse.instead += suggestions.moved(table, name, path, wants_member=False)[:1]
     if misuse.instead:
         misuse.cause += f" It has {_listed([symbol.name for symbol in misuse.instead])}."
         misuse.is_fix_known = True
     elif parent:
         step = path.removeprefix(parent.name)[1:].replace("/", ".").partition(".")[0]
-        _suggest(misuse, parent, step, is_called=False)
+        _suggest(misuse, parent, step, Usage())
+        for name in imported[:1]:
+            _suggest(misuse, parent, name, Usage(), CLEAR_LIKENESS)
     return misuse
 
 
@@ -83,36 +79,70 @@ def deprecated_keyword(
     spelt = spelt or callee.name
     notice = callee.deprecated_parameters[keyword]
     cause = _with_notice(f"{_release(table)} deprecates `{keyword}` in `{spelt}()`", notice)
-    return _keyword_misuse(
-        Misuse(table, line, f"{spelt}({keyword}=)", cause), callee, keyword, notice
-    )
+    misuse = Misuse(table, line, f"{spelt}({keyword}=)", cause)
+    misuse.instead = [callee]
+    misuse.is_fix_known = _advises(notice)
+    if not misuse.is_fix_known:
+        _list_keywords(misuse, callee, keyword, "")
+    return misuse
 
 
 def missing_keyword(
-    table: SymbolTable, line: int, callee: Symbol, keyword: str, spelt: str = ""
+    table: SymbolTable, line: int, callee: Symbol, keyword: str, spelt: str = "", literal: str = ""
 ) -> Misuse:
-    """For a keyword, or an option in an object, that a call does not take."""
+    """For a keyword, or an option in an object, that a call lacks. `literal` is its value."""
     spelt = spelt or callee.name
-    notice = callee.removed_parameters.get(keyword, "")
-    for name, sentence in table.history(keyword):
-        if name == callee.name:
-            notice = notice or sentence
+    told = [sentence for name, sentence in table.history(keyword) if name == callee.name]
+    notice = callee.removed_parameters.get(keyword) or "".join(told[:1])
     cause = _with_notice(f"In {_release(table)}, `{spelt}()` takes no `{keyword}`", notice)
-    return _keyword_misuse(
-        Misuse(table, line, f"{spelt}({keyword}=)", cause), callee, keyword, notice
-    )
-
-
-def _keyword_misuse(misuse: Misuse, callee: Symbol, keyword: str, notice: str) -> Misuse:
+    misuse = Misuse(table, line, f"{spelt}({keyword}=)", cause)
     misuse.instead = [callee]
-    misuse.is_fix_known = _advises(notice)
-    current = [name for name in callee.parameters or () if name not in callee.deprecated_parameters]
-    if current and not misuse.is_fix_known:
-        wanted = Wanted(keyword)
-        current.sort(key=wanted.likeness, reverse=True)
-        misuse.cause += f" It takes {_listed(current)}."
-        misuse.is_fix_known = wanted.likeness(current[0]) >= _CLEAR_LIKENESS
+    misuse.is_fix_known = _advises(notice) and len(set(_names_in(notice))) > int(keyword in notice)
+    if not misuse.is_fix_known:
+        _list_keywords(misuse, callee, keyword, literal)
+    if not misuse.is_fix_known:
+        misuse.instead += suggestions.related_to_call(table, callee, keyword, literal)
     return misuse
+
+
+def _list_keywords(misuse: Misuse, callee: Symbol, keyword: str, literal: str) -> None:
+    """The likest first, and that one as it is declared, since a long signature may be cut."""
+    wanted = Wanted(keyword)
+    declared = _declarations(callee.signature)
+    scores = {}
+    for name in callee.parameters or ():
+        if name not in callee.deprecated_parameters and name[:1] != "_":
+            scores[name] = wanted.likeness(name) + _fit_of_value(literal, declared.get(name, ""))
+    current = sorted(scores, key=scores.__getitem__, reverse=True)
+    if current:
+        misuse.is_fix_known = scores[current[0]] >= CLEAR_LIKENESS
+        current[0] = declared.get(current[0], current[0])[:_LONGEST_DECLARATION]
+        misuse.cause += f" It takes {_listed(current)}."
+
+
+def _declarations(signature: str) -> dict[str, str]:
+    """Each parameter of a signature as it is written, by name."""
+    declared: dict[str, str] = {}
+    name = ""
+    for piece in signature.partition("\n")[0].partition("(")[2].rpartition(")")[0].split(", "):
+        start = piece.partition(":")[0].partition("=")[0].strip("? ")
+        if start.isidentifier() and _is_balanced(declared.get(name, "")):
+            name = start
+            declared[name] = piece
+        elif not _is_balanced(declared.get(name, "")):
+            declared[name] += f", {piece}"
+    return declared
+
+
+def _is_balanced(code: str) -> bool:
+    return sum(map(code.count, "([{")) == sum(map(code.count, ")]}"))
+
+
+def _fit_of_value(literal: str, declaration: str) -> float:
+    """A string that a parameter has as its default, or among its choices, was meant for it."""
+    text = literal.strip("'\"")
+    is_telling = text != literal and len(text) > 1
+    return 0.4 if is_telling and f'"{text}"' in declaration.replace("'", '"') else 0.0
 
 
 def _follow_notice(misuse: Misuse, notice: str, holder: Symbol | None, old: str) -> None:
@@ -147,36 +177,40 @@ def _named(table: SymbolTable, name: str, holder: Symbol | None, old: str) -> Sy
     return None
 
 
-def _suggest(misuse: Misuse, holder: Symbol, name: str, is_called: bool) -> None:
+def _suggest(misuse: Misuse, holder: Symbol, name: str, usage: Usage, least: float = 0.0) -> None:
     """Where the name is now, what the docs say became of it, and the names that are like it."""
-    table = misuse.table
-    moved = _moved(table, name, holder.name, wants_member=holder.kind != "module")[:2]
+    moved = _tell_where_it_is(misuse, holder, name)
+    told = _told_of(misuse, holder, name)
+    candidates = suggestions.nearest(misuse.table, holder, name, usage)
+    if moved and holder.kind == "module":
+        candidates = candidates[:_MOST_BESIDE_MOVED]
+    nearest = [candidate for candidate in candidates if candidate.score >= least or not least]
+    _tell_nearest(misuse, holder, nearest, usage)
+    symbols = [candidate.symbol for candidate in nearest]
+    ranked = [*moved, *symbols] if holder.kind == "module" else [*symbols[:1], *moved, *symbols]
+    misuse.instead = list(dict.fromkeys(filter(None, [*misuse.instead, *told, *ranked])))
+    del misuse.instead[MOST_INSTEAD:]
+
+
+def _tell_where_it_is(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]:
+    is_in_module = holder.kind == "module"
+    moved = suggestions.moved(misuse.table, name, holder.name, not is_in_module)[:2]
     if moved:
         misuse.cause += f" It has {_listed([symbol.name for symbol in moved])}."
-    told = _told_of(misuse, holder, name)
-    misuse.is_fix_known = bool(moved) and holder.kind == "module"
-    nearest = [] if misuse.is_fix_known else _nearest(table, holder, name, is_called)
-    if nearest:
-        misuse.cause += f" Nearest: {_listed([near for near, _ in nearest])}."
-    symbols = [*misuse.instead, *told, *moved, *(symbol for _, symbol in nearest if symbol)]
-    misuse.instead = list(dict.fromkeys(symbols))[:MOST_INSTEAD]
+        misuse.is_fix_known = is_in_module and not suggestions.is_kept_for_old_code(moved[0])
+    elif is_in_module and (path := suggestions.in_neighbour(misuse.table, name)):
+        misuse.cause += f" A package that it needs has `{path}`."
+        misuse.is_fix_known = True
+    return moved
 
 
-def _moved(table: SymbolTable, name: str, old_place: str, wants_member: bool) -> list[Symbol]:
-    found = [symbol for symbol in table.namesakes(name) if not symbol.deprecation]
-    if not wants_member:
-        found = [symbol for symbol in found if not _is_member(table, symbol)]
-    wanted = Wanted(old_place.replace(".", "_"))
-    return sorted(
-        found, key=lambda one: -wanted.likeness(one.name.rpartition(".")[0].replace(".", "_"))
-    )
-
-
-def _is_member(table: SymbolTable, symbol: Symbol) -> bool:
-    """Whether it needs an object. A constant in a class, such as an enumeration's, does not."""
-    holder = table.get(symbol.name.rpartition(".")[0])
-    is_inside = holder is not None and holder.kind != "module"
-    return symbol.kind in _MEMBER_KINDS or (is_inside and not symbol.last_name.isupper())
+def _tell_nearest(misuse: Misuse, holder: Symbol, nearest: list[Candidate], usage: Usage) -> None:
+    if usage.passed_as and (
+        choices := suggestions.choices_for(misuse.table, holder, usage.passed_as)
+    ):
+        misuse.cause += f" For `{usage.passed_as}` it has {_listed(choices)}."
+    elif nearest:
+        misuse.cause += f" Nearest: {_listed([candidate.shown for candidate in nearest])}."
 
 
 def _told_of(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]:
@@ -188,36 +222,6 @@ def _told_of(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]:
             misuse.cause += f" The doc of `{teller}` says: {_quoted(sentence)}"
             return [] if symbol is holder else [symbol]
     return []
-
-
-def _nearest(
-    table: SymbolTable, holder: Symbol, name: str, is_called: bool
-) -> list[tuple[str, Symbol | None]]:
-    wanted = Wanted(name)
-    members = table.members(holder)
-    scores = {
-        one: wanted.likeness(one)
-        for one in members
-        if one != name and one[:1] != "_" and "*" not in one
-    }
-    found = []
-    for one in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]:
-        symbol = table.get(members[one])
-        score = scores[one] + _fitness(symbol, wanted, is_called)
-        if score >= _LEAST_LIKENESS or len(scores) <= MOST_NAMES_LISTED:
-            found.append((score, one, symbol))
-    found.sort(key=lambda entry: -entry[0])
-    return [entry[1:] for entry in found if entry[0] > -1][:MOST_NAMES_LISTED]
-
-
-def _fitness(symbol: Symbol | None, wanted: Wanted, is_called: bool) -> float:
-    """What a candidate's kind and summary add to the likeness of its name."""
-    if not symbol:
-        return -0.15
-    if symbol.deprecation:
-        return -9.0
-    unfit = 0.15 if is_called and symbol.kind not in _CALLABLE_KINDS else 0.0
-    return 0.2 * wanted.share_in(symbol.summary) - unfit
 
 
 def _release(table: SymbolTable) -> str:

@@ -1,5 +1,7 @@
 """How alike two names are, in spelling and in meaning. A hook loads this, so it has no `re`."""
 
+from gemdocs_hooks.core.symbols import words_of
+
 # Words that programmers use for one another.
 _SYNONYMS = (
     "get fetch load read retrieve obtain",
@@ -21,6 +23,9 @@ _SYNONYMS = (
     "allow enable permit follow",
     "default fallback missing",
     "regex pattern",
+    "charset encoding",
+    "whitelist allowed allowlist",
+    "average avg mean",
     "label name title",
     "method mode kind type strategy",
 )
@@ -28,18 +33,6 @@ _ALIKE: dict[str, set[str]] = {}
 for _group in _SYNONYMS:
     for _word in _group.split():
         _ALIKE.setdefault(_word, set()).update(_group.split())
-
-
-def words_of(name: str) -> list[str]:
-    """In lower case: `read`, `csv`, `file` for `readCSVFile` and for `read_csv_file`."""
-    if name.islower() or name.isupper():
-        return name.lower().replace("_", " ").replace("-", " ").split()
-    spaced = []
-    for before, letter, after in zip(f" {name}", name, f"{name[1:]} ", strict=False):
-        if letter.isupper() and (before.islower() or after.islower()):
-            spaced.append(" ")
-        spaced.append(letter if letter.isalnum() else " ")
-    return "".join(spaced).lower().split()
 
 
 class Wanted:
@@ -59,6 +52,10 @@ class Wanted:
         pairs = _pairs(letters)
         spelling = 2 * len(pairs & self._pairs) / (len(pairs) + len(self._pairs))
         return 0.55 * spelling + 0.3 * self._shared_words(words) + self._shape(letters)
+
+    def words_and_synonyms(self) -> list[str]:
+        """A name of one word has no other way to be found."""
+        return sorted(_ALIKE.get(self._letters, ())) or self.words
 
     def share_in(self, sentence: str) -> float:
         """The share of its words that a sentence has."""

@@ -9,13 +9,17 @@ if TYPE_CHECKING:
 
 MOST_NAMESAKES = 40
 MOST_HISTORY = 12
+MOST_WITH_WORD = 60
 ADDED_NAMES = "*"
 """A hidden symbol. Its members are the names that the package adds to objects as it runs."""
+NEIGHBOURS_NAMES = "+"
+"""A hidden symbol. Its members are names of the packages that this one needs, with their paths."""
 AWAITED = "awaited"
 ENTERED = "entered"
 RECEIVER = "receiver"
 _SYMBOL_KEY, _NAMESAKES_KEY, _PACKAGE_KEY = "=", "^", "!"
 _HISTORY_KEY = "~"
+_WORD_KEY = "%"
 
 
 class Symbol:
@@ -142,6 +146,10 @@ class SymbolTable:
         names = self._table.get(_NAMESAKES_KEY + last_name).decode().splitlines()
         return list(filter(None, map(self.get, names)))
 
+    def names_with_word(self, word: str) -> list[str]:
+        """Public functions and classes with this among their `words_of`, the shortest first."""
+        return self._table.get(_WORD_KEY + word).decode().splitlines()
+
     def removal(self, symbol: Symbol, name: str) -> str | None:
         """What the package says of a member that it has removed. None if it does not name it."""
         for known in self.lineage(symbol):
@@ -162,24 +170,47 @@ class SymbolTable:
         return self.member(value_type, name) if value_type else None
 
 
+def words_of(name: str) -> list[str]:
+    """In lower case: `read`, `csv`, `file` for `readCSVFile` and for `read_csv_file`."""
+    if name.islower() or name.isupper():
+        return name.lower().replace("_", " ").replace("-", " ").split()
+    spaced = []
+    for before, letter, after in zip(f" {name}", name, f"{name[1:]} ", strict=False):
+        if letter.isupper() and (before.islower() or after.islower()):
+            spaced.append(" ")
+        spaced.append(letter if letter.isalnum() else " ")
+    return "".join(spaced).lower().split()
+
+
 def table_entries(
     package: str, version: str, symbols: "Iterable[Symbol]"
 ) -> "Iterator[tuple[str, bytes]]":
     """What `write_table` needs to write a table that `SymbolTable` reads."""
-    namesakes: dict[str, list[str]] = {}
+    lists: dict[str, list[str]] = {}
     history: dict[str, list[list[str]]] = {}
     for symbol in symbols:
         yield _SYMBOL_KEY + symbol.name, _encoded(symbol)
-        if symbol.is_public:
-            namesakes.setdefault(symbol.last_name, []).append(symbol.name)
+        for key in _lists_with(symbol):
+            lists.setdefault(key, []).append(symbol.name)
         for old_name, sentence in symbol.history.items():
             history.setdefault(old_name, []).append([symbol.name, sentence])
     for old_name, tellers in history.items():
         yield _HISTORY_KEY + old_name, fastjson.dumps(tellers[:MOST_HISTORY]).encode()
-    for last_name, names in namesakes.items():
+    for key, names in lists.items():
         names.sort(key=lambda name: (name.count("."), len(name)))
-        yield _NAMESAKES_KEY + last_name, "\n".join(names[:MOST_NAMESAKES]).encode()
+        most = MOST_WITH_WORD if key[0] == _WORD_KEY else MOST_NAMESAKES
+        yield key, "\n".join(names[:most]).encode()
     yield _PACKAGE_KEY, fastjson.dumps([package, version]).encode()
+
+
+def _lists_with(symbol: Symbol) -> list[str]:
+    """The keys of the lists of names that a symbol belongs in."""
+    if not symbol.is_public:
+        return []
+    keys = [_NAMESAKES_KEY + symbol.last_name]
+    if symbol.kind in ("function", "class") and symbol.summary and not symbol.deprecation:
+        keys += [_WORD_KEY + word for word in set(words_of(symbol.last_name)) if len(word) > 2]
+    return keys
 
 
 def _encoded(symbol: Symbol) -> bytes:

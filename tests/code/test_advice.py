@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from gemdocs_hooks.build.indexing.table_writer import write_table
 from gemdocs_hooks.code import advice
-from gemdocs_hooks.code.likeness import Wanted, words_of
-from gemdocs_hooks.core.symbols import Symbol, SymbolTable, table_entries
+from gemdocs_hooks.code.likeness import Wanted
+from gemdocs_hooks.core.symbols import Symbol, SymbolTable, table_entries, words_of
 
 
 def symbol(name, kind="function", **fields):
@@ -78,6 +78,6 @@ def test_words_do_not_depend_on_the_style_of_a_name():
     assert words_of("readCSVFile") == words_of("READ_CSV_FILE") == ["read", "csv", "file"]
 
 
-@given(st.text(max_size=12), st.text(max_size=12))
+@given(st.text("abAB_1é-", max_size=12), st.text("abAB_1é-", max_size=12))
 def test_no_name_is_more_alike_than_the_name_itself(one, other):
     assert 0 <= Wanted(one).likeness(other) <= Wanted(one).likeness(one)

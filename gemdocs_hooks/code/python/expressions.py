@@ -117,16 +117,29 @@ class Expressions:
         return None
 
     def _call(self, node: _ast.Call) -> Value | None:
+        findings = self.judge.findings
+        count = len(findings)
         callee = self._callee(node.func)
+        if len(findings) > count:
+            findings[-1].keywords = [word.arg for word in node.keywords if word.arg]
         self._notice_builtin(node)
-        for argument in (*node.args, *node.keywords):
-            if not isinstance(argument, _ast.Lambda) or not expects_trouble(node):
-                self.value(argument)
+        self._arguments(node, callee)
         if isinstance(callee, Named):
             return self._library_call(callee, node)
         if isinstance(node.func, _ast.Name) and node.func.id == "super" and not node.args:
             return self.inherited
         return callee.result if isinstance(callee, OwnFunction) else None
+
+    def _arguments(self, node: _ast.Call, callee: Value | None) -> None:
+        findings = self.judge.findings
+        arguments: list[tuple[int | str, _ast.expr]] = list(enumerate(node.args))
+        arguments += [(word.arg or "", word.value) for word in node.keywords]
+        for place, argument in arguments:
+            count = len(findings)
+            if not isinstance(argument, _ast.Lambda) or not expects_trouble(node):
+                self.value(argument)
+            if len(findings) > count and isinstance(callee, Named):
+                findings[-1].passed_as = findings[-1].passed_as or (callee.symbol, place)
 
     def _callee(self, node: _ast.expr) -> Value | None:
         if not isinstance(node, _ast.Attribute):

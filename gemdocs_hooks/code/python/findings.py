@@ -4,6 +4,7 @@ from gemdocs_hooks.code import advice
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.code.python import judge
 from gemdocs_hooks.code.python.judge import Finding
+from gemdocs_hooks.code.suggestions import Usage
 
 MOST_NAMES = 50
 
@@ -37,9 +38,18 @@ def _advised(finding: Finding) -> Misuse:
     if finding.kind == judge.MISSING_MODULE:
         return advice.missing_module(table, line, finding.name, symbol, finding.imported)
     if finding.kind == judge.MISSING_MEMBER:
-        return advice.missing_member(
-            table, line, symbol, finding.name, spelt, is_called=finding.is_called
-        )
+        usage = Usage(finding.is_called, finding.keywords, _parameter(finding))
+        return advice.missing_member(table, line, symbol, finding.name, spelt, usage=usage)
     if finding.kind == judge.MISSING_KEYWORD:
-        return advice.missing_keyword(table, line, symbol, finding.name, spelt)
+        return advice.missing_keyword(table, line, symbol, finding.name, spelt, finding.literal)
     return advice.deprecated_keyword(table, line, symbol, finding.name, spelt)
+
+
+def _parameter(finding: Finding) -> str:
+    """The parameter that a missing constant is given for."""
+    if not finding.passed_as or not finding.name.isupper():
+        return ""
+    callee, place = finding.passed_as
+    return (
+        place if isinstance(place, str) else "".join((callee.parameters or [])[place : place + 1])
+    )

@@ -33,6 +33,11 @@ class Finding:
         """The member, keyword or module path, if it is not the subject itself that is meant."""
         self.is_called = False
         self.imported: list[str] = []
+        self.keywords: list[str] = []
+        """Those of the call, if it is called."""
+        self.passed_as: tuple[Symbol, int | str] | None = None
+        """The function that it is an argument of, and its place or keyword there."""
+        self.literal = ""
 
 
 class Judge:
@@ -131,7 +136,7 @@ class Judge:
         if callee.own and not (callee.own.is_plain and "__init__" not in callee.own.names):
             return
         if name in symbol.removed_parameters or proofs.lacks_keyword(callee, name):
-            self.note(Finding(MISSING_KEYWORD, line, callee, name))
+            self.note(Finding(MISSING_KEYWORD, line, callee, name)).literal = literal
         elif proofs.is_deprecated_so(symbol.deprecated_parameters.get(name, ""), name, literal):
             self.note(Finding(DEPRECATED_KEYWORD, line, callee, name))
 

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.ecosystems.python.installed import Distribution, distributions_in
-from gemdocs_hooks.build.ecosystems.python.packages import MODULE_SUFFIXES
+from gemdocs_hooks.build.ecosystems.python.packages import CODE_SUFFIXES
 from gemdocs_hooks.core.files import read_bytes
 
 MAX_DOCUMENT_BYTES = 5_000_000
@@ -73,7 +73,7 @@ def _readme(package: Package) -> dict[str, bytes]:
 
 def _is_prose(file: str) -> bool:
     is_metadata = file.endswith(("/METADATA", "/PKG-INFO"))
-    return not (is_metadata or file.endswith(MODULE_SUFFIXES) or _NOT_PROSE.search(file))
+    return not (is_metadata or file.endswith(CODE_SUFFIXES) or _NOT_PROSE.search(file))
 
 
 def _is_same_text(first: bytes, second: bytes) -> bool:

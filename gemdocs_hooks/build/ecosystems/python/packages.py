@@ -10,6 +10,7 @@ from gemdocs_hooks.build.ecosystems.python.installed import Distribution, distri
 from gemdocs_hooks.core.files import read_bytes
 
 MODULE_SUFFIXES = (".py", ".pyi", ".so", ".pyd")
+CODE_SUFFIXES = (*MODULE_SUFFIXES, ".pyx", ".pxi")
 STUBS_SUFFIX = "-stubs"
 _DOCUMENT_SUFFIXES = (".md", ".rst", ".mdx", ".markdown")
 _DOCUMENT_NAMES = ("readme", "change", "history", "news")
@@ -81,7 +82,7 @@ def _own_files(distribution: Distribution) -> dict[str, str]:
     own = {}
     for path, content_mark in distribution.recorded().items():
         folder, _, name = path.rpartition("/")
-        if name.endswith(MODULE_SUFFIXES) or _is_document(name.lower()):
+        if name.endswith(CODE_SUFFIXES) or _is_document(name.lower()):
             if folder not in listings:
                 listings[folder] = _plain_files(distribution.site, folder)
             if name in listings[folder] and not path.startswith("/"):

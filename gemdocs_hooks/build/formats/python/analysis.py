@@ -34,7 +34,7 @@ class Analysis:
         scope = function.scope
         if function.is_uncertain or function.is_for_typing_only:
             return False
-        if scope.is_stub and not are_stubs_vouched_for(scope.module):
+        if scope.file.endswith(".pyi") and not are_stubs_vouched_for(scope.module):
             return False
         others = [node for node in function.decorators if node not in notices.understood]
         return all(self.decorators.keeps_keywords(node, scope) for node in others)

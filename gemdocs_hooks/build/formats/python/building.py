@@ -17,9 +17,10 @@ from gemdocs_hooks.build.formats.python.docstrings import read_docstring
 from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames
 from gemdocs_hooks.build.formats.python.loading import names_on_disk
 from gemdocs_hooks.build.formats.python.naming import Entry, Named, Names
+from gemdocs_hooks.build.formats.python.neighbours_names import neighbours_names
 from gemdocs_hooks.build.formats.python.notices import tidied
 from gemdocs_hooks.build.formats.python.value_types import ValueType
-from gemdocs_hooks.core.symbols import ADDED_NAMES, Symbol
+from gemdocs_hooks.core.symbols import ADDED_NAMES, NEIGHBOURS_NAMES, Symbol
 
 MOST_SUBCLASS_MEMBERS = 600
 # The special methods that tell what a value is once it has been called, entered or indexed.
@@ -43,6 +44,8 @@ class Builder:
             _describe_alias(alias, self._symbols[self._names.of[definition].name])
         added = self._new(ADDED_NAMES, "module", is_public=False)
         added.members = dict.fromkeys(sorted(self._analysis.patches.names), "")
+        neighbours = self._new(NEIGHBOURS_NAMES, "module", is_public=False)
+        neighbours.members = neighbours_names(self._analysis.loader)
         return list(self._symbols.values())
 
     def _new(self, name: str, kind: str, is_public: bool) -> Symbol:
@@ -202,8 +205,11 @@ class Builder:
     def _note_subclasses(self) -> None:
         classes = self._analysis.classes
         relatives: dict[Class, set[Class]] = {}
-        for heir in self._analysis.loader.classes_read():
-            ancestors = classes.facts(heir).classes()
+        read = [
+            one for scope in self._analysis.loader.scopes_read() for one in scope.names.values()
+        ]
+        for heir in (one for one in read if isinstance(one, Class)):
+            ancestors = classes.facts(heir).classes
             for base in ancestors:
                 relatives.setdefault(base, set()).update(ancestors, [heir])
         for entry in self._names.entries:
@@ -217,7 +223,7 @@ class Builder:
             return None
         classes = self._analysis.classes
         added: set[str] = set()
-        for relative in relatives - {base, *classes.facts(base).classes()}:
+        for relative in relatives - {base, *classes.facts(base).classes}:
             added.update(classes.facts(relative).members, classes.other_names(relative))
             if len(added) > MOST_SUBCLASS_MEMBERS:
                 return None

@@ -4,7 +4,7 @@ import ast
 import re
 import sys
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 from gemdocs_hooks.build.formats.python.decorators import SETS_ANY_NAME, Decorators
 from gemdocs_hooks.build.formats.python.definitions import (
@@ -57,6 +57,7 @@ class ClassFacts:
     """Its own, with those that only its stub has."""
     has_unknown_base: bool = False
 
+    @cached_property
     def classes(self) -> list[Class]:
         return [ancestor for ancestor in self.ancestors if isinstance(ancestor, Class)]
 
@@ -69,6 +70,7 @@ class Classes:
         self._patches = patches
         self._facts: dict[Class, ClassFacts] = {}
         self.other_names = cache(self._other_names)
+        self._shapes_classes = cache(self._is_shaping_metaclass)
 
     def facts(self, owner: Class) -> ClassFacts:
         if owner not in self._facts:
@@ -77,9 +79,21 @@ class Classes:
         return self._facts[owner]
 
     def inherited(self, owner: Class, name: str) -> Binding | None:
-        for holder in (owner, *self.facts(owner).classes()):
+        for holder in (owner, *self.facts(owner).classes):
             if member := self.facts(holder).members.get(name):
                 return member
+        return None
+
+    def next_after(self, receiver: Class, owner: Class | None, name: str) -> Binding | None:
+        """What `super()` finds in a method of `owner`. None if an unknown base may come first."""
+        line = [receiver, *self.facts(receiver).ancestors]
+        for holder in line[line.index(owner) :] if owner in line else ():
+            if isinstance(holder, External):
+                break
+            if holder is not owner and name in self.facts(holder).members:
+                return self.facts(holder).members[name]
+            if self.facts(holder).has_unknown_base:
+                break
         return None
 
     def metaclasses(self, owner: Class) -> list[Class] | None:
@@ -87,7 +101,7 @@ class Classes:
         if not owner.metaclass or last_name(owner.metaclass) in ("ABCMeta", "type"):
             return []
         found = callee_of(self._resolver, owner.metaclass, owner.scope)
-        return [found, *self.facts(found).classes()] if isinstance(found, Class) else None
+        return [found, *self.facts(found).classes] if isinstance(found, Class) else None
 
     def _other_names(self, owner: Class) -> list[str]:
         """The attributes that its code mentions, and that no class body declares."""
@@ -144,15 +158,17 @@ class Classes:
 
     def _is_shaped_by_metaclass(self, owner: Class) -> bool:
         metaclasses = self.metaclasses(owner)
-        if metaclasses is None:
+        return metaclasses is None or any(map(self._shapes_classes, metaclasses))
+
+    def _is_shaping_metaclass(self, metaclass: Class) -> bool:
+        hook = metaclass.body.names.get("__getattr__")
+        if hook and not trace_getattr(self._evaluator, hook).is_closed:
             return True
-        for metaclass in metaclasses:
-            if "__getattr__" in metaclass.body.names:
-                return True
-            source = self._decorators.source_of(metaclass) or ""
-            if SETS_ANY_NAME.search(source) or _SHAPES_CLASS.search(source):
-                return True
-        return False
+        sources = [
+            self._decorators.source_of(one) for one in metaclass.methods() if one is not hook
+        ]
+        source = "".join(filter(None, sources))
+        return _sets_any_name(source) or bool(_SHAPES_CLASS.search(source))
 
     def _is_shaped_by_helper(self, owner: Class) -> bool:
         """By a decorator, by its hook for subclasses, or by a function that it is handed to."""

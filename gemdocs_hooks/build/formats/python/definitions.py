@@ -54,7 +54,7 @@ class Scope:
 
     @property
     def is_stub(self) -> bool:
-        return self.file.endswith(".pyi")
+        return not self.file.endswith(".py")
 
     def unconditional_calls(self) -> list[ast.Call]:
         """Those that a module makes as statements of their own, in no branch."""

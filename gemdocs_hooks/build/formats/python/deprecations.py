@@ -6,6 +6,7 @@ import re
 from gemdocs_hooks.build.formats.python.body_warnings import WarningBody
 from gemdocs_hooks.build.formats.python.decorators import Decorators
 from gemdocs_hooks.build.formats.python.definitions import (
+    Binding,
     Class,
     Function,
     Scope,
@@ -27,6 +28,7 @@ _ABOUT_PARAMETERS = re.compile(r"(?i)(deprecat|renam|remov|delet)\w*?(param|arg|
 _ABOUT_POSITIONS = re.compile(r"(?i)position|nonkey|non_key|keyword_only")
 _OLD_NAME_KEYWORD = re.compile(r"old.*|name|.*(warn|deprecated|removed)|args?|param(eter)?s?")
 _NEW_NAME_KEYWORD = re.compile(r"new.*|alternative|replacement")
+_IS_NOTICE = re.compile(r"(deprecat(ed|ion)|removed)_(details|message|msg|reason|_)$")
 _CUES = ("eprecat", "RemovedIn", "FutureWarning", " removed", " renamed", "no longer")
 
 
@@ -58,6 +60,25 @@ class Deprecations:
                 notices.whole = gathered(node, decorated.name, self._evaluator, frame)
                 notices.understood.append(node)
         return notices
+
+    def of_class(self, owner: Class) -> Notices:
+        notices = self.of_decorated(owner)
+        for name, member in owner.body.names.items():
+            if "deprecat" in name or "removed" in name:
+                notices.whole = notices.whole or self._stated_by(member)
+        return notices
+
+    def _stated_by(self, member: Binding) -> str:
+        """For a class attribute such as `deprecation_message`."""
+        if (
+            not isinstance(member, Variable)
+            or not member.value
+            or not _IS_NOTICE.search(member.name)
+        ):
+            return ""
+        value = self._evaluator.constant(member.value, Frame(member.scope))
+        texts = value.values() if isinstance(value, dict) else [value]
+        return tidied(" ".join(filter(_is_sentence, texts)))
 
     def of_variable(self, variable: Variable) -> str:
         """For `old = deprecated_alias(new)` and the like."""

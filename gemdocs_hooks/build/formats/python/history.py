@@ -23,7 +23,7 @@ _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) +(?=[A-Z`])|\n+ *")
 _QUOTED_NAME = re.compile(r"[`*'\"](?:\w+\.)*([A-Za-z]\w{2,})(?:\(\)|=\w*)?[`*'\"]")
 
 
-def history_in(doc: str) -> dict[str, str]:
+def history_in(doc: str, parameters: dict[str, str]) -> dict[str, str]:
     """Each name in a sentence about a renaming or a removal, with that sentence."""
     history: dict[str, str] = {}
     for line in _lines_with_cues(doc):
@@ -31,8 +31,17 @@ def history_in(doc: str) -> dict[str, str]:
         for sentence, following in zip(sentences, [*sentences[1:], ""], strict=True):
             if len(sentence) <= LONGEST_SENTENCE and _TELLS_OF_PAST.search(sentence):
                 told = f"{sentence} {following}" if following.startswith("Use ") else sentence
+                told = _with_parameter(told, sentence, parameters)
                 history = dict.fromkeys(_QUOTED_NAME.findall(sentence), told) | history
     return history
+
+
+def _with_parameter(told: str, sentence: str, parameters: dict[str, str]) -> str:
+    """ "Renamed from x" says little without the parameter under which it stands."""
+    for name, text in parameters.items():
+        if sentence in text and f"`{name}`" not in told:
+            return f"`{name}`: {told}"
+    return told.removeprefix("- ")
 
 
 def _lines_with_cues(doc: str) -> list[str]:

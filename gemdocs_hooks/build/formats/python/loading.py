@@ -7,7 +7,8 @@ from importlib.util import decode_source
 from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.ecosystems.python.packages import module_of
 from gemdocs_hooks.build.formats.base import SymbolRequest
-from gemdocs_hooks.build.formats.python.definitions import Class, Module, PackageCode, Scope
+from gemdocs_hooks.build.formats.python import cython
+from gemdocs_hooks.build.formats.python.definitions import Module, PackageCode, Scope
 from gemdocs_hooks.build.formats.python.scopes import read_scope
 from gemdocs_hooks.build.formats.python.skeleton import PARSE_ERRORS
 from gemdocs_hooks.build.formats.source_files import SourceFiles
@@ -35,10 +36,8 @@ class Loader:
         """Its source's, or for compiled code its stub's."""
         return self._scope(module, module.source_file or module.stub_file)
 
-    def classes_read(self) -> list[Class]:
-        """Those at the top level of each file that has been parsed so far."""
-        scopes = filter(None, self._scopes.values())
-        return [one for scope in scopes for one in scope.names.values() if isinstance(one, Class)]
+    def scopes_read(self) -> list[Scope]:
+        return list(filter(None, self._scopes.values()))
 
     def text(self, module: Module, file: str) -> str | None:
         data = module.code.files.read(file) if file else None
@@ -72,6 +71,11 @@ class Loader:
 
     def _parsed(self, module: Module, file: str) -> Scope | None:
         source = self.text(module, file)
+        if source and file.endswith(".pyx"):
+            folder = file.rpartition("/")[0]
+            source = cython.as_python(
+                source, lambda name: self.text(module, f"{folder}/{name}") or ""
+            )
         try:
             return None if source is None else read_scope(module, file, source)
         except PARSE_ERRORS as error:
@@ -83,6 +87,10 @@ class Loader:
         for file in code.files.names(_SUFFIXES):
             if name := module_of(file):
                 _add_file(_module_named(code, name), file)
+        for file in code.files.names((".pyx",)):
+            module = code.modules.get(module_of(file.removesuffix("x")))
+            if module and module.is_compiled and not module.source_file and not module.stub_file:
+                module.stub_file = file
         self._opened[package.name] = code
         return code
 
@@ -136,4 +144,5 @@ def are_stubs_vouched_for(module: Module) -> bool:
     """Stubs that a package keeps for its own type checks are often incomplete."""
     top = module.name.partition(".")[0]
     is_marked = (module.code.package.root / top / "py.typed").is_file()
-    return is_marked or module.stub_file.startswith(f"{top}-stubs/")
+    is_meant = is_marked or module.stub_file.startswith(f"{top}-stubs/")
+    return is_meant and module.stub_file.endswith(".pyi")

@@ -70,21 +70,24 @@ class NamespaceWrites:
         self._rounds = 0
 
     def read(self) -> None:
-        bodies = "".join(function.text.body for function in self._functions())
-        if "global " in bodies:
-            names = re.findall(r"\w+", " ".join(_GLOBAL.findall(bodies)))
-            self._made.given |= dict.fromkeys(set(names) - self._scope.names.keys())
-        if ("globals()" in bodies or "__name__" in bodies) and _WRITES_NAMESPACE.search(bodies):
-            self._made.is_closed = False
+        bodies = "".join([function.text.body for function in self._functions()])
+        self._read_bodies(bodies)
         for binding in self._scope.names.values():
             if isinstance(binding, Variable) and isinstance(
                 binding.value, ast.Call | ast.Subscript
             ):
                 self._variable(binding, binding.value, bodies)
-        if any(map(self._decorates_module, self._scope.names.values())):
-            self._made.is_closed = False
+            elif self._decorates_module(binding):
+                self._made.is_closed = False
         for statement in self._scope.effects:
             self._statement(statement, Frame(self._scope))
+
+    def _read_bodies(self, bodies: str) -> None:
+        if "global " in bodies:
+            names = re.findall(r"\w+", " ".join(_GLOBAL.findall(bodies)))
+            self._made.given |= dict.fromkeys(sorted(set(names) - self._scope.names.keys()))
+        if ("globals()" in bodies or "__name__" in bodies) and _WRITES_NAMESPACE.search(bodies):
+            self._made.is_closed = False
 
     def _functions(self) -> list[Function]:
         functions = []

@@ -149,7 +149,7 @@ class Names:
         unnamed: dict[Class, dict[str, Binding]] = {}
         for host, owner in sorted(self._hosts(), key=_prominence):
             overridden: list[dict[str, Binding]] = []
-            for holder in (owner, *self._analysis.classes.facts(owner).classes()):
+            for holder in (owner, *self._analysis.classes.facts(owner).classes):
                 members = self._analysis.classes.facts(holder).members
                 if self._is_less_known(holder, host):
                     self._adopt(host, unnamed.setdefault(holder, dict(members)), overridden)

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gemdocs_hooks.build.formats.python.definitions import arguments_of, dotted_name, last_name
 from gemdocs_hooks.build.formats.python.doc_blocks import DEPRECATED_SINCE
@@ -14,7 +14,7 @@ BARE_NOTICE = "Deprecated."
 LONGEST_NOTICE = 500
 SAYS_REMOVED = re.compile(r"\b(removed|renamed|no longer|deprecated|replaced by)\b", re.IGNORECASE)
 _CATEGORY = re.compile(r"Deprecat|RemovedIn|MovedIn")
-_WARNS = re.compile(r"_*warn(_external|_explicit|ing)?")
+_WARNS = re.compile(r"_*(warn(_external|_explicit|ing)?|(emit|issue)\w*_warning)")
 _HELPER = re.compile(r"_*(deprecat(e|ed|ion)|\w*warn\w*deprecat\w*|\w*deprecat\w*warn\w*)")
 _CONDITIONAL_HELPER = re.compile(r"check|maybe|ignore|suppress|catch|filter|silence|_if|_on_|_for_")
 _REPLACEMENT_KEYWORD = re.compile(r"alt|replace|new|instead|use|successor")
@@ -62,16 +62,22 @@ class Notices:
     understood: list[ast.expr] = field(default_factory=list)
     """The decorators that do no more than this says."""
 
+    def with_those_of(self, onward: "Notices", kept: list[str]) -> "Notices":
+        """For a function that passes its keywords on to another, all but those that it keeps."""
+        deprecated = {name: text for name, text in onward.deprecated.items() if name not in kept}
+        removed = {name: text for name, text in onward.removed.items() if name not in kept}
+        return replace(
+            self, deprecated=deprecated | self.deprecated, removed=removed | self.removed
+        )
+
 
 def warning_in(call: ast.Call, evaluator: Evaluator, frame: Frame) -> str:
     """What this call warns of, if that is a deprecation."""
     name = last_name(call.func)
-    if _WARNS.fullmatch(name):
-        return _warned(arguments_of(call), evaluator, frame)
     if _HELPER.fullmatch(name) and not _CONDITIONAL_HELPER.search(name):
         is_told = any(isinstance(evaluator.constant(arg, frame), str) for arg in arguments_of(call))
         return gathered(call, "", evaluator, frame) if is_told else ""
-    return ""
+    return _warned(arguments_of(call), evaluator, frame) if _WARNS.fullmatch(name) else ""
 
 
 def _warned(arguments: list[ast.expr], evaluator: Evaluator, frame: Frame) -> str:

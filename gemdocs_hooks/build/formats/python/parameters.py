@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gemdocs_hooks.build.formats.python.definitions import (
     Function,
+    Variable,
     arguments_of,
     last_name,
     string_in,
@@ -135,3 +136,12 @@ def _noted(notes: list[ast.expr], kind: str) -> str:
             text = "".join(map(string_in, arguments_of(note)))
             return text or (BARE_NOTICE if kind == "deprecated" else "")
     return ""
+
+
+def as_parameter(variable: Variable) -> Parameter:
+    details = f": {variable.annotation}" if variable.annotation else ""
+    if variable.value:
+        details += f" = {variable.value_code or '...'}"
+    if "Annotated[" in variable.annotation:
+        return without_annotated(variable.name, details)
+    return Parameter(variable.name, compact(details))

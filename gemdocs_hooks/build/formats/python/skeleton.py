@@ -28,17 +28,17 @@ def _inside_brackets(depth: int) -> str:
 
 _INSIDE = _inside_brackets(_DEEPEST_BRACKETS)
 BRACKETS = rf"[(\[{{]{_INSIDE}[)\]}}]"
-_LINE = rf"""(?>(?:[^\n"'#\\]++|{STRING}|{COMMENT}|\\.)*)\n"""
+LINE = rf"""(?>(?:[^\n"'#\\]++|{STRING}|{COMMENT}|\\.)*)\n"""
 _DEF = r"(?:async[ \t]++)?def[ \t]"
-_OTHER_LINES = re.compile(rf"(?>(?:(?![ \t]*+{_DEF}){_LINE})*)", re.DOTALL)
+_OTHER_LINES = re.compile(rf"(?>(?:(?![ \t]*+{_DEF}){LINE})*)", re.DOTALL)
 _FUNCTION = re.compile(
     rf"(?P<start>(?P<indent>[ \t]*+){_DEF}[ \t]*+\w++)[ \t]*+(?:{BRACKETS}(?=\())?"
     rf"\((?P<parameters>{_INSIDE})\)[ \t\\\n]*+"
     rf"""(?:->(?P<returns>(?>(?:[^][(){{}}"'#:]++|{STRING}|{BRACKETS})*)))?:"""
     rf"(?>(?:[ \t]*+(?:{COMMENT})?\n(?>(?:[ \t]*+(?:{COMMENT})?\n)*)"
     rf"(?:[ \t]++(?P<doc>[rRuU]?(?:{STRING}))[ \t]*+(?:{COMMENT})?\n)?"
-    rf"(?P<body>(?>(?:(?:(?P=indent)[ \t]|[ \t\f]*+(?=[#\n])){_LINE})*))"
-    rf"|(?P<one_line>{_LINE})))",
+    rf"(?P<body>(?>(?:(?:(?P=indent)[ \t]|[ \t\f]*+(?=[#\n])){LINE})*))"
+    rf"|(?P<one_line>{LINE})))",
     re.DOTALL,
 )
 # What Python 3.12 and 3.15 added outside functions. The project's Python may be newer than ours.

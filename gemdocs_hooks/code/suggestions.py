@@ -1,0 +1,155 @@
+"""Searches a package's symbols for what could stand in for a name that it lacks."""
+
+from gemdocs_hooks.code.likeness import Wanted
+from gemdocs_hooks.core.symbols import NEIGHBOURS_NAMES, Symbol, SymbolTable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+MOST_NAMES_LISTED = 12
+CLEAR_LIKENESS = 0.55
+_MOST_WEIGHED = 40
+_LEAST_LIKENESS = 0.2
+_LEAST_LIKENESS_ELSEWHERE = 0.36
+_MOST_ELSEWHERE = 5
+_MEMBER_KINDS = ("method", "property")
+_CALLABLE_KINDS = ("function", "method", "class")
+_OLD_PLACES = (".v1.", ".legacy.", ".deprecated.", ".compat.", "/v3.", "/legacy.")
+
+
+class Usage:
+    """How the code uses the name, which tells what kind of thing it is after."""
+
+    def __init__(self, is_called: bool = False, keywords: "Sequence[str]" = (), passed_as: str = "") -> None:
+        self.is_called = is_called
+        self.keywords = keywords
+        self.passed_as = passed_as
+        """The parameter that it is given for."""
+
+
+class Candidate:
+    def __init__(self, shown: str, symbol: Symbol | None, score: float) -> None:
+        self.shown = shown
+        self.symbol = symbol
+        self.score = score
+
+
+def moved(table: SymbolTable, name: str, old_place: str, wants_member: bool) -> list[Symbol]:
+    """What has this very name in another place, the likeliest place first."""
+    found = [symbol for symbol in table.namesakes(name) if not symbol.deprecation]
+    if not wants_member:
+        found = [symbol for symbol in found if not _needs_object(table, symbol)]
+    wanted = Wanted(old_place.replace(".", "_"))
+
+    def remoteness(symbol: Symbol) -> tuple[bool, float]:
+        place = symbol.name.rpartition(".")[0].replace(".", "_")
+        return is_kept_for_old_code(symbol), -wanted.likeness(place)
+
+    return sorted(found, key=remoteness)
+
+
+def is_kept_for_old_code(symbol: Symbol) -> bool:
+    return any(place in symbol.name for place in _OLD_PLACES)
+
+
+def in_neighbour(table: SymbolTable, name: str) -> str:
+    """The path of this name in a package that this one is built on, or ""."""
+    neighbours = table.get(NEIGHBOURS_NAMES)
+    return neighbours.members.get(name, "") if neighbours else ""
+
+
+def nearest(table: SymbolTable, holder: Symbol, name: str, usage: Usage) -> list[Candidate]:
+    """The holder's likest members, and the likest functions and classes elsewhere."""
+    wanted = Wanted(name)
+    members = table.members(holder)
+    found = _members_like(table, members, wanted, usage)
+    known = set(members.values())
+    elsewhere = [one for one in _like_elsewhere(table, holder, wanted, usage) if one.shown not in known]
+    found += _best(elsewhere)[:_MOST_ELSEWHERE]
+    others = [one for one in found if one.shown.rpartition(".")[2] != name]
+    return _best(others)[:MOST_NAMES_LISTED]
+
+
+def choices_for(table: SymbolTable, holder: Symbol, parameter: str) -> list[str]:
+    """The constants of the holder's enumeration that is named like a parameter."""
+    wanted = Wanted(parameter)
+    likest = max(holder.members, key=wanted.likeness, default="")
+    enumeration = table.member(holder, likest)
+    if not enumeration or wanted.likeness(likest) < _LEAST_LIKENESS_ELSEWHERE:
+        return []
+    return [f"{likest}.{constant}" for constant in enumeration.members if constant.isupper()]
+
+
+def related_to_call(table: SymbolTable, callee: Symbol, keyword: str, literal: str) -> list[Symbol]:
+    """What beside a function may have taken over the work of one of its keywords."""
+    holder = table.get(callee.name.rpartition(".")[0])
+    if not holder:
+        return []
+    own = callee.last_name
+    hints = [hint for hint in (literal.strip("'\"").lower(), keyword) if len(hint) > 3]
+    members = table.members(holder)
+    names = [hint for hint in hints if hint in members]
+    names += sorted((name for name in members if len(own) > 4 and own in name), key=len)
+    symbols = filter(None, (table.get(members[name]) for name in names if name != own))
+    return [symbol for symbol in symbols if _is_like_in_kind(symbol, callee)][:2]
+
+
+def _is_like_in_kind(symbol: Symbol, callee: Symbol) -> bool:
+    return symbol.kind == callee.kind and not symbol.deprecation
+
+
+def _members_like(table: SymbolTable, members: dict[str, str], wanted: Wanted, usage: Usage) -> list[Candidate]:
+    scores = {name: wanted.likeness(name) for name in members if name[:1] != "_" and "*" not in name}
+    is_few = len(scores) <= MOST_NAMES_LISTED
+    found = []
+    for name in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]:
+        symbol = table.get(members[name])
+        score = scores[name] + _fitness(symbol, wanted, usage)
+        if score >= _LEAST_LIKENESS or (is_few and symbol and not symbol.deprecation):
+            found.append(Candidate(name, symbol, score))
+    return found
+
+
+def _like_elsewhere(table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage) -> list[Candidate]:
+    names = {name for word in wanted.words_and_synonyms() for name in table.names_with_word(word)}
+    scores = {name: wanted.likeness(name.rpartition(".")[2]) - _distance(holder.name, name) for name in sorted(names)}
+    found = []
+    for name in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]:
+        symbol = table.get(name)
+        score = scores[name] + _fitness(symbol, wanted, usage)
+        if symbol and score >= _LEAST_LIKENESS_ELSEWHERE and not is_kept_for_old_code(symbol):
+            found.append(Candidate(name, symbol, score))
+    return found
+
+
+def _distance(holder: str, name: str) -> float:
+    """A cost for each step from the holder's place to the name's. Steps up cost less."""
+    start = set(holder.split("."))
+    end = set(name.split(".")[:-1])
+    return 0.04 * len(end - start) + 0.02 * len(start - end) + 0.01
+
+
+def _fitness(symbol: Symbol | None, wanted: Wanted, usage: Usage) -> float:
+    """What a candidate's kind, summary and parameters add to the likeness of its name."""
+    if not symbol:
+        return -0.15
+    if symbol.deprecation:
+        return -9.0
+    fitness = 0.2 * wanted.share_in(symbol.summary)
+    if usage.is_called and symbol.kind not in _CALLABLE_KINDS:
+        fitness -= 0.15
+    if usage.keywords and symbol.parameters:
+        fitness += 0.2 * len(set(usage.keywords) & set(symbol.parameters)) / len(usage.keywords)
+    return fitness
+
+
+def _best(candidates: list[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def _needs_object(table: SymbolTable, symbol: Symbol) -> bool:
+    """A constant in a class, such as an enumeration's, does not."""
+    holder = table.get(symbol.name.rpartition(".")[0])
+    is_inside = holder is not None and holder.kind != "module"
+    return symbol.kind in _MEMBER_KINDS or (is_inside and not symbol.last_name.isupper())
