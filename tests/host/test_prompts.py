@@ -130,3 +130,10 @@ def test_extract_returns_after_another_hook_refused_the_prompt(rig):
     assert rig.prompt(QUESTION, args=RESUME).requests == []
     rig.configure()
     assert is_answered_once(rig.prompt(QUESTION, args=RESUME))
+
+
+def test_extract_returns_after_another_hook_refused_the_tool_result(rig):
+    once = """mkdir refused 2>/dev/null && echo '{"decision": "deny", "reason": "No."}' || true"""
+    rig.configure(hooks={"AfterTool": [{"hooks": [{"type": "command", "command": once}]}]})
+    run = rig.prompt(CODING, [READ, READ, READ], YOLO)
+    assert [text_of(request).count(END) for request in run.requests] == [0, 0, 1, 1]
