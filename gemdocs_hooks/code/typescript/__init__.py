@@ -1,1 +1,5 @@
 """Checks JavaScript and TypeScript against the declarations of the installed packages."""
+
+from gemdocs_hooks.code.typescript.check import SUFFIXES, misuses
+
+__all__ = ["SUFFIXES", "misuses"]

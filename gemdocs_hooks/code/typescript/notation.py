@@ -18,7 +18,8 @@ types to tell of comes with a hidden one, whose signature holds its *facts* as J
     private       the names of its private and protected members
 
 A type is a list of a tag and its parts, or None if nothing is known of it. An overload has
-`parameters` (types), `required` (a count), `rest`, `result`, `generics` and `deprecation`.
+`parameters` (types), `required` (a count), `rest`, `result`, `generics`, and if it is
+deprecated, `deprecation` and the `symbol` that it belongs to.
 """
 
 from gemdocs_hooks.core import fastjson

@@ -42,6 +42,8 @@ class Overload:
     def __init__(self, facts: "Facts", context: "Type") -> None:
         self.facts = facts
         self.context = context
+        self.parameters: dict[int, Shape] = {}
+        """Those that have been worked out, by place."""
 
 
 class Shape:
@@ -59,6 +61,10 @@ class Shape:
         """The constructor of the class that it is an instance of."""
         self.elements: list[Type] = []
         self.promised: list[Type] = []
+        self.entries: list[Type] = []
+        """What an index signature gives for any name."""
+        self.keys_of: list[Shape] = []
+        """For `keyof`, the shapes whose members' names it may be."""
         self.is_open = False
         """It may have other members."""
         self.is_vague = False
@@ -93,6 +99,8 @@ def joined(shapes: "Iterable[Shape]") -> Shape:
         whole.makers += shape.makers
         whole.elements += shape.elements
         whole.promised += shape.promised
+        whole.entries += shape.entries
+        whole.keys_of += shape.keys_of
         whole.is_open |= shape.is_open
         whole.is_vague |= shape.is_vague
         whole.is_extensible |= shape.is_extensible

@@ -91,6 +91,7 @@ class Type:
 
 def member_shape(owner: Shape, name: str) -> Shape:
     shapes = [_member_in(face, name, owner) for face in owner.faces_with(name)]
+    shapes = shapes or [entry.shape() for entry in owner.entries]
     if owner.is_vague or not shapes:
         shapes.append(UNKNOWN)
     return shapes[0] if len(shapes) == 1 else joined(shapes)
@@ -125,7 +126,9 @@ def awaited_shape(shape: Shape) -> Shape:
 
 def _member_in(face: Face, name: str, owner: Shape) -> Shape:
     symbol = face.members[name]
-    if not symbol or not face.keeps_types:
+    if not face.keeps_types:
+        return union_of([entry.shape() for entry in owner.entries] or [UNKNOWN])
+    if not symbol:
         return UNKNOWN
     return _value(face.context.with_this(owner), symbol)
 
@@ -194,6 +197,7 @@ def _class(at: Type, name: str, base: "Notation" = None) -> Shape:
     instance = _declared(context, name)
     shape = joined([at.part_shape(base)] if base else [])
     makers = instance.makers or [Overload({"rest": None}, context)]
+    shape.is_vague = False
     shape.constructors = []
     for maker in makers:
         facts = maker.facts | {"result": ["shape", instance]}
@@ -243,24 +247,28 @@ def _texts(at: Type, *texts: str) -> Shape:
     return shape
 
 
-def _record(at: Type) -> Shape:
+def _record(at: Type, entry: "Notation") -> Shape:
     shape = Shape()
+    shape.entries = [at.part(entry)]
     shape.is_open = True
     return shape
 
 
 def _union(at: Type, *parts: "Notation") -> Shape:
-    shapes = [at.part_shape(part) for part in parts]
+    return union_of([at.part_shape(part) for part in parts])
+
+
+def union_of(shapes: list[Shape]) -> Shape:
     whole = joined(shapes)
     for shape in shapes:
-        # `{}` takes any object, and an index signature gives any key a type of its own.
-        if shape.is_open or _is_empty_object(shape):
+        # `{}` takes any object, and an open part may give the others' names other types.
+        if (shape.is_open and len(whole.faces) > len(shape.faces)) or _is_empty_object(shape):
             return loosened(whole)
     return whole
 
 
 def _is_empty_object(shape: Shape) -> bool:
-    if shape.calls or shape.constructors or not shape.is_closed:
+    if shape.calls or shape.constructors or shape.entries or not shape.is_closed:
         return False
     return not any(face.members for face in shape.faces)
 
@@ -286,15 +294,27 @@ def _pick(at: Type, whole: "Notation", keys: "Notation") -> Shape:
     return shape
 
 
-def _keys(at: Type, whole: "Notation") -> Shape:
-    """A mapped type that has the names of another type, with other types for them."""
-    shape = joined([at.part_shape(whole)])
-    shape.faces = [face.without(()) for face in shape.faces]
+def _keyof(at: Type, whole: "Notation") -> Shape:
+    shape = Shape("key")
+    shape.keys_of = [at.part_shape(whole)]
+    return shape
+
+
+def _mapped(at: Type, keys: "Notation", entry: "Notation") -> Shape:
+    """`Record<K, V>`, or a mapped type that gives its names other types than they had."""
+    names = at.part_shape(keys)
+    if names.is_open or names.kinds - {"key", "conditional"}:
+        return _record(at, entry)
+    source = joined(names.keys_of)
+    shape = Shape(*source.kinds)
+    shape.is_open = source.is_open
+    shape.is_extensible = source.is_extensible
+    shape.entries = [at.part(entry)]
+    shape.faces = [face.without(()) for face in source.faces]
+    if names.texts:
+        shape.faces.append(Face(Symbol("", "type"), dict.fromkeys(sorted(names.texts), ""), at))
     for face in shape.faces:
         face.keeps_types = False
-    shape.calls = []
-    shape.elements = []
-    shape.promised = []
     return shape
 
 
@@ -327,14 +347,16 @@ _RULES: "dict[str, Callable[..., Shape]]" = {
     "class": _class,
     "conditional": _conditional,
     "constructor": _constructor,
+    "element": lambda at, part: element_shape(at.part_shape(part)),
     "function": _function,
     "generic": _generic,
     "index": _index,
     "inline": _declared,
     "instance": _instance,
-    "keys": _keys,
+    "keyof": _keyof,
     "kind": lambda at, *kinds: Shape(*kinds),
     "loose": lambda at, part: loosened(at.part_shape(part)),
+    "mapped": _mapped,
     "omit": _omit,
     "or": _union,
     "parameter": _parameter,

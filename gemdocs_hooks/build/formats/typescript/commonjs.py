@@ -6,13 +6,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from gemdocs_hooks.build.formats.typescript.scopes import Entity, Link, Scope, exported_value
-from gemdocs_hooks.build.formats.typescript.syntax import (
-    field_text,
-    first_part,
-    parts,
-    text,
-    with_comments,
-)
+from gemdocs_hooks.build.formats.typescript.syntax import field_text, text, with_comments
+from gemdocs_hooks.code.typescript.nodes import first_part, parts
 
 _REQUIRE = re.compile(r"""(?:\w+\()?require\(["']([^"']+)["']\)\)?((?:\.\w+)*)""")
 _EXPORTS = ("exports", "module.exports")

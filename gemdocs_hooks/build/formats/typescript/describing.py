@@ -1,7 +1,10 @@
 """Turns each entity that has been named into a symbol and its facts."""
 
+import re
+
 from tree_sitter import Node
 
+from gemdocs_hooks.build.formats.python.history import history_in
 from gemdocs_hooks.build.formats.typescript import jsdoc
 from gemdocs_hooks.build.formats.typescript.facts import FactFinder, Facts, is_accessor
 from gemdocs_hooks.build.formats.typescript.linking import Linker
@@ -22,6 +25,7 @@ from gemdocs_hooks.core.symbols import Symbol
 
 MOST_PUBLIC_DISTANCE = 2
 MOST_DOCS = 4
+_WRAPPED_LINE = re.compile(r"\n(?<!\n\n)(?![\n-])")
 _TYPE_SIDES = {*TYPES, "object_type"} - {"enum_declaration"}
 _PLAIN_MEMBERS = {"property_signature", "method_signature", "public_field_definition"}
 
@@ -142,6 +146,7 @@ def _add_doc(symbol: Symbol, declarations: list[Declaration]) -> None:
     for doc in docs[1:]:
         if doc.summary not in " ".join(symbol.doc.split()) or not symbol.doc:
             symbol.doc = f"{symbol.doc}\n\n{doc.markdown}".strip()
+    symbol.history = history_in(_WRAPPED_LINE.sub(" ", symbol.doc))
 
 
 def _is_remote(member: Place) -> bool:

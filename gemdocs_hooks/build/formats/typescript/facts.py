@@ -4,6 +4,7 @@ from typing import Any
 
 from tree_sitter import Node
 
+from gemdocs_hooks.build.formats.typescript import jsdoc
 from gemdocs_hooks.build.formats.typescript.linking import Linker
 from gemdocs_hooks.build.formats.typescript.members import (
     METHODS,
@@ -15,8 +16,8 @@ from gemdocs_hooks.build.formats.typescript.members import (
 from gemdocs_hooks.build.formats.typescript.naming import Naming, Place
 from gemdocs_hooks.build.formats.typescript.scopes import CLASSES, NAMESPACES, TYPES, Declaration
 from gemdocs_hooks.build.formats.typescript.signatures import function_in
-from gemdocs_hooks.build.formats.typescript.syntax import first_part, parts
 from gemdocs_hooks.build.formats.typescript.type_notes import Notation, TypeNotes
+from gemdocs_hooks.code.typescript.nodes import first_part, parts
 
 Facts = dict[str, Any]
 
@@ -37,9 +38,7 @@ class FactFinder:
             elif declaration.node.type not in NAMESPACES:
                 self._add_value(declaration)
         if members:
-            self._add_overloads("calls", members.calls)
-            self._add_overloads("constructors", members.constructors)
-            self._add_overloads("makers", members.makers)
+            self._add_unnamed(members)
         if self._overloads:
             self._values.append(["function", *self._overloads])
         if self._values:
@@ -61,10 +60,24 @@ class FactFinder:
         notes.is_head = not place.is_member
         return notes
 
+    def _add_unnamed(self, members: Members) -> None:
+        self._add_overloads("calls", members.calls)
+        self._add_overloads("constructors", members.constructors)
+        self._add_overloads("makers", members.makers)
+        for index in members.indexes:
+            entry = self._notes(index).inside("[]").note(index.node.child_by_field_name("type"))
+            self._facts.setdefault("bases", []).append(["record", entry])
+
     def _add_overloads(self, key: str, declarations: list[Declaration]) -> None:
         for declaration in declarations:
-            overload = self._notes(declaration).overload(declaration.node, declaration.comment)
-            self._facts.setdefault(key, []).append(overload)
+            self._facts.setdefault(key, []).append(self._overload(declaration, declaration.node))
+
+    def _overload(self, declaration: Declaration, function: Node) -> Facts:
+        overload = self._notes(declaration).overload(function)
+        deprecation = jsdoc.deprecation(declaration)
+        if deprecation:
+            overload |= {"deprecation": deprecation, "symbol": self._place.name}
+        return overload
 
     def _add_value(self, declaration: Declaration) -> None:
         node = declaration.node
@@ -78,7 +91,7 @@ class FactFinder:
         elif is_accessor(node):
             self._values.append(notes.note(_accessor_type(node)))
         else:
-            self._overloads.append(notes.overload(function, declaration.comment))
+            self._overloads.append(self._overload(declaration, function))
 
     def _add_type(self, declaration: Declaration) -> None:
         node = declaration.node
@@ -108,12 +121,12 @@ class FactFinder:
             return
         base = notes.entity(name, "value")
         instance = notes.named(name, clause.child_by_field_name("type_arguments"))
-        static: Any = ["loose", None]
+        static: Any = None
         if base and not base.is_global:
             static = ["typeof", notes.name_of(base)]
             if not (base.same or base).is_a(CLASSES):
                 instance = ["instance", static]
-        value.append(static)
+        value.append(static or ["record", None])
         self._facts.setdefault("bases", []).append(instance)
 
 

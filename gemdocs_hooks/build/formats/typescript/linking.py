@@ -8,8 +8,9 @@ from gemdocs_hooks.build.formats.typescript import jsdoc
 from gemdocs_hooks.build.formats.typescript.members import Members, read_members
 from gemdocs_hooks.build.formats.typescript.program import Program, merge
 from gemdocs_hooks.build.formats.typescript.scopes import NAMESPACES, TYPES, Entity, Link, Scope
-from gemdocs_hooks.build.formats.typescript.syntax import field_text, first_part
+from gemdocs_hooks.build.formats.typescript.syntax import field_text
 from gemdocs_hooks.code.typescript.exports import split_import_path
+from gemdocs_hooks.code.typescript.nodes import first_part
 
 MOST_LINKS = 60
 _TYPES_ONLY = {"interface_declaration", "type_alias_declaration"}
@@ -94,7 +95,8 @@ class Linker:
             self._augmentations_seen += 1
             package = block.file.package
             name = split_import_path(path)[0]
-            if path.startswith(".") or name == package.import_name or package.depends_on(name):
+            is_needed = package.depends_on(name) or package.depends_on(name, "peerDependencies")
+            if path.startswith(".") or name == package.import_name or is_needed:
                 self._augment(path, block)
 
     def _augment(self, path: str, block: Scope) -> None:

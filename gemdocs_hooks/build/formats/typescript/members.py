@@ -5,13 +5,8 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from gemdocs_hooks.build.formats.typescript.scopes import CLASSES, Declaration, Entity
-from gemdocs_hooks.build.formats.typescript.syntax import (
-    field_text,
-    first_part,
-    parts,
-    text,
-    with_comments,
-)
+from gemdocs_hooks.build.formats.typescript.syntax import field_text, text, with_comments
+from gemdocs_hooks.code.typescript.nodes import first_part, parts
 
 METHODS = {"method_signature", "abstract_method_signature", "method_definition"}
 _NAMED = {*METHODS, "property_signature", "public_field_definition", "enum_assignment", "pair"}
@@ -27,6 +22,7 @@ class Members:
     constructors: list[Declaration] = field(default_factory=list)
     makers: list[Declaration] = field(default_factory=list)
     """A class's own constructor."""
+    indexes: list[Declaration] = field(default_factory=list)
     is_open: bool = False
 
 
@@ -92,6 +88,7 @@ def _add(members: Members, declaration: Declaration, body_kind: str) -> None:
     elif kind == "construct_signature":
         members.constructors.append(declaration)
     elif kind == "index_signature":
+        members.indexes.append(declaration)
         members.is_open = True
 
 
@@ -118,5 +115,5 @@ def _add_named(members: Members, declaration: Declaration, name: Node, body_kind
 
 
 def _may_be_any_name(key: str) -> bool:
-    """`[Colour.Red]` can be a string. A lone name in brackets is nearly always a symbol."""
-    return ("." in key and not key.startswith("[Symbol.")) or '"' in key or "'" in key
+    """`[Colour.Red]` can be a string. Other names in brackets are nearly always symbols."""
+    return key.partition(".")[2][:1].isupper() or key.startswith(('["', "['", "..."))

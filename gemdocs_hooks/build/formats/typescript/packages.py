@@ -94,8 +94,8 @@ class PackageFiles:
             )
         return self._first(filter(self.files.has, candidates))
 
-    def depends_on(self, name: str) -> bool:
-        dependencies = self.manifest.get("dependencies")
+    def depends_on(self, name: str, field: str = "dependencies") -> bool:
+        dependencies = self.manifest.get(field)
         return isinstance(dependencies, dict) and name in dependencies
 
     def _typed_candidates(self, path: str) -> Iterator[str]:

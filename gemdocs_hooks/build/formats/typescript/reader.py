@@ -12,7 +12,7 @@ from gemdocs_hooks.build.formats.typescript.members import read_members
 from gemdocs_hooks.build.formats.typescript.naming import Naming
 from gemdocs_hooks.build.formats.typescript.program import Program
 from gemdocs_hooks.build.formats.typescript.scopes import Entity, Scope
-from gemdocs_hooks.build.formats.typescript.syntax import has_word
+from gemdocs_hooks.code.typescript.nodes import has_word
 from gemdocs_hooks.code.typescript.notation import ANY_MEMBER, AUGMENTATIONS, facts_symbol
 from gemdocs_hooks.core.symbols import Symbol
 

@@ -10,12 +10,10 @@ from gemdocs_hooks.build.formats.typescript.syntax import (
     GLOBAL_BLOCK,
     ParsedFile,
     field_text,
-    first_part,
-    has_word,
-    parts,
     text,
     with_comments,
 )
+from gemdocs_hooks.code.typescript.nodes import first_part, has_word, parts
 
 CLASSES = {"class_declaration", "abstract_class_declaration", "class"}
 NAMESPACES = {"internal_module", "module"}

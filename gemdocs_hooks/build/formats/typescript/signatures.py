@@ -6,7 +6,8 @@ from tree_sitter import Node
 
 from gemdocs_hooks.build.formats.typescript.members import METHODS, modifiers
 from gemdocs_hooks.build.formats.typescript.scopes import CLASSES, FUNCTIONS, Declaration
-from gemdocs_hooks.build.formats.typescript.syntax import field_text, parts
+from gemdocs_hooks.build.formats.typescript.syntax import field_text
+from gemdocs_hooks.code.typescript.nodes import parts
 
 MOST_LINE = 400
 MOST_LINES = 6

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 
-import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from gemdocs_hooks.build.formats.typescript.packages import DECLARATIONS, JAVASCRIPT, PackageFiles
+from gemdocs_hooks.code.typescript import nodes
+from gemdocs_hooks.code.typescript.grammar import parser
 
 GLOBAL_BLOCK = "$"
 """The name of the namespace that stands in for a `global { }` inside `declare module`."""
@@ -39,7 +39,7 @@ class ParsedFile:
         self.is_javascript = name.endswith(JAVASCRIPT)
         self.is_ambient = name.endswith(DECLARATIONS)
         if self.is_javascript or name.endswith(".tsx"):
-            self.root = _parser("tsx").parse(data).root_node
+            self.root = parser("tsx").parse(data).root_node
         else:
             self.root = _parse_declarations(data)
 
@@ -63,33 +63,13 @@ class ParsedFile:
 
 
 def text(node: Node | None) -> str:
-    """A name, or a string without its quotes."""
-    if node is None:
-        return ""
-    name = (node.text or b"").decode(errors="replace").strip("\"'")
+    """A name as its author spelt it, or a string without its quotes."""
+    name = nodes.text(node)
     return _KEYWORDS.get(name, name)
 
 
 def field_text(node: Node, field: str) -> str:
     return text(node.child_by_field_name(field))
-
-
-def parts(node: Node | None) -> list[Node]:
-    """A node's named children, without comments."""
-    if node is None:
-        return []
-    return [child for child in node.named_children if not child.is_extra]
-
-
-def first_part(node: Node | None) -> Node | None:
-    child = node.named_child(0) if node and node.named_child_count else None
-    while child and child.is_extra:
-        child = child.next_named_sibling
-    return child
-
-
-def has_word(node: Node, word: str) -> bool:
-    return any(child.type == word for child in node.children)
 
 
 def with_comments(body: Node, file: ParsedFile) -> Iterator[tuple[Node, Node | None]]:
@@ -111,19 +91,13 @@ def first_error_line(node: Node) -> int:
     return node.start_point.row + 1
 
 
-@cache
-def _parser(grammar: str) -> Parser:
-    return Parser(Language(getattr(tree_sitter_typescript, f"language_{grammar}")()))
-
-
 def _parse_declarations(data: bytes) -> Node:
-    parser = _parser("typescript")
     data = _IMPORT_TYPE.sub(lambda found: b"$" * len(found[0]), data)
     if b"global {" in data:
         data = _INNER_GLOBAL.sub(b"module ${", data)
-    root = parser.parse(data).root_node
+    root = parser("typescript").parse(data).root_node
     if not root.has_error:
         return root
     for pattern, spelling in _RESPELLINGS:
         data = pattern.sub(spelling, data)
-    return parser.parse(data).root_node
+    return parser("typescript").parse(data).root_node

@@ -6,25 +6,26 @@ from typing import Any
 
 from tree_sitter import Node
 
-from gemdocs_hooks.build.formats.typescript import jsdoc
 from gemdocs_hooks.build.formats.typescript.linking import Linker
 from gemdocs_hooks.build.formats.typescript.members import generics_inside, mapping_of
 from gemdocs_hooks.build.formats.typescript.naming import Naming
 from gemdocs_hooks.build.formats.typescript.scopes import TYPES, Declaration, Entity, Link, Scope
-from gemdocs_hooks.build.formats.typescript.syntax import field_text, first_part, parts, text
+from gemdocs_hooks.build.formats.typescript.syntax import field_text, text
+from gemdocs_hooks.code.typescript.nodes import first_part, parts
 
 Notation = list[Any] | None
 
 MOST_TEXTS = 40
 NOTHING = ["kind"]
 _PRIMITIVES: dict[str, Notation] = {
+    "Error": ["mapped", ["texts", "cause", "message", "name", "stack"], None],
     "bigint": ["kind", "number"],
     "boolean": ["kind", "boolean"],
     "false": ["kind", "boolean"],
     "never": NOTHING,
     "null": NOTHING,
     "number": ["kind", "number"],
-    "object": ["record"],
+    "object": ["record", None],
     "string": ["kind", "string"],
     "symbol": ["kind", "builtin"],
     "true": ["kind", "boolean"],
@@ -47,7 +48,7 @@ _UTILITIES = {
     "PromiseLike": ("promise", 1),
     "Readonly": ("and", 1),
     "ReadonlyArray": ("array", 1),
-    "Record": ("record", 0),
+    "Record": ("mapped", 2),
     "Required": ("and", 1),
     "ReturnType": ("result", 1),
 }
@@ -88,8 +89,8 @@ class TypeNotes:
             noted.append([field_text(part, "name"), constraint, default])
         return noted
 
-    def overload(self, node: Node, comment: Node | None = None) -> dict[str, Any]:
-        declaration = Declaration(node, comment, self.scope, self.generics)
+    def overload(self, node: Node) -> dict[str, Any]:
+        declaration = Declaration(node, None, self.scope, self.generics)
         notes = self.inside()
         notes.generics = generics_inside(declaration)
         facts = notes._parameters(node)
@@ -97,8 +98,6 @@ class TypeNotes:
         facts["result"] = notes.inside("()").note(result)
         if notes.generics is not self.generics:
             facts["generics"] = notes.type_parameters(node)
-        if deprecation := jsdoc.deprecation(declaration):
-            facts["deprecation"] = deprecation
         return facts
 
     def entity(self, node: Node, meaning: str) -> Entity | None:
@@ -153,11 +152,22 @@ class TypeNotes:
         name = text(pattern) if kind == "identifier" else "options"
         noted = self.inside(f"({name})").note(parameter.child_by_field_name("type"))
         if kind == "rest_pattern":
-            facts["rest"] = noted
+            _add_rest(facts, noted, text(parameter))
             return
         facts["parameters"].append(noted)
         if parameter.type == "required_parameter" and not parameter.child_by_field_name("value"):
             facts["required"] = len(facts["parameters"])
+
+
+def _add_rest(facts: dict[str, Any], noted: Notation, written: str) -> None:
+    """`...rest: [A, B]` is two parameters."""
+    is_plain = written.partition(":")[2].lstrip().startswith("[") and "..." not in written[3:]
+    if noted and noted[0] == "array" and noted[1] and is_plain and not written.endswith("[]"):
+        facts["parameters"] += noted[1][1:]
+        if "?" not in written:
+            facts["required"] = len(facts["parameters"])
+    else:
+        facts["rest"] = noted
 
 
 def _is_top(entity: Entity) -> bool:
@@ -231,14 +241,16 @@ def _object(notes: TypeNotes, node: Node) -> Notation:
 
 def _mapped(notes: TypeNotes, mapping: Node) -> Notation:
     clause = first_part(mapping) or mapping
-    keys = clause.child_by_field_name("type")
-    if keys is None or keys.type != "index_type_query" or clause.child_by_field_name("alias"):
+    if clause.child_by_field_name("alias"):
         return None
-    source = first_part(keys)
-    value = text(first_part(mapping.child_by_field_name("type"))).removesuffix(" | undefined")
-    if value == f"{text(source)}[{field_text(clause, 'name')}]":
-        return notes.note(source)
-    return ["keys", notes.note(source)]
+    keys = clause.child_by_field_name("type")
+    value = first_part(mapping.child_by_field_name("type"))
+    operands = parts(value) if value and value.type == "lookup_type" else []
+    if len(operands) == 2 and text(operands[1]) == field_text(clause, "name"):
+        is_whole = text(keys) == f"keyof {text(operands[0])}"
+        source = notes.note(operands[0])
+        return source if is_whole else ["pick", source, notes.inside().note(keys)]
+    return ["mapped", notes.inside().note(keys), None]
 
 
 def _conditional(notes: TypeNotes, node: Node) -> Notation:
@@ -276,6 +288,12 @@ def _lookup(notes: TypeNotes, node: Node) -> Notation:
     return ["index", *map(notes.inside().note, operands)] if len(operands) == 2 else None
 
 
+def _labelled(notes: TypeNotes, node: Node) -> Notation:
+    """An element of a tuple that has a label."""
+    noted = notes.note(node.child_by_field_name("type"))
+    return ["element", noted] if text(node).startswith("...") else noted
+
+
 _RULES: dict[str, Callable[[TypeNotes, Node], Notation]] = {
     "array_type": lambda notes, node: ["array", _inner(notes.inside(), node)],
     "conditional_type": _conditional,
@@ -284,17 +302,22 @@ _RULES: dict[str, Callable[[TypeNotes, Node], Notation]] = {
     "default_type": _inner,
     "function_type": lambda notes, node: ["function", notes.overload(node)],
     "generic_type": _generic,
+    "index_type_query": lambda notes, node: ["keyof", _inner(notes.inside(), node)],
     "intersection_type": lambda notes, node: ["and", *map(notes.note, _flattened(node))],
     "literal_type": _literal,
     "lookup_type": _lookup,
     "nested_type_identifier": TypeNotes.named,
     "object_type": _object,
+    "optional_parameter": _labelled,
+    "optional_type": _inner,
     "parenthesized_type": _inner,
     "predefined_type": lambda notes, node: _PRIMITIVES.get(text(node)),
     "readonly_type": _inner,
+    "required_parameter": _labelled,
+    "rest_type": lambda notes, node: ["element", _inner(notes, node)],
     "template_literal_type": lambda notes, node: _PRIMITIVES["string"],
     "this_type": lambda notes, node: ["parameter", "this"],
-    "tuple_type": lambda notes, node: ["array", None],
+    "tuple_type": lambda notes, node: ["array", ["or", *map(notes.inside().note, parts(node))]],
     "type_annotation": _inner,
     "type_identifier": TypeNotes.named,
     "type_query": _type_query,

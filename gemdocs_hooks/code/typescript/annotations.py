@@ -1,0 +1,84 @@
+"""The shape of a type that the checked file writes. Its own types are unknown."""
+
+from gemdocs_hooks.code.typescript.nodes import field, first_part, parts, text
+from gemdocs_hooks.code.typescript.shapes import UNKNOWN, Shape, joined
+from gemdocs_hooks.code.typescript.types import Library, Type, union_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from gemdocs_hooks.code.typescript.values import Values
+
+_WRAPPERS = {"type_annotation", "parenthesized_type", "readonly_type"}
+_NAMES = {"type_identifier", "nested_type_identifier"}
+_BUILTINS = {
+    "Array": "array",
+    "NonNullable": "and",
+    "Partial": "and",
+    "Promise": "promise",
+    "Readonly": "and",
+    "ReadonlyArray": "array",
+    "Required": "and",
+}
+_NO_LIBRARY = Library(lambda name: None, lambda name: {})
+
+
+def annotated_shape(values: "Values", node: "Node | None") -> Shape:
+    while node and node.type in _WRAPPERS:
+        node = first_part(node)
+    if node is None:
+        return UNKNOWN
+    if node.type in _NAMES:
+        return _named(values, node, [])
+    if node.type == "generic_type":
+        return _named(values, field(node, "name") or node, parts(field(node, "type_arguments")))
+    return _compound(values, node)
+
+
+def _compound(values: "Values", node: "Node") -> Shape:
+    if node.type == "array_type":
+        return _applied(_NO_LIBRARY, ["array"], values, parts(node))
+    if node.type == "union_type":
+        return union_of([annotated_shape(values, part) for part in parts(node)])
+    if node.type == "intersection_type":
+        return joined(annotated_shape(values, part) for part in parts(node))
+    return Shape() if text(node) in ("null", "undefined") else UNKNOWN
+
+
+def _named(values: "Values", name: "Node", arguments: "list[Node]") -> Shape:
+    written = text(name)
+    if written in values.source.own_types:
+        return UNKNOWN
+    if written in _BUILTINS and len(arguments) == 1 and not values.source.binding(name):
+        return _applied(_NO_LIBRARY, [_BUILTINS[written]], values, arguments)
+    library, symbol = _declaration(values, name)
+    return _applied(library, ["ref", symbol], values, arguments) if symbol else UNKNOWN
+
+
+def _declaration(values: "Values", name: "Node") -> tuple[Library, str]:
+    if name.type == "nested_type_identifier":
+        return _member(values.shape(field(name, "module")), text(field(name, "name")))
+    binding = values.source.binding(name)
+    clause = binding.parent if binding else None
+    if clause is None or not clause.type.startswith("import_"):
+        return _NO_LIBRARY, ""
+    module = values.imports.module_of(clause)
+    if module is None:
+        return _NO_LIBRARY, ""
+    if clause.type == "import_specifier":
+        return _member(module.shape, text(field(clause, "name")))
+    if module.assigned:
+        return module.dependency, module.assigned
+    return _member(module.shape, "default")
+
+
+def _member(owner: Shape, name: str) -> tuple[Library, str]:
+    for face in owner.faces_with(name):
+        return face.context.library, face.members[name]
+    return _NO_LIBRARY, ""
+
+
+def _applied(library: Library, head: list[str], values: "Values", arguments: "list[Node]") -> Shape:
+    given = [["shape", annotated_shape(values, argument)] for argument in arguments]
+    return Type([*head, *given], library, {}).shape()

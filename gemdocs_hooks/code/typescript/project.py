@@ -1,0 +1,143 @@
+"""What the project around a file changes: its path aliases, and what it adds to packages."""
+
+import os
+
+from gemdocs_hooks.code.typescript import disk
+from gemdocs_hooks.code.typescript.exports import split_import_path
+from gemdocs_hooks.code.typescript.notation import ANY_MEMBER, AUGMENTATIONS
+from gemdocs_hooks.code.typescript.source import Source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from gemdocs_hooks.code.misuse import TableFinder
+
+MOST_CONFIGS = 12
+_NOT_SOURCE = {"node_modules", ".git", ".venv", "venv", ".next", ".cache", "coverage", "target"}
+_DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+
+
+class Project:
+    def __init__(self, source: Source, table_for: "TableFinder") -> None:
+        self._source = source
+        self._table_for = table_for
+        self._manifest = disk.nearest(source.path, "package.json")
+        self._options = list(_compiler_options(source.path))
+        self._augmented: set[str] | None = None
+
+    def redirects(self, import_path: str) -> bool:
+        """Whether a tsconfig.json may make the path mean one of the project's own files."""
+        package = split_import_path(import_path)[0]
+        for folder, options in self._options:
+            base = os.path.join(folder, str(options.get("baseUrl", "")))
+            if "baseUrl" in options and _has_module(os.path.join(base, import_path)):
+                return True
+            for pattern, targets in disk.section(options, "paths").items():
+                if _is_mapped(pattern, targets, base, import_path, package):
+                    return True
+        return False
+
+    def has_other_jsx(self) -> bool:
+        """Whether a library other than React decides what props every element takes."""
+        sources = {str(options.get("jsxImportSource", "react")) for _, options in self._options}
+        is_other = "@jsx" in self._source.code or not sources <= {"react"}
+        return is_other or self._table_for("react") is None
+
+    def dependency_adds(self, name: str, owners: set[str]) -> bool:
+        if self._augmented is None:
+            self._augmented = set(self._augmented_names())
+        wanted = {name, *(owner + ANY_MEMBER for owner in owners)}
+        return not wanted.isdisjoint(self._augmented)
+
+    def adds(self, name: str, owners: set[str], at_run_time: bool) -> bool | None:
+        """Whether one of its files may add the name. None if the project is too large to tell."""
+
+        def holds(data: bytes) -> bool:
+            return _declares(data, name, owners) or (at_run_time and _supplies(data, name))
+
+        if holds(self._source.code.encode(errors="replace")):
+            return True
+        suffixes = disk.TYPED + disk.SCRIPTS if at_run_time else disk.TYPED
+        root = os.path.dirname(self._manifest or self._source.path)
+        return disk.any_file([root], suffixes, _NOT_SOURCE, holds)
+
+    def _augmented_names(self) -> "Iterator[str]":
+        for folder in disk.folders_above(self._source.path):
+            manifest = disk.read_config(os.path.join(folder, "package.json"))
+            for key in _DEPENDENCY_FIELDS:
+                for name in disk.section(manifest, key):
+                    table = self._table_for(_imported_as(name))
+                    augmentations = table.get(AUGMENTATIONS) if table else None
+                    yield from augmentations.members if augmentations else ()
+
+
+def _imported_as(dependency: str) -> str:
+    name = dependency.removeprefix("@types/")
+    return "@" + name.replace("__", "/") if name != dependency and "__" in name else name
+
+
+def _declares(data: bytes, name: str, owners: set[str]) -> bool:
+    for keyword in (b"declare module", b"declare global", b"declare namespace"):
+        declared = data.partition(keyword)[2]
+        if any(disk.occurrences(declared, name)):
+            return True
+        if declared and any(_opens(declared, owner) for owner in filter(None, owners)):
+            return True
+    return False
+
+
+def _opens(declared: bytes, interface: str) -> bool:
+    """Whether it gives an interface a base or an index signature, and so names of any kind."""
+    for before, after in disk.occurrences(declared, interface):
+        head, _, body = after.partition(b"{")
+        if before.endswith(b"interface") and (b"extends" in head or body.lstrip().startswith(b"[")):
+            return True
+    return False
+
+
+def _supplies(data: bytes, name: str) -> bool:
+    for before, after in disk.occurrences(data, name):
+        if disk.is_assigned(before, after) or disk.is_quoted(before, after):
+            return True
+    return False
+
+
+def _compiler_options(path: str) -> "Iterator[tuple[str, dict[str, Any]]]":
+    """Of the nearest tsconfig.json and those that it extends or refers to, with their folders."""
+    files = [disk.nearest(path, "tsconfig.json"), disk.nearest(path, "jsconfig.json")]
+    for number, file in enumerate(files):
+        config = disk.read_config(file) if number < MOST_CONFIGS else {}
+        folder = os.path.dirname(file)
+        if config:
+            yield folder, disk.section(config, "compilerOptions")
+        for name in _linked_configs(config):
+            files.append(os.path.join(folder, name.removesuffix(".json") + ".json"))
+
+
+def _linked_configs(config: "dict[str, Any]") -> "Iterator[str]":
+    for key in ("extends", "references"):
+        links = config.get(key)
+        for link in links if isinstance(links, list) else [links]:
+            name = link.get("path") if isinstance(link, dict) else link
+            if isinstance(name, str):
+                yield name
+
+
+def _is_mapped(pattern: str, targets: object, base: str, import_path: str, package: str) -> bool:
+    if pattern != "*":
+        front, star, _ = pattern.partition("*")
+        return pattern in (import_path, package) or (bool(star) and import_path.startswith(front))
+    for target in map(str, targets if isinstance(targets, list) else []):
+        path = os.path.join(base, target.replace("*", import_path))
+        if "node_modules" not in target and _has_module(path):
+            return True
+    return False
+
+
+def _has_module(path: str) -> bool:
+    for stem in (path, os.path.join(path, "index")):
+        if any(os.path.isfile(stem + ending) for ending in (*disk.TYPED, *disk.SCRIPTS, ".d.ts")):
+            return True
+    return False

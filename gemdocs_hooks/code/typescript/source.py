@@ -1,0 +1,148 @@
+"""A parsed file: its nodes by kind, and where each of its names is declared."""
+
+from gemdocs_hooks.code.typescript.grammar import parser
+from gemdocs_hooks.code.typescript.nodes import (
+    FUNCTION_VALUES,
+    ancestors,
+    contains,
+    field,
+    parts,
+    text,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tree_sitter import Node
+
+FUNCTIONS = {
+    *FUNCTION_VALUES,
+    "function_declaration",
+    "generator_function_declaration",
+    "method_definition",
+}
+_BLOCKS = {"statement_block", "for_statement", "for_in_statement", "switch_body", "catch_clause"}
+_PARAMETERS = {"required_parameter", "optional_parameter"}
+# For each kind of node that declares values, the field with their names.
+_DECLARING = {
+    "abstract_class_declaration": "name",
+    "arrow_function": "parameter",
+    "catch_clause": "parameter",
+    "class": "name",
+    "class_declaration": "name",
+    "enum_declaration": "name",
+    "for_in_statement": "left",
+    "function_declaration": "name",
+    "function_expression": "name",
+    "generator_function": "name",
+    "generator_function_declaration": "name",
+    "internal_module": "name",
+    "optional_parameter": "pattern",
+    "required_parameter": "pattern",
+    "variable_declarator": "name",
+}
+_DECLARING_TYPES = ("interface_declaration", "type_alias_declaration", "type_parameter")
+_NAMES = {"identifier", "type_identifier", "shorthand_property_identifier_pattern"}
+_PATTERN_FIELDS = {
+    "pair_pattern": "value",
+    "assignment_pattern": "left",
+    "object_assignment_pattern": "left",
+}
+
+
+class Source:
+    def __init__(self, code: str, path: str) -> None:
+        self.code = code
+        self.path = path
+        suffix = path.rpartition(".")[2].lower()
+        self.is_compiled = "ts" in suffix and "@ts-nocheck" not in code
+        """Whether TypeScript holds it to the declarations. Else only what runs counts."""
+        grammar = "typescript" if suffix.endswith("ts") else "tsx"
+        self.root = parser(grammar).parse(code.encode(errors="replace")).root_node
+        self._by_kind = _by_kind(self.root)
+        self._declared: dict[str, list[tuple[Node, Node]]] = {}
+        self._scopes: dict[int, Node] = {}
+        for declaration, name in self._declarations():
+            self._declared.setdefault(text(name), []).append((declaration, name))
+        errors = (field(clause, "parameter") for clause in self.all("catch_clause"))
+        self._caught = {error.id for error in errors if error}
+        self.own_types = {text(field(node, "name")) for node in self.all(*_DECLARING_TYPES)}
+        self.reassigned: set[str] = set()
+        for node in self.all("assignment_expression", "augmented_assignment_expression"):
+            self.reassigned.update(map(text, _names_in(field(node, "left"))))
+
+    def all(self, *kinds: str) -> "Iterator[Node]":
+        for kind in kinds:
+            yield from self._by_kind.get(kind, ())
+
+    def binding(self, use: "Node") -> "Node | None":
+        """The name in the declaration that a use refers to. None if there is not exactly one."""
+        found = None
+        nearest = (-1, 0)
+        for declaration, name in self._declared.get(text(use), ()):
+            scope = self._scope(declaration)
+            depth = (scope.start_byte, -scope.end_byte)
+            if depth >= nearest and contains(scope, use):
+                found = None if depth == nearest else name
+                nearest = depth
+        return found
+
+    def is_caught(self, binding: "Node") -> bool:
+        """Whether it is the error of a `catch`."""
+        return binding.id in self._caught
+
+    def _declarations(self) -> "Iterator[tuple[Node, Node]]":
+        for kind, name_field in _DECLARING.items():
+            for declaration in self.all(kind):
+                for name in _names_in(field(declaration, name_field)):
+                    yield declaration, name
+        for specifier in self.all("import_specifier"):
+            yield specifier, parts(specifier)[-1]
+        kinds = ("import_clause", "namespace_import", "import_require_clause", "import_alias")
+        for clause in self.all(*kinds):
+            for name in parts(clause)[:1]:
+                if name.type == "identifier":
+                    yield clause, name
+
+    def _scope(self, declaration: "Node") -> "Node":
+        if declaration.id not in self._scopes:
+            self._scopes[declaration.id] = _scope_of(declaration) or self.root
+        return self._scopes[declaration.id]
+
+
+def _by_kind(root: "Node") -> "dict[str, list[Node]]":
+    nodes = [root]
+    by_kind: dict[str, list[Node]] = {}
+    for node in nodes:
+        if node.named_child_count:
+            nodes += node.named_children
+            by_kind.setdefault(node.type, []).append(node)
+    return by_kind
+
+
+def _names_in(pattern: "Node | None") -> "Iterator[Node]":
+    if pattern is None:
+        return
+    kind = pattern.type
+    if kind in _NAMES:
+        yield pattern
+    elif kind in _PATTERN_FIELDS:
+        yield from _names_in(field(pattern, _PATTERN_FIELDS[kind]))
+    elif kind.endswith("_pattern"):
+        for part in pattern.named_children:
+            yield from _names_in(part)
+
+
+def _scope_of(declaration: "Node") -> "Node | None":
+    kind = declaration.type
+    parent = declaration.parent
+    if kind in FUNCTION_VALUES or kind in _BLOCKS or kind == "class" or parent is None:
+        return declaration
+    if kind in _PARAMETERS:
+        return parent.parent
+    is_hoisted = parent.type == "variable_declaration"
+    for around in ancestors(declaration):
+        if around.type in (FUNCTIONS if is_hoisted else _BLOCKS):
+            return around
+    return None

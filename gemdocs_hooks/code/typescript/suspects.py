@@ -1,0 +1,172 @@
+"""The uses that the declarations lack or deprecate. `verdicts.py` decides which of them count."""
+
+from gemdocs_hooks.code.typescript.imports import Dependency, Module, loaded_path
+from gemdocs_hooks.code.typescript.nodes import field, first_part, key_of, parts, text
+from gemdocs_hooks.code.typescript.overloads import possible_overloads
+from gemdocs_hooks.code.typescript.shapes import UNKNOWN, Face, Shape
+from gemdocs_hooks.code.typescript.values import Values, arguments_of, is_real_loader
+from gemdocs_hooks.core.symbols import Symbol
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tree_sitter import Node
+
+PATH = "path"
+DEFAULT = "default"
+EXPORT = "export"
+MEMBER = "member"
+OPTION = "option"
+PROP = "prop"
+OVERLOAD = "overload"
+
+_OF_EVERY_OBJECT = {
+    *("constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"),
+    *("toLocaleString", "toString", "valueOf", "__proto__", "__esModule", "default"),
+}
+_OF_EVERY_FUNCTION = {"apply", "arguments", "bind", "call", "caller", "length", "name", "prototype"}
+_OF_EVERY_ELEMENT = {"key", "ref", "children"}
+
+
+class Suspect:
+    def __init__(self, role: str, node: "Node", name: str, dependency: Dependency) -> None:
+        self.role = role
+        self.node = node
+        self.name = name
+        self.dependency = dependency
+        self.owner = UNKNOWN
+        """What lacks the name, or has it."""
+        self.deprecated: Symbol | None = None
+        """None if the name is missing."""
+        self.notice = ""
+
+
+def find_suspects(values: Values) -> list[Suspect]:
+    found: list[Suspect] = []
+    for search in (_in_imports, _in_members, _in_options, _in_props, _in_calls):
+        found += search(values)
+    return found
+
+
+def dependency_of(face: Face) -> Dependency:
+    library = face.context.library
+    assert isinstance(library, Dependency)
+    return library
+
+
+def _in_imports(values: Values) -> "Iterator[Suspect]":
+    source = values.source
+    for node in source.all("import_statement", "export_statement", "import_require_clause"):
+        path = field(node, "source")
+        yield from _in_path(values.imports.module(text(path)), path or node)
+    for node in source.all("import_specifier", "export_specifier"):
+        module = values.imports.module_of(node)
+        if module:
+            yield from _judged(EXPORT, field(node, "name"), module.shape)
+    for clause in source.all("import_clause"):
+        name = first_part(clause)
+        module = values.imports.module_of(clause)
+        if module and name and name.type == "identifier":
+            yield from _in_default(module, name)
+
+
+def _in_path(module: Module | None, node: "Node") -> "Iterator[Suspect]":
+    if module and (module.symbol is None or module.symbol.deprecation):
+        suspect = Suspect(PATH, node, module.path, module.dependency)
+        suspect.deprecated = module.symbol
+        yield suspect
+
+
+def _in_default(module: Module, name: "Node") -> "Iterator[Suspect]":
+    if module.symbol is None or module.assigned:
+        return
+    suspect = Suspect(DEFAULT, name, "default", module.dependency)
+    suspect.owner = module.shape
+    if module.shape.faces_with("default"):
+        suspect.deprecated = _deprecated(module.shape.faces_with("default"), "default")
+        if suspect.deprecated:
+            yield suspect
+    elif module.shape.is_closed:
+        yield suspect
+
+
+def _in_members(values: Values) -> "Iterator[Suspect]":
+    source = values.source
+    for node in source.all("member_expression", "nested_identifier"):
+        yield from _judged(MEMBER, field(node, "property"), values.shape(field(node, "object")))
+    for node in source.all("nested_type_identifier"):
+        yield from _judged(MEMBER, field(node, "name"), values.shape(field(node, "module")))
+    for pattern in source.all("object_pattern"):
+        owner = values.pattern_shape(pattern)
+        for entry in parts(pattern):
+            yield from _judged(MEMBER, key_of(entry), owner)
+
+
+def _in_options(values: Values) -> "Iterator[Suspect]":
+    for literal in values.source.all("object"):
+        expected = values.expectations.at(literal)
+        for entry in parts(literal) if expected.faces else ():
+            yield from _judged(OPTION, key_of(entry), expected)
+
+
+def _in_props(values: Values) -> "Iterator[Suspect]":
+    for element in values.source.all("jsx_opening_element", "jsx_self_closing_element"):
+        props = values.expectations.props(element)
+        for attribute in element.children_by_field_name("attribute") if props.faces else ():
+            name = first_part(attribute)
+            is_plain = attribute.type == "jsx_attribute" and text(name).isidentifier()
+            if is_plain and text(name) not in _OF_EVERY_ELEMENT:
+                yield from _judged(PROP, name, props)
+
+
+def _in_calls(values: Values) -> "Iterator[Suspect]":
+    for call in values.source.all("call_expression", "new_expression"):
+        path = loaded_path(call)
+        if not path:
+            yield from _in_overloads(values, call)
+        elif is_real_loader(values.source, call):
+            yield from _in_path(values.imports.module(path), call)
+
+
+def _in_overloads(values: Values, call: "Node") -> "Iterator[Suspect]":
+    offered = values.offered(call)
+    if values.callee(call).is_vague or not any("deprecation" in each.facts for each in offered):
+        return
+    possible = possible_overloads(offered, arguments_of(call))
+    if not possible or not all("deprecation" in overload.facts for overload in possible):
+        return
+    dependency = possible[0].context.library
+    symbol = dependency.symbol(possible[0].facts.get("symbol", ""))
+    if isinstance(dependency, Dependency) and symbol and not symbol.deprecation:
+        suspect = Suspect(OVERLOAD, call, symbol.last_name, dependency)
+        suspect.deprecated = symbol
+        suspect.notice = possible[0].facts["deprecation"]
+        yield suspect
+
+
+def _judged(role: str, node: "Node | None", owner: Shape) -> "Iterator[Suspect]":
+    if node is None or not owner.faces:
+        return
+    name = text(node)
+    faces = owner.faces_with(name)
+    suspect = Suspect(role, node, name, dependency_of((faces or owner.faces)[0]))
+    suspect.owner = owner
+    if faces:
+        suspect.deprecated = _deprecated(faces, name)
+    if suspect.deprecated or (not faces and _is_missing(role, name, owner)):
+        yield suspect
+
+
+def _deprecated(faces: list[Face], name: str) -> Symbol | None:
+    """The member, if it is deprecated wherever it is declared."""
+    symbols = [face.context.library.symbol(face.members[name]) for face in faces]
+    return symbols[0] if all(symbol and symbol.deprecation for symbol in symbols) else None
+
+
+def _is_missing(role: str, name: str, owner: Shape) -> bool:
+    if owner.is_open or name in _OF_EVERY_OBJECT or not any(face.members for face in owner.faces):
+        return False
+    if name in _OF_EVERY_FUNCTION and (owner.calls or owner.constructors):
+        return False
+    return role in (OPTION, PROP) or owner.is_closed

@@ -1,0 +1,179 @@
+"""Decides which suspects are proven, since declarations alone do not tell all."""
+
+from gemdocs_hooks.code.misuse import Misuse
+from gemdocs_hooks.code.typescript.guards import Guards
+from gemdocs_hooks.code.typescript.installed import Installed, is_export, is_member, is_read
+from gemdocs_hooks.code.typescript.nodes import ancestors, field, has_word, text
+from gemdocs_hooks.code.typescript.notation import declared_name
+from gemdocs_hooks.code.typescript.project import Project
+from gemdocs_hooks.code.typescript.suspects import (
+    DEFAULT,
+    EXPORT,
+    MEMBER,
+    OPTION,
+    PATH,
+    PROP,
+    Suspect,
+)
+from gemdocs_hooks.code.typescript.values import Values
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+MOST_SEARCHES = 12
+"""Each missing name costs a search through files. Further ones wait for the next write."""
+
+
+def proven_misuses(suspects: list[Suspect], values: Values) -> list[Misuse]:
+    judge = _Judge(values)
+    suspects.sort(key=lambda suspect: suspect.node.start_byte)
+    proven = list(filter(judge.is_proven, suspects))
+    if not proven:
+        return []
+    from gemdocs_hooks.code.typescript.wording import worded
+
+    return worded(proven, values)
+
+
+class _Judge:
+    def __init__(self, values: Values) -> None:
+        self._values = values
+        self._source = values.source
+        self._guards = Guards(values.source)
+        self._project = Project(values.source, values.imports.table_for)
+        self._absent: dict[tuple[str, str, str], bool] = {}
+
+    def is_proven(self, suspect: Suspect) -> bool:
+        path = suspect.name if suspect.role == PATH else suspect.dependency.import_path
+        if self._guards.cover(suspect) or self._project.redirects(path):
+            return False
+        if suspect.deprecated:
+            return True
+        if suspect.role == PATH:
+            return self._is_path_absent(suspect)
+        if suspect.role == MEMBER and not self._is_relied_on(suspect):
+            return False
+        key = (suspect.role, suspect.owner.faces[0].symbol.name, suspect.name)
+        if key not in self._absent:
+            self._absent[key] = len(self._absent) < MOST_SEARCHES and self._is_absent(suspect)
+        return self._absent[key]
+
+    def _is_path_absent(self, suspect: Suspect) -> bool:
+        installed = Installed(self._source.path, suspect.name)
+        if not installed.lacks_path(is_type_only=self._may_be_for_types(suspect)):
+            return False
+        return self._project.adds(suspect.name, set(), at_run_time=False) is False
+
+    def _may_be_for_types(self, suspect: Suspect) -> bool:
+        """TypeScript drops an import of types, whether or not it says `type`."""
+        return self._source.is_compiled and suspect.node.type == "string"
+
+    def _is_relied_on(self, suspect: Suspect) -> bool:
+        """JavaScript may read what an object lacks, and gets `undefined`."""
+        return self._source.is_compiled or _is_of_module(suspect) or is_called(suspect)
+
+    def _is_absent(self, suspect: Suspect) -> bool:
+        if suspect.role == DEFAULT:
+            return self._is_default_absent(suspect)
+        if self._is_declared_after_all(suspect):
+            return False
+        owners = {declared_name(face.symbol.name) for face in suspect.owner.faces}
+        if self._project.dependency_adds(suspect.name, owners):
+            return False
+        answers = self._sightings(suspect, owners)
+        if any(answers):
+            return False
+        return (None not in answers and not self._may_be_extended(suspect)) or _is_near_miss(
+            suspect
+        )
+
+    def _sightings(self, suspect: Suspect, owners: set[str]) -> list[bool | None]:
+        """For each place that may supply the name, whether it does. None if that is unknown."""
+        if self._source.is_compiled:
+            is_added = self._project.adds(suspect.name, owners, at_run_time=False)
+            # Projects add members to interfaces, but hardly ever exports to modules.
+            return [bool(is_added) if _is_of_module(suspect) else is_added]
+        is_of_object = suspect.role == MEMBER and not _is_of_module(suspect)
+        return [self._project.adds(suspect.name, owners, is_of_object), self._is_in_code(suspect)]
+
+    def _may_be_extended(self, suspect: Suspect) -> bool:
+        """By a package whose symbols are not at hand. Options are declared by direct ones."""
+        is_typed_option = self._source.is_compiled and suspect.role in (OPTION, PROP)
+        return suspect.owner.is_extensible and not is_typed_option
+
+    def _is_default_absent(self, suspect: Suspect) -> bool:
+        module = self._values.imports.module_of(suspect.node)
+        statement = next(
+            node for node in ancestors(suspect.node) if node.type.endswith("statement")
+        )
+        if module is None or has_word(statement, "type"):
+            return False
+        calls = self._source.all("call_expression")
+        is_used_so = any(text(field(call, "function")) == text(suspect.node) for call in calls)
+        return Installed(self._source.path, module.path).lacks_default(is_called=is_used_so)
+
+    def _is_declared_after_all(self, suspect: Suspect) -> bool:
+        if suspect.role == PROP and self._project.has_other_jsx():
+            return True
+        for face in suspect.owner.faces:
+            if suspect.name in face.context.library.facts(face.symbol.name).get("private", ()):
+                return True
+        return not text(suspect.node).replace("$", "_").replace("-", "_").isidentifier()
+
+    def _is_in_code(self, suspect: Suspect) -> bool | None:
+        module = self._values.imports.module_named(suspect.owner.faces[0].symbol.name)
+        path = module.path if module else suspect.dependency.import_path
+        installed = Installed(self._source.path, path)
+        # What moved to another entry point is in the package's code anyway.
+        if module and (installed.is_static() or _has_moved(suspect)):
+            is_exported = installed.exports(suspect.name)
+            if is_exported is not None:
+                return is_exported
+        files = [face.symbol.file for face in suspect.owner.faces]
+        others = {file.partition(":")[0] for file in files if ":" in file}
+        return installed.defines(suspect.name, _way_of_defining(suspect), others)
+
+
+def _way_of_defining(suspect: Suspect) -> "Callable[[bytes, bytes], bool]":
+    if suspect.role in (OPTION, PROP):
+        return is_read
+    owner = suspect.owner
+    is_namespace = _is_of_module(suspect) and len(owner.faces) == 1 and not owner.calls
+    return is_export if is_namespace else is_member
+
+
+def is_called(suspect: Suspect) -> bool:
+    member = suspect.node.parent
+    after = member.next_named_sibling if member else None
+    return after is not None and after.type in ("arguments", "type_arguments")
+
+
+def _is_of_module(suspect: Suspect) -> bool:
+    return suspect.role == EXPORT or suspect.owner.faces[0].symbol.kind == "module"
+
+
+def _has_moved(suspect: Suspect) -> bool:
+    """Whether another of the package's entry points exports it, so that its code has it anyway."""
+    table = suspect.dependency.table
+    for namesake in table.namesakes(suspect.name):
+        holder = table.get(namesake.name.rpartition(".")[0])
+        if holder and holder.kind == "module" and holder is not suspect.owner.faces[0].symbol:
+            return True
+    return False
+
+
+def _is_near_miss(suspect: Suspect) -> bool:
+    """Where others may add names, one counts as missing only if it is a real one misspelt."""
+    name = suspect.name
+    members = suspect.owner.members()
+    if any(real.lower() == name.lower() for real in members):
+        return True
+    if not is_called(suspect) or len(name) < 3:
+        return False
+    for real in filter(lambda real: real.startswith(name), members):
+        symbol = suspect.dependency.symbol(members[real])
+        is_shortened = symbol is not None and real[len(name) :].islower() and len(name) == 3
+        if real == f"{name}s" or is_shortened:
+            return True
+    return False

@@ -1,0 +1,241 @@
+"""Puts a proven suspect into words, with the fix that `code/advice.py` finds for it."""
+
+from gemdocs_hooks.code import advice
+from gemdocs_hooks.code.likeness import Wanted
+from gemdocs_hooks.code.misuse import Misuse
+from gemdocs_hooks.code.typescript.installed import Installed
+from gemdocs_hooks.code.typescript.moves import factory_with_method, helper_function, nested_place
+from gemdocs_hooks.code.typescript.nodes import ancestors, field, first_part, key_of, parts, text
+from gemdocs_hooks.code.typescript.suspects import (
+    DEFAULT,
+    EXPORT,
+    OPTION,
+    OVERLOAD,
+    PATH,
+    PROP,
+    Suspect,
+)
+from gemdocs_hooks.code.typescript.values import Values
+from gemdocs_hooks.code.typescript.verdicts import is_called
+from gemdocs_hooks.core.symbols import Symbol
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+MOST_WEIGHED = 60
+CLOSE_LIKENESS = 0.7
+
+
+def worded(suspects: list[Suspect], values: Values) -> list[Misuse]:
+    """One for each name on each line."""
+    misuses: dict[tuple[int, str], Misuse] = {}
+    first: dict[tuple[str, str, str], Misuse] = {}
+    for suspect in suspects:
+        line = _line(suspect)
+        key = (_spelt_owner(suspect, values), suspect.name, suspect.notice)
+        if key not in first:
+            first[key] = _misuse(suspect, values, key[0])
+        misuse = Misuse(first[key].table, line, "", "")
+        vars(misuse).update(vars(first[key]), line=line)
+        misuses.setdefault((line, misuse.name), misuse)
+    return sorted(misuses.values(), key=lambda misuse: misuse.line)
+
+
+def _line(suspect: Suspect) -> int:
+    method = field(field(suspect.node, "function"), "property")
+    return (method or suspect.node).start_point[0] + 1
+
+
+def _misuse(suspect: Suspect, values: Values, owner: str) -> Misuse:
+    table = suspect.dependency.table
+    line = _line(suspect)
+    if suspect.deprecated:
+        return _deprecation(suspect, suspect.deprecated, owner)
+    if suspect.role == PATH:
+        paths = _paths(suspect, values)
+        return advice.missing_module(
+            table, line, suspect.name, paths, _imported_names(suspect.node)
+        )
+    holder = _holder(suspect, owner)
+    if suspect.role not in (OPTION, PROP):
+        _keep_what_could_stand_in(holder, suspect, values)
+    if suspect.role == DEFAULT:
+        return _missing_default(suspect, holder)
+    if suspect.role in (OPTION, PROP):
+        misuse = _missing_option(suspect, holder)
+    else:
+        misuse = advice.missing_member(
+            table, line, holder, suspect.name, is_called=is_called(suspect)
+        )
+        _add_close_name(misuse, holder, suspect.name)
+    _add_new_place(misuse, suspect, holder)
+    return misuse
+
+
+def _keep_what_could_stand_in(holder: Symbol, suspect: Suspect, values: Values) -> None:
+    """A type is no substitute for a value, nor is what is marked as unstable or unsafe."""
+    table = suspect.dependency.table
+    is_value = _is_used_as_value(suspect, values)
+    kept = {}
+    for name in _likest(holder, text(suspect.node))[:MOST_WEIGHED]:
+        symbol = table.get(holder.members[name])
+        is_type = symbol is not None and symbol.kind == "type"
+        if not (is_type and is_value) and not name.lower().startswith(("unsafe_", "unstable_")):
+            kept[name] = holder.members[name]
+    holder.members = kept
+
+
+def _is_used_as_value(suspect: Suspect, values: Values) -> bool:
+    if suspect.role != EXPORT:
+        return suspect.node.type != "type_identifier"
+    code = values.source.code
+    marks = (f"<{suspect.name} ", f"{suspect.name}(", f"</{suspect.name}>")
+    return not values.source.is_compiled or suspect.name[0].islower() or any(map(code.count, marks))
+
+
+def _add_close_name(misuse: Misuse, holder: Symbol, name: str) -> None:
+    """A namesake in another module may be a stranger, and this may be what was meant."""
+    for close in list(holder.members)[:1]:
+        if "Nearest:" not in misuse.cause and Wanted(name).likeness(close) >= CLOSE_LIKENESS:
+            misuse.cause += f" Nearest: `{close}`."
+
+
+def _add_new_place(misuse: Misuse, suspect: Suspect, holder: Symbol) -> None:
+    if misuse.is_fix_known:
+        return
+    if holder.kind == "module":
+        found = factory_with_method(misuse.table, suspect.name)
+    else:
+        found = nested_place(suspect.owner, suspect.name)
+    if not found and is_called(suspect):
+        found = helper_function(misuse.table, suspect.name)
+    if found:
+        statement, _, rest = misuse.cause.partition("`. ")
+        misuse.cause = f"{statement.removesuffix('`.')}`. There is `{found[0]}`. {rest}".rstrip()
+        misuse.instead = list(dict.fromkeys([found[1], *misuse.instead]))[: advice.MOST_INSTEAD]
+
+
+def _missing_option(suspect: Suspect, options: Symbol) -> Misuse:
+    table = suspect.dependency.table
+    symbols = {name: table.get(member) for name, member in options.members.items()}
+    options.parameters = []
+    for name, symbol in symbols.items():
+        if not name.startswith("_") and not (symbol and symbol.deprecation):
+            options.parameters.append(name)
+    misuse = advice.missing_keyword(table, _line(suspect), options, suspect.name)
+    misuse.name = f"{options.name}.{suspect.name}"
+    misuse.cause = misuse.cause.replace(f"{options.name}()", options.name, 1)
+    nearest = sorted(options.parameters, key=Wanted(suspect.name).likeness, reverse=True)
+    misuse.instead = list(filter(None, map(symbols.get, nearest[: advice.MOST_INSTEAD])))
+    return misuse
+
+
+def _deprecation(suspect: Suspect, symbol: Symbol, owner: str) -> Misuse:
+    table = suspect.dependency.table
+    if suspect.role != OVERLOAD:
+        spelt = f"{owner}.{suspect.name}" if owner else suspect.name
+        return advice.deprecated(table, _line(suspect), symbol, spelt)
+    overload = Symbol(symbol.name, symbol.kind)
+    overload.deprecation = suspect.notice
+    misuse = advice.deprecated(table, _line(suspect), overload, f"{_readable(symbol.name)}()")
+    misuse.cause = misuse.cause.replace(" deprecates `", " deprecates this form of `", 1)
+    misuse.instead = list(dict.fromkeys([symbol, *misuse.instead]))
+    return misuse
+
+
+def _missing_default(suspect: Suspect, module: Symbol) -> Misuse:
+    """The name that the file gives it is often that of the export to use."""
+    table = suspect.dependency.table
+    local = text(suspect.node)
+    cause = f"In {table.package} {table.version}, `{module.name}` has no default export."
+    misuse = Misuse(table, _line(suspect), f"{module.name}.default", cause)
+    misuse.is_fix_known = True
+    names = (
+        [local] if local in module.members else _likest(module, local)[: advice.MOST_NAMES_LISTED]
+    )
+    if names == [local]:
+        misuse.cause += f' Use `import {{ {local} }} from "{module.name}"`.'
+    else:
+        misuse.cause += f" Use `import * as {local}`, or names such as `{'`, `'.join(names)}`."
+    symbols = [table.member(module, name) for name in names[: advice.MOST_INSTEAD]]
+    misuse.instead = list(filter(None, symbols))
+    return misuse
+
+
+def _likest(holder: Symbol, name: str) -> list[str]:
+    return sorted(holder.members, key=Wanted(name).likeness, reverse=True)
+
+
+def _holder(suspect: Suspect, spelt: str) -> Symbol:
+    """One symbol for all that the owner is made of."""
+    holder = Symbol(spelt, suspect.owner.faces[0].symbol.kind)
+    holder.members = suspect.owner.members()
+    if suspect.role in (EXPORT, DEFAULT):
+        holder.kind = "module"
+    return holder
+
+
+def _paths(suspect: Suspect, values: Values) -> Symbol:
+    """A module whose members are the package's entry points."""
+    installed = Installed(values.source.path, suspect.name)
+    paths = Symbol(installed.name, "module")
+    for subpath in installed.subpaths:
+        if subpath.startswith("./") and subpath != "./package.json":
+            paths.members[installed.name + subpath[1:]] = installed.name + subpath[1:]
+    return paths
+
+
+def _imported_names(path: "Node") -> list[str]:
+    """What an import, or the declaration around a `require`, takes from the module."""
+    statement = path.parent
+    if statement and statement.type == "await_expression":
+        statement = statement.parent
+    nodes = parts(statement)[:1]
+    names = []
+    for node in nodes:
+        name = key_of(node) if node.named_child_count else node
+        if name:
+            names.append(text(name))
+        else:
+            nodes += parts(node)
+    return list(filter(str.isidentifier, names))
+
+
+def _spelt_owner(suspect: Suspect, values: Values) -> str:
+    if suspect.role in (PATH, OVERLOAD):
+        return suspect.deprecated.name if suspect.role == OVERLOAD and suspect.deprecated else ""
+    if suspect.role in (OPTION, PROP):
+        return _spelt_options(suspect)
+    owner = suspect.owner.faces[0].symbol.name
+    module = values.imports.module_of(suspect.node) or values.imports.module_named(owner)
+    return module.path if module else _readable(owner)
+
+
+def _readable(name: str) -> str:
+    """`express.Response` for `express~Response`, and `a.f(options)` for `a.f(options)~2`."""
+    front, _, last = name.rstrip("0123456789").rstrip("~").partition("~")
+    if "~" not in name:
+        return name
+    return f"{front}.{last}" if last else front
+
+
+def _spelt_options(suspect: Suspect) -> str:
+    """`useQuery(options)`, `QueryClient(options).defaultOptions.queries`, `Route(props)`."""
+    keys = ""
+    for around in list(ancestors(suspect.node))[1:]:
+        if around.type.endswith("_element"):
+            return f"{text(field(around, 'name'))}(props){keys}"
+        if around.type in ("call_expression", "new_expression"):
+            callee = field(around, "function") or field(around, "constructor")
+            return f"{_callee_name(callee)}(options){keys}"
+        if around.type in ("pair", "jsx_attribute"):
+            keys = f".{text(key_of(around) or first_part(around))}{keys}"
+        elif around.type.endswith(("statement", "declarator", "function", "satisfies_expression")):
+            break
+    return _readable(suspect.owner.faces[0].symbol.name)
+
+
+def _callee_name(callee: "Node | None") -> str:
+    name = text(field(callee, "property") or callee)
+    return name if name.replace("$", "_").isidentifier() else "call"
