@@ -146,7 +146,7 @@ def _add_doc(symbol: Symbol, declarations: list[Declaration]) -> None:
     for doc in docs[1:]:
         if doc.summary not in " ".join(symbol.doc.split()) or not symbol.doc:
             symbol.doc = f"{symbol.doc}\n\n{doc.markdown}".strip()
-    symbol.history = history_in(_WRAPPED_LINE.sub(" ", symbol.doc))
+    symbol.history = history_in(_WRAPPED_LINE.sub(" ", symbol.doc), {})
 
 
 def _is_remote(member: Place) -> bool:

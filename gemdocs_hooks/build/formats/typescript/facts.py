@@ -113,7 +113,7 @@ class FactFinder:
             )
 
     def _add_class(self, notes: TypeNotes, node: Node) -> None:
-        value = ["class", self._place.name]
+        value: list[Any] = ["class", self._place.name]
         self._values.append(value)
         clause = _child_of_type(_child_of_type(node, "class_heritage"), "extends_clause")
         name = clause.child_by_field_name("value") if clause else None
@@ -121,7 +121,7 @@ class FactFinder:
             return
         base = notes.entity(name, "value")
         instance = notes.named(name, clause.child_by_field_name("type_arguments"))
-        static: Any = None
+        static: Notation = None
         if base and not base.is_global:
             static = ["typeof", notes.name_of(base)]
             if not (base.same or base).is_a(CLASSES):
