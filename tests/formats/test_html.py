@@ -187,6 +187,10 @@ SHOWN = {
         f"<div class=sidebar><p>{LONG}",
         f"Brief.\n{LONG}",
     ),
+    "a short page in a wrapper that is named as a search box is": (
+        "<div class=search-noresults><h1>A</h1>Hi.</div><div class=search-results><h1>No results",
+        "# A @a\nHi.",
+    ),
     "text after the end": ("<p>a</p></body></html><p>b\0c", "a\nbc"),
     "base64": (
         f"<p>See <a href='data:text/plain;base64,{'A' * 80}'>this</a> or <a href='https://p.test/#"

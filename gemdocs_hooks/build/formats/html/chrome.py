@@ -30,7 +30,7 @@ def remove_from(main: Element) -> None:
     has_landmark = main.getparent() is not None
     for element in tree.walk(main):
         is_suspect = element.tag in _CONTAINERS and _is_suspect(element, has_landmark)
-        if _is_landmark(element) or (is_suspect and not _is_content(element, size)):
+        if _is_landmark(element) or (is_suspect and not _is_content(element, main, size)):
             tree.remove(element)
     _remove_links_above_title(main)
 
@@ -73,20 +73,23 @@ def _is_suspect(element: Element, has_landmark: bool) -> bool:
     return not is_section and bool(tree.name_parts(element.get("id", "")) & _WORDS)
 
 
-def _is_content(element: Element, size_of_main: int) -> bool:
+def _is_content(element: Element, main: Element, size_of_main: int) -> bool:
     if tree.holds(element, "pre", "article") or tree.names_columns(element):
         return True
-    if _is_mostly_links(element):
-        return _has_title_and_most(element, size_of_main)
-    if "footer" in tree.name_parts(f"{element.get('class')} {element.get('id')}"):
-        return _has_title_and_most(element, size_of_main)
-    sentences = (_size(block) for block in element.iter("p", "dd", "li", "td"))
-    has_sentence = any(size >= _LETTERS_OF_A_SENTENCE for size in sentences)
-    return has_sentence or _has_title_and_most(element, size_of_main)
+    names = tree.name_parts(f"{element.get('class')} {element.get('id')}")
+    if "footer" in names or _is_mostly_links(element):
+        return _wraps_page(element, size_of_main)
+    sizes = map(_size, element.iter("p", "dt", "dd", "li", "td"))
+    if any(size >= _LETTERS_OF_A_SENTENCE for size in sizes):
+        return True
+    title = tree.first(element, "h1")
+    if title is not None:
+        return title is tree.first(main, "h1")
+    return _wraps_page(element, size_of_main)
 
 
-def _has_title_and_most(element: Element, size_of_main: int) -> bool:
-    """As a wrapper does that is named `has-sidebar`."""
+def _wraps_page(element: Element, size_of_main: int) -> bool:
+    """As a block does that is named `has-sidebar`."""
     return tree.holds(element, *tree.HEADINGS) and _size(element) > 0.8 * size_of_main
 
 
