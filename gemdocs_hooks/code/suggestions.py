@@ -21,7 +21,9 @@ _OLD_PLACES = (".v1.", ".legacy.", ".deprecated.", ".compat.", "/v3.", "/legacy.
 class Usage:
     """How the code uses the name, which tells what kind of thing it is after."""
 
-    def __init__(self, is_called: bool = False, keywords: "Sequence[str]" = (), passed_as: str = "") -> None:
+    def __init__(
+        self, is_called: bool = False, keywords: "Sequence[str]" = (), passed_as: str = ""
+    ) -> None:
         self.is_called = is_called
         self.keywords = keywords
         self.passed_as = passed_as
@@ -65,7 +67,9 @@ def nearest(table: SymbolTable, holder: Symbol, name: str, usage: Usage) -> list
     members = table.members(holder)
     found = _members_like(table, members, wanted, usage)
     known = set(members.values())
-    elsewhere = [one for one in _like_elsewhere(table, holder, wanted, usage) if one.shown not in known]
+    elsewhere = [
+        one for one in _like_elsewhere(table, holder, wanted, usage) if one.shown not in known
+    ]
     found += _best(elsewhere)[:_MOST_ELSEWHERE]
     others = [one for one in found if one.shown.rpartition(".")[2] != name]
     return _best(others)[:MOST_NAMES_LISTED]
@@ -99,8 +103,12 @@ def _is_like_in_kind(symbol: Symbol, callee: Symbol) -> bool:
     return symbol.kind == callee.kind and not symbol.deprecation
 
 
-def _members_like(table: SymbolTable, members: dict[str, str], wanted: Wanted, usage: Usage) -> list[Candidate]:
-    scores = {name: wanted.likeness(name) for name in members if name[:1] != "_" and "*" not in name}
+def _members_like(
+    table: SymbolTable, members: dict[str, str], wanted: Wanted, usage: Usage
+) -> list[Candidate]:
+    scores = {
+        name: wanted.likeness(name) for name in members if name[:1] != "_" and "*" not in name
+    }
     is_few = len(scores) <= MOST_NAMES_LISTED
     found = []
     for name in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]:
@@ -111,9 +119,14 @@ def _members_like(table: SymbolTable, members: dict[str, str], wanted: Wanted, u
     return found
 
 
-def _like_elsewhere(table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage) -> list[Candidate]:
+def _like_elsewhere(
+    table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage
+) -> list[Candidate]:
     names = {name for word in wanted.words_and_synonyms() for name in table.names_with_word(word)}
-    scores = {name: wanted.likeness(name.rpartition(".")[2]) - _distance(holder.name, name) for name in sorted(names)}
+    scores = {
+        name: wanted.likeness(name.rpartition(".")[2]) - _distance(holder.name, name)
+        for name in sorted(names)
+    }
     found = []
     for name in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]:
         symbol = table.get(name)

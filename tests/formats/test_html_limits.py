@@ -31,6 +31,7 @@ def test_a_very_long_list_fits_in_little_memory():
 REFUSED = {
     "elements": ("<br>" * 500_001, "more than 500,000 HTML elements"),
     "attributes": ("<p " + "a=1 " * 20_001 + ">", "more than 20,000 attributes"),
+    "characters": ("a" * 8_000_001, "more than 8,000,000 characters"),
     "lines": ("\n" * 500_001, "more than 500,000 lines"),
     "merged cells": (
         f"<table><tr><td rowspan=0 colspan=99>{'a' * 9999}<td>b" + "<tr><td>b" * 99,

@@ -1,7 +1,7 @@
 """A page's bytes as text."""
 
 from gemdocs_hooks.build.formats.base import Original
-from gemdocs_hooks.build.pages.limits import refuse_too_many_lines
+from gemdocs_hooks.build.pages.limits import refuse_if_too_long
 from gemdocs_hooks.core.files import decode
 from gemdocs_hooks.core.safety import visible
 
@@ -17,7 +17,7 @@ def text_of(original: Original) -> str:
         text = _in_another_encoding(original)
     if "\0" in text and 2 * len(visible(text)) < len(text.replace("\r", "")):
         raise ValueError(_BINARY)
-    refuse_too_many_lines(text)
+    refuse_if_too_long(text)
     return text.replace("\0", "")
 
 

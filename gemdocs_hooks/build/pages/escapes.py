@@ -5,6 +5,7 @@ step could still misread a character, the clean-up leaves a `GUARD` before it.
 """
 
 import re
+from sys import intern
 
 from gemdocs_hooks.build.pages.code_blocks import MARGIN
 
@@ -39,7 +40,7 @@ def unescaped(character: str, line_before: str, following: str) -> str:
     if character == "]" and following == "(":
         return character + GUARD
     if _could_be_misread(character, line_before, following):
-        return GUARD + character
+        return intern(GUARD + character)  # a page may have millions
     return character
 
 

@@ -2,10 +2,13 @@
 
 MOST_LINES = 500_000
 MOST_ELEMENTS = 500_000
-MOST_ADDED_CHARACTERS = 8_000_000
+MOST_ADDED_CHARACTERS = 4_000_000
+MOST_CHARACTERS = 8_000_000
 
 
-def refuse_too_many_lines(text: str) -> None:
+def refuse_if_too_long(text: str) -> None:
+    if len(text) > MOST_CHARACTERS:
+        raise ValueError(f"its text has more than {MOST_CHARACTERS:,} characters")
     if text.count("\n") > MOST_LINES:
         raise ValueError(f"it has more than {MOST_LINES:,} lines")
 

@@ -16,7 +16,7 @@ from gemdocs_hooks.build.formats.html import (
 )
 from gemdocs_hooks.build.formats.html.links import Links
 from gemdocs_hooks.build.formats.html.writer import markdown_of
-from gemdocs_hooks.build.pages.limits import Growth, refuse_too_many_lines
+from gemdocs_hooks.build.pages.limits import Growth, refuse_if_too_long
 
 _DATES = {"article:published_time", "date", "datePublished", "dcterms.date"}
 
@@ -32,7 +32,7 @@ def convert(original: Original) -> Converted:
         markdown = markdown_of(body, links, growth)
     except RecursionError:
         raise ValueError(tree.TOO_DEEP) from None
-    refuse_too_many_lines(markdown)
+    refuse_if_too_long(markdown)
     return Converted(title, published, markdown)
 
 
