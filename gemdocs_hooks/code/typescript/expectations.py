@@ -108,7 +108,7 @@ def _argument(expectations: Expectations, arguments: "Node", argument: "Node") -
 
 
 def _option(owner: Shape, key: "Node | None") -> Shape:
-    return member_shape(owner, text(key)) if owner.faces or owner.entries else UNKNOWN
+    return member_shape(owner, text(key))
 
 
 def _prop(expectations: Expectations, attribute: "Node", value: "Node") -> Shape:

@@ -29,7 +29,8 @@ class Face:
         """False if a mapped type has kept the names and changed their types."""
 
     def has(self, name: str) -> bool:
-        return name in self.members and not any(name in names for names in self.hidden)
+        """Whether a name of `members` counts."""
+        return not any(name in names for names in self.hidden)
 
     def without(self, names: "Container[str]") -> "Face":
         face = Face(self.symbol, self.members, self.context)
@@ -44,6 +45,7 @@ class Overload:
         self.context = context
         self.parameters: dict[int, Shape] = {}
         """Those that have been worked out, by place."""
+        self.result: Shape | None = None
 
 
 class Shape:
@@ -70,9 +72,12 @@ class Shape:
         self.is_vague = False
         """A part is unknown, so even the members that it has may be more than they seem."""
         self.is_extensible = False
+        self.known_members: dict[str, Shape] = {}
+        """Those that have been worked out. A file uses the same few again and again."""
+        self.joined_with: dict[tuple[Shape, ...], Shape] = {}
 
     def faces_with(self, name: str) -> list[Face]:
-        return [face for face in self.faces if face.has(name)]
+        return [face for face in self.faces if name in face.members and face.has(name)]
 
     def members(self) -> dict[str, str]:
         found: dict[str, str] = {}
@@ -107,9 +112,22 @@ def joined(shapes: "Iterable[Shape]") -> Shape:
     return whole
 
 
+def either(shapes: list[Shape]) -> Shape:
+    """As `joined`, but the same shapes give the same one, with what is known of its members."""
+    if len(shapes) < 2:
+        return shapes[0] if shapes else UNKNOWN
+    first, *others = shapes
+    key = tuple(others)
+    if first is UNKNOWN:  # it outlives the check, and must not hold on to the others
+        return joined(shapes)
+    if key not in first.joined_with:
+        first.joined_with[key] = joined(dict.fromkeys(shapes))
+    return first.joined_with[key]
+
+
 def loosened(shape: Shape) -> Shape:
     """The shape of any subtype."""
-    return joined([shape, UNKNOWN])
+    return shape if shape.is_vague else either([shape, UNKNOWN])
 
 
 UNKNOWN = Shape()

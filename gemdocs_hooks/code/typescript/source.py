@@ -61,10 +61,10 @@ class Source:
         grammar = "typescript" if suffix.endswith("ts") else "tsx"
         self.root = parser(grammar).parse(code.encode(errors="replace")).root_node
         self._by_kind = _by_kind(self.root)
-        self._declared: dict[str, list[tuple[Node, Node]]] = {}
-        self._scopes: dict[int, Node] = {}
+        self._declared: dict[bytes, list[tuple[Node, Node]]] = {}
+        self._bindings: dict[bytes, dict[Node, Node | None]] = {}
         for declaration, name in self._declarations():
-            self._declared.setdefault(text(name), []).append((declaration, name))
+            self._declared.setdefault(name.text or b"", []).append((declaration, name))
         errors = (field(clause, "parameter") for clause in self.all("catch_clause"))
         self._caught = {error.id for error in errors if error}
         self.own_types = {text(field(node, "name")) for node in self.all(*_DECLARING_TYPES)}
@@ -78,15 +78,17 @@ class Source:
 
     def binding(self, use: "Node") -> "Node | None":
         """The name in the declaration that a use refers to. None if there is not exactly one."""
-        found = None
-        nearest = (-1, 0)
-        for declaration, name in self._declared.get(text(use), ()):
-            scope = self._scope(declaration)
-            depth = (scope.start_byte, -scope.end_byte)
-            if depth >= nearest and contains(scope, use):
-                found = None if depth == nearest else name
-                nearest = depth
-        return found
+        name = use.text or b""
+        if name not in self._bindings:
+            self._bindings[name] = self._by_scope(self._declared.get(name, []))
+        by_scope = self._bindings[name]
+        if len(by_scope) == 1:
+            ((scope, declared),) = by_scope.items()
+            return declared if contains(scope, use) else None
+        for scope in ancestors(use) if by_scope else ():
+            if scope in by_scope:
+                return by_scope[scope]
+        return None
 
     def is_caught(self, binding: "Node") -> bool:
         """Whether it is the error of a `catch`."""
@@ -105,10 +107,12 @@ class Source:
                 if name.type == "identifier":
                     yield clause, name
 
-    def _scope(self, declaration: "Node") -> "Node":
-        if declaration.id not in self._scopes:
-            self._scopes[declaration.id] = _scope_of(declaration) or self.root
-        return self._scopes[declaration.id]
+    def _by_scope(self, declarations: "list[tuple[Node, Node]]") -> "dict[Node, Node | None]":
+        by_scope: dict[Node, Node | None] = {}
+        for declaration, name in declarations:
+            scope = _scope_of(declaration) or self.root
+            by_scope[scope] = None if scope in by_scope else name
+        return by_scope
 
 
 def _by_kind(root: "Node") -> "dict[str, list[Node]]":

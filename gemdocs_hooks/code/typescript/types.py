@@ -1,6 +1,14 @@
 """Works out the shape of a stored type. `notation.py` describes what is stored."""
 
-from gemdocs_hooks.code.typescript.shapes import UNKNOWN, Face, Overload, Shape, joined, loosened
+from gemdocs_hooks.code.typescript.shapes import (
+    UNKNOWN,
+    Face,
+    Overload,
+    Shape,
+    either,
+    joined,
+    loosened,
+)
 from gemdocs_hooks.core.symbols import Symbol
 
 TYPE_CHECKING = False
@@ -60,13 +68,15 @@ class Type:
         return Type(notation, self.library, self.bound)
 
     def part_shape(self, notation: "Notation") -> Shape:
-        return self.part(notation).shape()
+        return Type(notation, self.library, self.bound).shape() if notation else UNKNOWN
 
     def with_this(self, receiver: Shape) -> "Type":
         return Type(None, self.library, self.bound | {"this": self.part(["shape", receiver])})
 
     def with_generics(self, generics: "list[Any]") -> "Type":
         """Type arguments are not inferred: each is some subtype of its constraint."""
+        if not generics:
+            return self
         context = Type(None, self.library, dict(self.bound))
         for name, constraint, _ in generics:
             context.bound[name] = context.part(["loose", constraint])
@@ -90,16 +100,27 @@ class Type:
 
 
 def member_shape(owner: Shape, name: str) -> Shape:
+    if not owner.faces and not owner.entries:
+        return UNKNOWN
+    if name not in owner.known_members:
+        owner.known_members[name] = _member_shape(owner, name)
+    return owner.known_members[name]
+
+
+def _member_shape(owner: Shape, name: str) -> Shape:
     shapes = [_member_in(face, name, owner) for face in owner.faces_with(name)]
     shapes = shapes or [entry.shape() for entry in owner.entries]
     if owner.is_vague or not shapes:
         shapes.append(UNKNOWN)
-    return shapes[0] if len(shapes) == 1 else joined(shapes)
+    return either(shapes)
 
 
 def result_shape(overloads: list[Overload]) -> Shape:
-    shapes = [in_overload(overload, overload.facts.get("result")) for overload in overloads]
-    return joined(shapes) if shapes else UNKNOWN
+    shapes = []
+    for overload in overloads:
+        overload.result = overload.result or in_overload(overload, overload.facts.get("result"))
+        shapes.append(overload.result)
+    return either(shapes)
 
 
 def in_overload(overload: Overload, notation: "Notation") -> Shape:
@@ -110,7 +131,7 @@ def element_shape(array: Shape) -> Shape:
     shapes = [element.shape() for element in array.elements]
     if array.is_open or not shapes:
         shapes.append(UNKNOWN)
-    return joined(shapes)
+    return either(shapes)
 
 
 def awaited_shape(shape: Shape) -> Shape:
@@ -259,7 +280,7 @@ def _union(at: Type, *parts: "Notation") -> Shape:
 
 
 def union_of(shapes: list[Shape]) -> Shape:
-    whole = joined(shapes)
+    whole = either(shapes)
     for shape in shapes:
         # `{}` takes any object, and an open part may give the others' names other types.
         if (shape.is_open and len(whole.faces) > len(shape.faces)) or _is_empty_object(shape):
@@ -328,7 +349,7 @@ def _conditional(at: Type, *branches: "Notation") -> Shape:
 def _index(at: Type, whole: "Notation", keys: "Notation") -> Shape:
     owner = at.part_shape(whole)
     shapes = [member_shape(owner, key) for key in sorted(_exact_texts(at.part_shape(keys)))]
-    return joined(shapes) if shapes else UNKNOWN
+    return either(shapes)
 
 
 def _parameter(at: Type, name: str) -> Shape:
@@ -341,7 +362,7 @@ def _unbound(at: Type, names: list[str], part: "Notation") -> Shape:
 
 
 _RULES: "dict[str, Callable[..., Shape]]" = {
-    "and": lambda at, *parts: joined(map(at.part_shape, parts)),
+    "and": lambda at, *parts: either(list(map(at.part_shape, parts))),
     "array": _array,
     "awaited": lambda at, part: awaited_shape(at.part_shape(part)),
     "class": _class,

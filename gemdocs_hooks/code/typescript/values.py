@@ -110,11 +110,7 @@ def _member(values: Values, node: "Node") -> Shape:
     name = text(field(node, "property"))
     if owner and owner.type == "this":
         return _own_field(values, node, name)
-    return _member_of(values.shape(owner), name)
-
-
-def _member_of(owner: Shape, name: str) -> Shape:
-    return member_shape(owner, name) if owner.faces else UNKNOWN
+    return member_shape(values.shape(owner), name)
 
 
 def _own_field(values: Values, use: "Node", name: str) -> Shape:
@@ -211,7 +207,7 @@ def _parameter(values: Values, parameter: "Node", pattern: "Node") -> Shape:
 
 
 def _entry(values: Values, entry: "Node", pattern: "Node") -> Shape:
-    return _member_of(values.pattern_shape(entry.parent), text(key_of(entry)))
+    return member_shape(values.pattern_shape(entry.parent), text(key_of(entry)))
 
 
 def _loop_variable(values: Values, loop: "Node", pattern: "Node") -> Shape:
@@ -229,7 +225,7 @@ def _imported(values: Values, clause: "Node", pattern: "Node") -> Shape:
         return module.default()
     if clause.type == "import_require_clause":
         return module.required()
-    return _member_of(module.shape, name) if name else module.shape
+    return member_shape(module.shape, name) if name else module.shape
 
 
 _EXPRESSIONS: "dict[str, Callable[[Values, Node], Shape]]" = {
@@ -253,7 +249,9 @@ _PATTERNS: "dict[str, Callable[[Values, Node, Node], Shape]]" = {
     "import_require_clause": _imported,
     "import_specifier": _imported,
     "namespace_import": _imported,
-    "object_pattern": lambda values, whole, key: _member_of(values.pattern_shape(whole), text(key)),
+    "object_pattern": lambda values, whole, key: member_shape(
+        values.pattern_shape(whole), text(key)
+    ),
     "optional_parameter": _parameter,
     "pair_pattern": _entry,
     "required_parameter": _parameter,
