@@ -1,22 +1,54 @@
-"""The entry to the check. A file that imports no dependency is not even parsed."""
+"""The entry to the check.
+
+A hook has milliseconds for it, so each stage is imported only once it is reached, and `_ast` stands
+in for `ast`. A file that imports no dependency is not even parsed.
+"""
+
+import _warnings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from gemdocs_hooks.code.misuse import Misuse, TableFinder
 
 MAX_CHECKED_CHARACTERS = 1_000_000
+_NO_WARNINGS = ("ignore", None, Warning, None, 0)
 
 
 def misuses(text: str, path: str, table_for: "TableFinder") -> "list[Misuse]":
+    text = text.removeprefix("\ufeff")
     if len(text) > MAX_CHECKED_CHARACTERS or not _may_import_dependency(text, table_for):
         return []
-    from gemdocs_hooks.code.python.statements import check_file  # only now worth its time
+    from gemdocs_hooks.code.python.judge import Judge
+    from gemdocs_hooks.code.python.statements import Statements
 
-    return check_file(text.removeprefix("\ufeff"), path, table_for)
+    judge = Judge(path, table_for)
+    try:
+        Statements(judge, text).read_file(_parsed(text))
+    except (SyntaxError, RecursionError):
+        return []
+    if not (findings := judge.proven()):
+        return []
+    from gemdocs_hooks.code.python.findings import misuses_of
+
+    return misuses_of(findings)
+
+
+def _parsed(text: str) -> "Any":
+    import _ast
+
+    _warnings.filters.insert(0, _NO_WARNINGS)  # of escapes such as "\d", which would go to stderr
+    try:
+        return compile(text, "<checked>", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+    except (ValueError, MemoryError) as error:
+        raise SyntaxError from error
+    finally:
+        _warnings.filters.remove(_NO_WARNINGS)
 
 
 def _may_import_dependency(text: str, table_for: "TableFinder") -> bool:
-    for line in text.removeprefix("\ufeff").splitlines():
+    for line in text.splitlines():
         if "import " in line and any(map(table_for, _paths_in(line))):
             return True
     return False

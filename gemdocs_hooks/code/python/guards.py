@@ -96,3 +96,14 @@ def expects_trouble(manager: _ast.expr) -> bool:
 def may_be_skipped(decorator: _ast.expr) -> bool:
     name = last_name(decorator).lower()
     return any(word in name for word in _SKIPPING)
+
+
+def chooses_import(node: _ast.If) -> bool:
+    has_import = any(isinstance(one, _ast.Import | _ast.ImportFrom) for one in node.body)
+    return has_import and bool(node.orelse) and last_name(node.test) != "TYPE_CHECKING"
+
+
+def may_end_block(body: list[_ast.stmt]) -> bool:
+    last = body[-1]
+    is_skip = isinstance(last, _ast.Expr) and may_be_skipped(last.value)
+    return is_skip or isinstance(last, _ast.Return | _ast.Continue)

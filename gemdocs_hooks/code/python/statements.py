@@ -1,10 +1,6 @@
-"""Goes through a file's statements in order, keeping track of what each name is.
-
-It uses `_ast` and `compile`, since importing `ast` would take a hook longer than the check does.
-"""
+"""Goes through a file's statements in order, keeping track of what each name is."""
 
 import _ast
-import _warnings
 
 from gemdocs_hooks.code.python import guards
 from gemdocs_hooks.code.python.expressions import Expressions, parameters_of
@@ -29,34 +25,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from gemdocs_hooks.code.misuse import Misuse, TableFinder
 
 _LEAVING = (_ast.Return, _ast.Raise, _ast.Continue, _ast.Break)
-_NO_WARNINGS = ("ignore", None, Warning, None, 0)
-
-
-def check_file(text: str, path: str, table_for: "TableFinder") -> "list[Misuse]":
-    judge = Judge(path, table_for)
-    try:
-        _Statements(judge, text).read_file(_parsed(text))
-    except (SyntaxError, RecursionError):
-        return []
-    findings = judge.proven()
-    if not findings:
-        return []
-    from gemdocs_hooks.code.python.findings import misuses_of  # seldom needed
-
-    return misuses_of(findings)
-
-
-def _parsed(text: str) -> "Any":
-    _warnings.filters.insert(0, _NO_WARNINGS)  # of escapes such as "\d", which would go to stderr
-    try:
-        return compile(text, "<checked>", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
-    except (ValueError, MemoryError) as error:
-        raise SyntaxError from error
-    finally:
-        _warnings.filters.remove(_NO_WARNINGS)
 
 
 class _Owner:
@@ -69,7 +39,7 @@ class _Owner:
         """What its methods see: a class's own names are not theirs."""
 
 
-class _Statements(Expressions):
+class Statements(Expressions):
     def __init__(self, judge: Judge, text: str) -> None:
         super().__init__(judge, text)
         self._owner: _Owner | None = None
@@ -92,7 +62,7 @@ class _Statements(Expressions):
         outer_guards = self.judge.guards
         self.judge.guards += int(is_guarded)
         for statement in statements:
-            _READERS.get(type(statement), _Statements.value)(self, statement)
+            _READERS.get(type(statement), Statements.value)(self, statement)
         self.judge.guards = outer_guards
 
     def _branches(self, branches: list[list[_ast.stmt]], is_guarded: bool = False) -> None:
@@ -169,8 +139,8 @@ class _Statements(Expressions):
         is_guard = guards.tests_version(node.test, self.scope)
         self.judge.guards += int(is_guard)
         self.value(node.test)
-        self._branches([node.body, node.orelse], _chooses_import(node))
-        if not _may_end_block(node.body):  # otherwise the guard holds for what follows, too
+        self._branches([node.body, node.orelse], guards.chooses_import(node))
+        if not guards.may_end_block(node.body):  # otherwise the guard holds for what follows, too
             self.judge.guards -= int(is_guard)
 
     def _loop(self, node: "Any") -> None:
@@ -287,17 +257,6 @@ def _inherited(owner: _Owner | None) -> Instance | None:
     return Instance(owner.base, BUILT)
 
 
-def _chooses_import(node: _ast.If) -> bool:
-    has_import = any(isinstance(one, _ast.Import | _ast.ImportFrom) for one in node.body)
-    return has_import and bool(node.orelse) and guards.last_name(node.test) != "TYPE_CHECKING"
-
-
-def _may_end_block(body: list[_ast.stmt]) -> bool:
-    last = body[-1]
-    is_skip = isinstance(last, _ast.Expr) and guards.may_be_skipped(last.value)
-    return is_skip or isinstance(last, _ast.Return | _ast.Continue)
-
-
 def _names_rebound_from_within(text: str) -> set[str]:
     names: set[str] = set()
     if "global " in text or "nonlocal " in text:
@@ -308,23 +267,23 @@ def _names_rebound_from_within(text: str) -> set[str]:
     return names
 
 
-_READERS: "dict[type, Callable[[_Statements, Any], object]]" = {
-    _ast.Import: _Statements._import,
-    _ast.ImportFrom: _Statements._import_from,
-    _ast.Assign: _Statements._assign,
-    _ast.AnnAssign: _Statements._annotated,
-    _ast.AugAssign: _Statements._augmented,
-    _ast.Delete: _Statements._delete,
-    _ast.If: _Statements._condition,
-    _ast.For: _Statements._loop,
-    _ast.AsyncFor: _Statements._loop,
-    _ast.While: _Statements._loop,
-    _ast.Try: _Statements._attempt,
-    _ast.TryStar: _Statements._attempt,
-    _ast.With: _Statements._with,
-    _ast.AsyncWith: _Statements._with,
-    _ast.Match: _Statements._match,
-    _ast.FunctionDef: _Statements._function,
-    _ast.AsyncFunctionDef: _Statements._function,
-    _ast.ClassDef: _Statements._class,
+_READERS: "dict[type, Callable[[Statements, Any], object]]" = {
+    _ast.Import: Statements._import,
+    _ast.ImportFrom: Statements._import_from,
+    _ast.Assign: Statements._assign,
+    _ast.AnnAssign: Statements._annotated,
+    _ast.AugAssign: Statements._augmented,
+    _ast.Delete: Statements._delete,
+    _ast.If: Statements._condition,
+    _ast.For: Statements._loop,
+    _ast.AsyncFor: Statements._loop,
+    _ast.While: Statements._loop,
+    _ast.Try: Statements._attempt,
+    _ast.TryStar: Statements._attempt,
+    _ast.With: Statements._with,
+    _ast.AsyncWith: Statements._with,
+    _ast.Match: Statements._match,
+    _ast.FunctionDef: Statements._function,
+    _ast.AsyncFunctionDef: Statements._function,
+    _ast.ClassDef: Statements._class,
 }

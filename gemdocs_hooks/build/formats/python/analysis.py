@@ -3,6 +3,7 @@
 from gemdocs_hooks.build.formats.base import SymbolRequest
 from gemdocs_hooks.build.formats.python.attached_docs import AttachedDocs
 from gemdocs_hooks.build.formats.python.class_facts import Classes
+from gemdocs_hooks.build.formats.python.class_openness import ClassOpenness
 from gemdocs_hooks.build.formats.python.data_rules import DATA_RULES
 from gemdocs_hooks.build.formats.python.decorators import Decorators
 from gemdocs_hooks.build.formats.python.definitions import Function, last_name
@@ -24,7 +25,8 @@ class Analysis:
         self.resolver = evaluator.resolver
         self.decorators = Decorators(self.resolver)
         self.modules = ModuleFacts(evaluator, self.decorators, self.patches.targets)
-        self.classes = Classes(evaluator, self.decorators, self.patches)
+        self.classes = Classes(self.resolver)
+        self.openness = ClassOpenness(evaluator, self.classes, self.decorators, self.patches)
         self.deprecations = Deprecations(evaluator, self.decorators)
         self.docs = AttachedDocs(evaluator, self.patches.docs)
         self.types = ValueTypes(self.resolver)

@@ -15,7 +15,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
 from gemdocs_hooks.build.formats.python.describing import Describer
 from gemdocs_hooks.build.formats.python.docstrings import read_docstring
 from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames
-from gemdocs_hooks.build.formats.python.loading import names_on_disk
+from gemdocs_hooks.build.formats.python.loading import names_on_disk, refuse_as_too_deep
 from gemdocs_hooks.build.formats.python.naming import Entry, Named, Names
 from gemdocs_hooks.build.formats.python.neighbours_names import neighbours_names
 from gemdocs_hooks.build.formats.python.notices import tidied
@@ -38,7 +38,11 @@ class Builder:
     def symbols(self) -> list[Symbol]:
         self._names.give_public_names()
         for entry in self._names.entries:
-            self._add_entry(entry)
+            try:
+                self._add_entry(entry)
+            except RecursionError:
+                found = entry.definition
+                refuse_as_too_deep(found if isinstance(found, Module) else found.scope.module)
         self._note_subclasses()
         for (definition, _), alias in self._aliases.items():
             _describe_alias(alias, self._symbols[self._names.of[definition].name])
@@ -140,7 +144,7 @@ class Builder:
                 found = self._analysis.resolver.follow(binding)
                 symbol.members[name] = self._class_member(symbol, name, found, found is binding)
         symbol.members |= {name: "" for name in classes.other_names(owner) if name[0] != "_"}
-        dynamic = classes.dynamic_names(owner)
+        dynamic = self._analysis.openness.dynamic_names(owner)
         for name in list(dynamic.deprecated):
             if name in symbol.members or classes.inherited(owner, name):
                 del dynamic.deprecated[name]  # `__getattr__` is never asked for it

@@ -1,32 +1,28 @@
-"""A class's ancestors and members, and whether those are all that it has."""
+"""A class's ancestors and members."""
 
 import ast
 import re
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
-from gemdocs_hooks.build.formats.python.decorators import SETS_ANY_NAME, Decorators
 from gemdocs_hooks.build.formats.python.definitions import (
     Binding,
     Class,
     External,
     Function,
     Variable,
-    dotted_name,
     last_name,
     string_in,
 )
-from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames, trace_getattr
-from gemdocs_hooks.build.formats.python.loading import are_stubs_vouched_for
-from gemdocs_hooks.build.formats.python.names import callee_of
-from gemdocs_hooks.build.formats.python.patches import Patches
+from gemdocs_hooks.build.formats.python.names import Resolver, callee_of
 from gemdocs_hooks.build.formats.python.scopes import comment_above
 from gemdocs_hooks.build.formats.python.skeleton import BRACKETS, STRING
-from gemdocs_hooks.build.formats.python.values import Evaluator
 
+MOST_ANCESTORS = 60
 _EMPTY_BASE = re.compile(r"builtins\.object|abc\.ABC|typing(_extensions)?\.(Generic|Protocol)")
-_PATTERN = re.compile(r"""setattr\(\s*(?:cls|self),\s*f["'](\w{3,})\{[^}]*\}(\w*)["']""")
+
 # The standard modules whose classes gain no attributes as they run, and next to none by version.
 _STEADY_MODULES = ("builtins", "collections.abc", "collections", "enum", "contextlib")
 _STAND_INS = {"NamedTuple": "tuple", "TypedDict": "dict", "Dict": "dict", "List": "list"}
@@ -38,13 +34,7 @@ _ATTRIBUTE = re.compile(
     rf"(?:\n[ \t]+(?=\"\"\")({STRING}))?",
     re.MULTILINE | re.DOTALL,
 )
-_SETS_ON_CLASS = re.compile(r"setattr\(\s*(cls|klass|type\(self\)|self\.__class__),\s*[^\s\"']")
-_SETS_ON_SELF = re.compile(r"setattr(__)?\(\s*self,.*|__dict__(\.update|\[.*\] =| =).*")
-_SETS_METHOD = re.compile(r"partial|[Mm]ethod|lambda|func|wrap|\bfn?\)|call")
-_COPYING = ("__setstate__", "__setattr__", "__copy__", "__deepcopy__", "copy")
-_SHAPES_CLASS = re.compile(
-    r"\w\[.*\] = |\.update\(|\.setdefault\(|^\s+class |new_class", re.MULTILINE
-)
+
 
 Ancestor = Class | External
 
@@ -63,19 +53,16 @@ class ClassFacts:
 
 
 class Classes:
-    def __init__(self, evaluator: Evaluator, decorators: Decorators, patches: Patches) -> None:
-        self._evaluator = evaluator
-        self._resolver = evaluator.resolver
-        self._decorators = decorators
-        self._patches = patches
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
         self._facts: dict[Class, ClassFacts] = {}
         self.other_names = cache(self._other_names)
-        self._shapes_classes = cache(self._is_shaping_metaclass)
 
     def facts(self, owner: Class) -> ClassFacts:
         if owner not in self._facts:
             self._facts[owner] = ClassFacts([], has_unknown_base=True)  # it may be its own base
-            self._facts[owner] = self._read(owner)
+            with suppress(RecursionError):
+                self._facts[owner] = self._read(owner)
         return self._facts[owner]
 
     def inherited(self, owner: Class, name: str) -> Binding | None:
@@ -107,81 +94,9 @@ class Classes:
         """The attributes that its code mentions, and that no class body declares."""
         code = "".join([method.text.body for method in _all_methods(owner)])
         names = _MENTION.findall(code) + _slots(owner)
-        if "setattr" in code:
-            names += map("*".join, _PATTERN.findall(_with_patterns_inline(code)))
         for metaclass in self.metaclasses(owner) or ():
             names += metaclass.body.names
         return [name for name in dict.fromkeys(names) if not self.inherited(owner, name)]
-
-    def dynamic_names(self, owner: Class) -> DynamicNames:
-        """`is_closed` is for the class as a whole, its ancestors aside."""
-        hook = self.facts(owner).members.get("__getattr__")
-        names = DynamicNames()
-        if hook and not hook.scope.is_stub:
-            names = trace_getattr(self._evaluator, hook)
-            # An array holds data, so none of its items is there to be called.
-            names.gives_only_items &= self._is_array(owner)
-            names.gives_only_items |= self._gives_no_callable(hook)
-        elif hook:
-            names.is_closed = False
-        stored = _stored_on_self(owner.methods())
-        if self._may_gain_methods(owner) or _SETS_METHOD.search(stored) or _is_a_bag(owner):
-            names.is_closed = names.gives_only_items = False
-        elif stored and names.is_closed:
-            names.is_closed = False
-            names.gives_only_items = True
-        return names
-
-    def _gives_no_callable(self, hook: Binding) -> bool:
-        """Whether what it gives has a `__call__` that is there only to refuse."""
-        named = (
-            hook.text.returns.strip(" '\"").partition("[")[0] if isinstance(hook, Function) else ""
-        )
-        given = self._resolver.find(named, hook.scope, in_module=True) if named else None
-        call = self.inherited(given, "__call__") if isinstance(given, Class) else None
-        return isinstance(call, Function) and call.text.returns.strip() in ("NoReturn", "Never")
-
-    def _is_array(self, owner: Class) -> bool:
-        names = ("__array__", "__array_ufunc__", "__array_priority__")
-        return any(self.inherited(owner, name) for name in names)
-
-    def _may_gain_methods(self, owner: Class) -> bool:
-        if self.facts(owner).has_unknown_base or _is_doubtful(owner) or self._patches.reach(owner):
-            return True
-        if owner.scope.is_stub and not (
-            owner.body.names and are_stubs_vouched_for(owner.scope.module)
-        ):
-            return True
-        if _shapes_itself(owner):
-            return True
-        return self._is_shaped_by_metaclass(owner) or self._is_shaped_by_helper(owner)
-
-    def _is_shaped_by_metaclass(self, owner: Class) -> bool:
-        metaclasses = self.metaclasses(owner)
-        return metaclasses is None or any(map(self._shapes_classes, metaclasses))
-
-    def _is_shaping_metaclass(self, metaclass: Class) -> bool:
-        hook = metaclass.body.names.get("__getattr__")
-        if hook and not trace_getattr(self._evaluator, hook).is_closed:
-            return True
-        sources = [
-            self._decorators.source_of(one) for one in metaclass.methods() if one is not hook
-        ]
-        source = "".join(filter(None, sources))
-        return _sets_any_name(source) or bool(_SHAPES_CLASS.search(source))
-
-    def _is_shaped_by_helper(self, owner: Class) -> bool:
-        """By a decorator, by its hook for subclasses, or by a function that it is handed to."""
-        for node in owner.decorators:
-            source = self._decorators.source(node, owner.scope)
-            if source is None or _sets_any_name(source) or "    class " in source:
-                return True
-        hook = owner.body.names.get("__init_subclass__")
-        sources = [self._decorators.source_of(hook)] if isinstance(hook, Function) else []
-        for call in owner.scope.unconditional_calls():
-            if owner.name in map(dotted_name, call.args):
-                sources.append(self._decorators.source(call, owner.scope))
-        return any(map(_sets_any_name, filter(None, sources)))
 
     def _read(self, owner: Class) -> ClassFacts:
         facts = ClassFacts([], _attributes_set_up(owner) | owner.body.names)
@@ -195,7 +110,9 @@ class Classes:
                 facts.has_unknown_base = True
             elif not _is_empty(base):
                 lines.append(self._line_of(base))
-        facts.ancestors = _merged(lines)
+        ancestors = _merged(lines)
+        facts.ancestors = ancestors[:MOST_ANCESTORS]
+        facts.has_unknown_base |= len(ancestors) > MOST_ANCESTORS
         return facts
 
     def _base(self, node: ast.expr, owner: Class) -> Ancestor | None:
@@ -241,42 +158,6 @@ def _all_methods(owner: Class) -> list[Function]:
     return owner.methods() + [rival for rival in rivals if isinstance(rival, Function)]
 
 
-def _shapes_itself(owner: Class) -> bool:
-    if "__getattribute__" in owner.body.names:
-        return True
-    bodies = [method.text.body for method in owner.methods() if "setattr" in method.text.body]
-    if any(_SETS_ON_CLASS.search(_without_known_names(body)) for body in bodies):
-        return True
-    statements = " ".join(map(ast.dump, owner.body.effects))
-    return bool(re.search(r"id='(locals|vars|exec)'", statements))
-
-
-def _stored_on_self(methods: list[Function]) -> str:
-    """The lines that give an instance attributes whose names they do not spell out."""
-    lines = []
-    for method in methods:
-        body = method.text.body
-        if method.name not in _COPYING and ("setattr" in body or "__dict__" in body):
-            lines += [found[0] for found in _SETS_ON_SELF.finditer(body)]
-    return "\n".join(line for line in lines if not re.search(r"""(self, |\[)["']\w+["']""", line))
-
-
-def _is_a_bag(owner: Class) -> bool:
-    """Whether it takes on attributes of its user's choice, which may well be functions."""
-    for method in owner.methods():
-        body = method.text.body
-        if method.name == "__new__" and _sets_any_name(body):
-            return True
-        takes_new_names = method.name == "__init__" or "not hasattr(self" in body
-        if takes_new_names and _stored_on_self([method]):
-            return True
-    return False
-
-
-def _is_doubtful(owner: Class) -> bool:
-    return owner.is_uncertain or owner.is_for_typing_only
-
-
 def _attributes_set_up(owner: Class) -> dict[str, Binding]:
     """Those that `__init__` assigns with a type or a doc."""
     initialiser = owner.body.names.get("__init__")
@@ -299,23 +180,6 @@ def _describe_attribute(variable: Variable, found: re.Match[str]) -> None:
     variable.doc = doc.strip('"')
     if "#:" in body and not doc:
         variable.doc = comment_above(body.split("\n"), body.count("\n", 0, found.start()))
-
-
-def _sets_any_name(code: str) -> bool:
-    return "setattr" in code and bool(SETS_ANY_NAME.search(_without_known_names(code)))
-
-
-def _without_known_names(code: str) -> str:
-    """Less each `setattr` that follows a pattern, or that replaces what `getattr` gave."""
-    for arguments in re.findall(r"getattr\((\w+, \w+)\)", code):
-        code = code.replace(f"setattr({arguments},", "")
-    return _PATTERN.sub("", _with_patterns_inline(code))
-
-
-def _with_patterns_inline(code: str) -> str:
-    for variable, pattern in re.findall(r'(\w+) = (f"\w{3,}\{[^}]*\}\w*")\n', code):
-        code = code.replace(f", {variable},", f", {pattern},")
-    return code
 
 
 def _slots(owner: Class) -> list[str]:

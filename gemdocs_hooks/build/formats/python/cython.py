@@ -19,7 +19,7 @@ _FUNCTION = re.compile(
 _KEPT_DECORATOR = re.compile(r"@(property|classmethod|staticmethod|\w+\.(setter|deleter))\n")
 _DOC = re.compile(rf"[rRuU]?(?:{STRING})\s*(?:{COMMENT}\s*)*\Z", re.DOTALL)
 _C_TYPE = re.compile(
-    r"(?<=[(,])(\s*)(?:[\w.]+(?:\[[^]]*\])?[ *&]+)+?(\w+)(?: (?:not|or) None)?(?=\s*[=,)])"
+    r"(?<=[(,])(\s*)(?:[\w.]+(?:\[[^]]*\])?[ *&]+)*?(\w+)(?: (?:not|or) None)?(?=\s*[=,)])"
 )
 _C_IN_BODY = re.compile(
     r"(?m)^( +)cdef\b.*\n(?:\1[] )].*\n|\n)*|<[\w.\[\]]+ ?\**>|(?<=[(, ])&(?=\w)"

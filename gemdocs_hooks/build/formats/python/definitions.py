@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass, field
 
 from gemdocs_hooks.build.ecosystems.base import Package
-from gemdocs_hooks.build.formats.python.skeleton import PARSE_ERRORS, FunctionText, parse
+from gemdocs_hooks.build.formats.python.skeleton import PARSE_ERRORS, FunctionText
 from gemdocs_hooks.build.formats.source_files import SourceFiles
 
 
@@ -115,7 +115,7 @@ class Function(Binding):
         if literal.endswith('"""') and (literal[0] == "r" or "\\" not in literal):
             return literal.lstrip("rRuU")[3:-3]
         try:
-            return docstring_in(parse(literal).body)
+            return docstring_in(ast.parse(literal).body)
         except PARSE_ERRORS:
             return ""
 
@@ -126,7 +126,7 @@ class Function(Binding):
         """The whole function, parsed now."""
         source = f"def f({self.text.parameters}):\n{self.text.body}"
         try:
-            tree = parse(source if self.text.body.strip() else source + " pass").body[0]
+            tree = ast.parse(source if self.text.body.strip() else source + " pass").body[0]
         except PARSE_ERRORS:
             return None
         return tree if isinstance(tree, ast.FunctionDef) else None

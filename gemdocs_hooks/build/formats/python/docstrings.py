@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
-from inspect import cleandoc
 
 from gemdocs_hooks.build.formats.python import doc_blocks
 from gemdocs_hooks.build.formats.python.doc_blocks import Lines, fenced, list_item
 from gemdocs_hooks.build.formats.python.inline_markup import plain_inline
 
 LONGEST_SUMMARY = 300
+LONGEST_DOCSTRING = 200_000
 _DEEPEST_BLOCK = 12
 _PARAMETER_SECTIONS = {
     *("args", "arguments", "parameters", "params", "other parameters"),
@@ -32,7 +32,7 @@ _GOOGLE_ITEM = re.compile(
 )
 _NUMPY_ITEM = re.compile(r"([^:]*?)(?:\s*:(?:\s+|$)(.*))?")
 _UNDERLINE = re.compile(r"([-=~^*+#\"'])\1{2,}")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?=\s+[^a-z])")
+_SENTENCE_END = re.compile(r"\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?= +[^a-z ])")
 _NOT_PROSE = ("```", "- `", "**", "Added in version", "Changed in version", "|")
 
 
@@ -50,7 +50,7 @@ class Doc:
     def summary(self) -> str:
         prose = (block for block in self.blocks if not block.startswith(_NOT_PROSE))
         first = next(prose, "").partition("\n")[0]
-        if end := _SENTENCE_END.search(first):
+        if ". " in first and (end := _SENTENCE_END.search(first)):
             first = first[: end.end()]
         if len(first) > LONGEST_SUMMARY:
             return first[:LONGEST_SUMMARY].rpartition(" ")[0] + "…"
@@ -60,9 +60,10 @@ class Doc:
 def read_docstring(raw: str) -> Doc:
     doc = Doc()
     if "\n" not in raw and not raw.startswith((":", "..")):
-        doc.blocks = [plain_inline(raw.strip())] if raw.strip() else []
+        doc.blocks = [plain_inline(raw[:LONGEST_DOCSTRING].strip())] if raw.strip() else []
         return doc
-    lines = list(map(str.rstrip, cleandoc(raw).split("\n")))
+    first, *others = map(str.rstrip, raw[:LONGEST_DOCSTRING].expandtabs().split("\n"))
+    lines = [first.lstrip(), *doc_blocks.dedented(others)]
     doc.blocks = _Reader(lines, doc, 0).blocks()
     return doc
 

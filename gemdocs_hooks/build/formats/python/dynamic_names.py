@@ -66,7 +66,7 @@ def trace_getattr(evaluator: Evaluator, binding: Binding) -> DynamicNames:
     tracer = _Tracer(evaluator)
     try:
         return tracer.names_given_by(binding)
-    except (TooComplexError, Raised):
+    except (TooComplexError, Raised, RecursionError):
         return DynamicNames(is_closed=False)
 
 

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from importlib.util import decode_source
+from io import BytesIO
+from tokenize import detect_encoding
 
 from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.ecosystems.python.packages import module_of
@@ -23,6 +24,7 @@ class Loader:
         self._request = request
         self._opened: dict[str, PackageCode] = {}
         self._absent: set[str] = set()
+        self._texts: dict[str, str | None] = {}
         self._scopes: dict[str, Scope | None] = {}
         self.own = self._open(request.package)
 
@@ -40,14 +42,9 @@ class Loader:
         return list(filter(None, self._scopes.values()))
 
     def text(self, module: Module, file: str) -> str | None:
-        data = module.code.files.read(file) if file else None
-        if data is None:
-            return None
-        try:
-            return decode_source(data)
-        except (SyntaxError, ValueError, LookupError) as error:
-            module.code.files.refuse(file, f"it cannot be decoded: {error}")
-            return None
+        if file not in self._texts:
+            self._texts[file] = _decoded(module.code.files, file) if file else None
+        return self._texts[file]
 
     def neighbours_module(self, path: str, importer: PackageCode, may_open: bool) -> Module | None:
         """The innermost module on a dotted path that leads into another package."""
@@ -95,6 +92,11 @@ class Loader:
         return code
 
 
+def refuse_as_too_deep(module: Module) -> None:
+    """Names that lead on and on cost what was being read of their module, and not the package."""
+    module.code.files.refuse(module.source_file or module.stub_file, "its names nest too deeply")
+
+
 def is_standard(path: str) -> bool:
     return path.partition(".")[0] in _STANDARD
 
@@ -109,6 +111,15 @@ def names_on_disk(module: Module) -> list[str]:
         return []
     importable = [name for name in entries if "." not in name or name.endswith(_SUFFIXES)]
     return sorted(name.partition(".")[0] for name in importable)
+
+
+def _decoded(files: SourceFiles, file: str) -> str | None:
+    data = files.read(file)
+    try:
+        return None if data is None else data.decode(detect_encoding(BytesIO(data).readline)[0])
+    except (SyntaxError, ValueError, LookupError) as error:
+        files.refuse(file, f"it cannot be decoded: {error}")
+        return None
 
 
 def _innermost(code: PackageCode, path: str) -> Module | None:

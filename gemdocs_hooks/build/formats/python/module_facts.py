@@ -1,5 +1,6 @@
 """Whether a module's names are all known, and which ones it makes as it runs."""
 
+from functools import cache
 from typing import Any
 
 from gemdocs_hooks.build.formats.python.decorators import Decorators
@@ -21,8 +22,9 @@ class ModuleFacts:
         self._decorators = decorators
         self._patched = patched
         self._made: dict[Module, DynamicNames] = {}
+        self.dynamic_names = cache(self._dynamic_names)
 
-    def dynamic_names(self, module: Module) -> DynamicNames:
+    def _dynamic_names(self, module: Module) -> DynamicNames:
         """What it has beside its bindings. `is_closed` is for the module as a whole."""
         made = self._made_by_statements(module)
         scope = self._resolver.loader.main_scope(module)

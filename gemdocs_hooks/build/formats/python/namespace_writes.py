@@ -86,7 +86,8 @@ class NamespaceWrites:
         if "global " in bodies:
             names = re.findall(r"\w+", " ".join(_GLOBAL.findall(bodies)))
             self._made.given |= dict.fromkeys(sorted(set(names) - self._scope.names.keys()))
-        if ("globals()" in bodies or "__name__" in bodies) and _WRITES_NAMESPACE.search(bodies):
+        is_mentioned = "globals()" in bodies or "[__name__]" in bodies or "e(__name__)" in bodies
+        if is_mentioned and _WRITES_NAMESPACE.search(bodies):
             self._made.is_closed = False
 
     def _functions(self) -> list[Function]:

@@ -13,6 +13,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
     Module,
     Variable,
 )
+from gemdocs_hooks.build.formats.python.loading import refuse_as_too_deep
 from gemdocs_hooks.build.formats.python.publicity import Offers, is_offered
 
 Named = Module | Class | Function | Variable
@@ -84,7 +85,7 @@ class Names:
         best: dict[Named, _Offer] = {}
         queue = sorted(paths, key=lambda module: module.name.count("."))
         for module in queue:
-            for offer in self._offers(module, paths[module]):
+            for offer in self._readable_offers(module, paths[module]):
                 found = offer.entry.definition
                 if not isinstance(found, Module):
                     if found not in best or offer.rank < best[found].rank:
@@ -93,6 +94,12 @@ class Names:
                     paths[found] = offer.entry.name
                     queue.append(found)
         return best.values()
+
+    def _readable_offers(self, module: Module, path: str) -> Iterator[_Offer]:
+        try:
+            yield from self._offers(module, path)
+        except RecursionError:
+            refuse_as_too_deep(module)
 
     def _offers(self, module: Module, path: str) -> Iterator[_Offer]:
         scope = self._analysis.loader.main_scope(module)

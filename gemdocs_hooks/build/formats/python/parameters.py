@@ -17,7 +17,6 @@ from gemdocs_hooks.build.formats.python.skeleton import (
     COMMENT,
     PARSE_ERRORS,
     STRING,
-    parse,
 )
 
 _LONGEST_DETAILS = 140
@@ -116,7 +115,7 @@ def _shortened(found: re.Match[str]) -> str:
 def without_annotated(name: str, details: str) -> Parameter:
     """`Annotated[int, Doc("...")]` is an `int`, with a doc."""
     try:
-        function = parse(f"def f(x{details}\n): pass").body[0]
+        function = ast.parse(f"def f(x{details}\n): pass").body[0]
     except PARSE_ERRORS:
         return Parameter(name, compact(details))
     declared = function.args  # type: ignore[attr-defined]

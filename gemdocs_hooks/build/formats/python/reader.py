@@ -5,6 +5,7 @@ picks each one's public name, and `building` makes its symbol from what `analysi
 """
 
 import gc
+import warnings
 
 from gemdocs_hooks.build.formats.base import SymbolRequest
 from gemdocs_hooks.build.formats.python.analysis import Analysis
@@ -16,7 +17,8 @@ def read_symbols(request: SymbolRequest) -> list[Symbol]:
     was_collecting = gc.isenabled()
     gc.disable()  # nearly all that is made lives to the end, so searching for garbage is wasted
     try:
-        return Builder(Analysis(request)).symbols()
+        with warnings.catch_warnings(action="ignore"):  # of escapes such as "\d" in others' code
+            return Builder(Analysis(request)).symbols()
     finally:
         if was_collecting:
             gc.enable()

@@ -94,8 +94,7 @@ class _Collector:
                 self._bind(imported)
 
     def _function(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
-        number = ast.literal_eval(node.body[0].value)  # type: ignore[attr-defined]
-        text = self._skeleton.functions[number]
+        text = self._skeleton.text_of(node)
         is_async = isinstance(node, ast.AsyncFunctionDef)
         function = Function(
             node.name, self._scope, node.lineno, text, node.decorator_list, is_async

@@ -6,7 +6,6 @@ to be parsed only if it proves to matter. Newer syntax in a body then costs noth
 
 import ast
 import re
-import warnings
 from typing import NamedTuple
 
 _DEEPEST_BRACKETS = 10
@@ -65,11 +64,18 @@ class Skeleton:
 
     def __init__(self, source: str) -> None:
         self.functions: list[FunctionText] = []
+        source = source.replace("\r", "\n").replace("\n\f", "\n")
         try:
             self._read(source + "\n")
         except SyntaxError:  # an odd layout misleads the cutting, and unparsing tidies any layout
-            self._read(ast.unparse(parse(source)) + "\n")
+            self._read(ast.unparse(ast.parse(source)) + "\n")
         self.lines = self.text.split("\n")
+
+    def text_of(self, function: ast.FunctionDef | ast.AsyncFunctionDef) -> FunctionText:
+        place = self.lines[function.lineno - 1].rpartition("():")[2]
+        if not place.isdecimal() or int(place) >= len(self.functions):
+            raise SyntaxError(f"the definition of {function.name} is laid out oddly")
+        return self.functions[int(place)]
 
     def code(self, node: ast.expr) -> str:
         """An expression as it is written, on one line."""
@@ -83,11 +89,11 @@ class Skeleton:
     def _read(self, source: str) -> None:
         self.text = self._without_functions(source)
         try:
-            self.tree = parse(self.text)
+            self.tree = ast.parse(self.text)
         except SyntaxError:
             for pattern, older in _NEWER_SYNTAX:
                 self.text = pattern.sub(older, self.text)
-            self.tree = parse(self.text)
+            self.tree = ast.parse(self.text)
 
     def _without_functions(self, source: str) -> str:
         self.functions.clear()
@@ -101,11 +107,6 @@ class Skeleton:
             self.functions.append(_function_text(function))
             at = function.end()
         return "".join(kept) + source[at:]
-
-
-def parse(source: str) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):  # of escapes such as "\d" in others' code
-        return ast.parse(source)
 
 
 def _function_text(function: re.Match[str]) -> FunctionText:

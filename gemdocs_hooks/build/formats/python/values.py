@@ -93,7 +93,7 @@ class Evaluator:
         self.steps = 0
         try:
             return self.value(node, frame)
-        except (Raised, TooComplexError):
+        except (Raised, TooComplexError, RecursionError):
             return UNKNOWN
         finally:
             self.steps = outer_steps
