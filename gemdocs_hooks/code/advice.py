@@ -15,11 +15,11 @@ MOST_NAMES_LISTED = suggestions.MOST_NAMES_LISTED
 LONGEST_LIST = 360
 LONGEST_QUOTE = 320
 _LONGEST_DECLARATION = 100
-_MOST_BESIDE_MOVED = 6
+_MOST_BESIDE_A_FIX = 6
 
 
 _ADVISING = (
-    *("use ", "instead", "renamed", "replace", "moved", "now "),
+    *("use ", "instead", "renamed", "replace", "moved", "now ", "import "),
     *("favo", "prefer", "migrat"),
 )
 
@@ -52,6 +52,8 @@ def missing_member(
     _follow_notice(misuse, notice, holder, name)
     if not misuse.is_fix_known:
         _suggest(misuse, holder, name, usage or Usage(is_called))
+        # What the package says it has removed has not merely moved.
+        misuse.is_fix_known &= table.removal(holder, name) is None
     return misuse
 
 
@@ -61,11 +63,12 @@ def missing_module(
     """For an import path that leads nowhere. `imported` are the names that it was to give."""
     misuse = Misuse(table, line, path, f"{_release(table)} has no module `{path}`.")
     for name in imported[:MOST_INSTEAD]:
-        misuse.instead += suggestions.moved(table, name, path, wants_member=False)[:1]
+        moved = suggestions.moved(table, name, path, wants_member=False)
+        misuse.instead += sorted(moved, key=lambda symbol: symbol.kind == "module")[:1]
     if misuse.instead:
         misuse.cause += f" It has {_listed([symbol.name for symbol in misuse.instead])}."
-        misuse.is_fix_known = True
-    elif parent:
+        misuse.is_fix_known = misuse.instead[0].kind != "module"
+    if parent and not misuse.is_fix_known:
         step = path.removeprefix(parent.name)[1:].replace("/", ".").partition(".")[0]
         _suggest(misuse, parent, step, Usage())
         for name in imported[:1]:
@@ -116,6 +119,8 @@ def _list_keywords(misuse: Misuse, callee: Symbol, keyword: str, literal: str) -
     current = sorted(scores, key=scores.__getitem__, reverse=True)
     if current:
         misuse.is_fix_known = scores[current[0]] >= CLEAR_LIKENESS
+        if scores[current[0]] > 1:
+            del current[_MOST_BESIDE_A_FIX:]
         current[0] = declared.get(current[0], current[0])[:_LONGEST_DECLARATION]
         misuse.cause += f" It takes {_listed(current)}."
 
@@ -183,7 +188,7 @@ def _suggest(misuse: Misuse, holder: Symbol, name: str, usage: Usage, least: flo
     told = _told_of(misuse, holder, name)
     candidates = suggestions.nearest(misuse.table, holder, name, usage)
     if moved and holder.kind == "module":
-        candidates = candidates[:_MOST_BESIDE_MOVED]
+        candidates = candidates[:_MOST_BESIDE_A_FIX]
     nearest = [candidate for candidate in candidates if candidate.score >= least or not least]
     _tell_nearest(misuse, holder, nearest, usage)
     symbols = [candidate.symbol for candidate in nearest]
@@ -197,7 +202,7 @@ def _tell_where_it_is(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]
     moved = suggestions.moved(misuse.table, name, holder.name, not is_in_module)[:2]
     if moved:
         misuse.cause += f" It has {_listed([symbol.name for symbol in moved])}."
-        misuse.is_fix_known = is_in_module and not suggestions.is_kept_for_old_code(moved[0])
+        misuse.is_fix_known = is_in_module and suggestions.is_next_door(moved[0], holder.name)
     elif is_in_module and (path := suggestions.in_neighbour(misuse.table, name)):
         misuse.cause += f" A package that it needs has `{path}`."
         misuse.is_fix_known = True

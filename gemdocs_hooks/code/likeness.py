@@ -55,7 +55,7 @@ class Wanted:
 
     def words_and_synonyms(self) -> list[str]:
         """A name of one word has no other way to be found."""
-        return sorted(_ALIKE.get(self._letters, ())) or self.words
+        return sorted(_ALIKE.get(self._letters, ())) or list(self.words)
 
     def share_in(self, sentence: str) -> float:
         """The share of its words that a sentence has."""

@@ -7,12 +7,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-MOST_NAMES_LISTED = 12
+MOST_NAMES_LISTED = 14
+_FEW_MEMBERS = 25
 CLEAR_LIKENESS = 0.55
-_MOST_WEIGHED = 40
+_MOST_WEIGHED = 30
 _LEAST_LIKENESS = 0.2
 _LEAST_LIKENESS_ELSEWHERE = 0.36
-_MOST_ELSEWHERE = 5
+_MOST_ELSEWHERE = 4
+_PLAIN_LIKENESS = 0.9
+_MOST_BESIDE_CLEAR = 6
 _MEMBER_KINDS = ("method", "property")
 _CALLABLE_KINDS = ("function", "method", "class")
 _OLD_PLACES = (".v1.", ".legacy.", ".deprecated.", ".compat.", "/v3.", "/legacy.")
@@ -21,9 +24,7 @@ _OLD_PLACES = (".v1.", ".legacy.", ".deprecated.", ".compat.", "/v3.", "/legacy.
 class Usage:
     """How the code uses the name, which tells what kind of thing it is after."""
 
-    def __init__(
-        self, is_called: bool = False, keywords: "Sequence[str]" = (), passed_as: str = ""
-    ) -> None:
+    def __init__(self, is_called: bool = False, keywords: "Sequence[str]" = (), passed_as: str = "") -> None:
         self.is_called = is_called
         self.keywords = keywords
         self.passed_as = passed_as
@@ -48,11 +49,20 @@ def moved(table: SymbolTable, name: str, old_place: str, wants_member: bool) -> 
         place = symbol.name.rpartition(".")[0].replace(".", "_")
         return is_kept_for_old_code(symbol), -wanted.likeness(place)
 
-    return sorted(found, key=remoteness)
+    ranked = sorted(found, key=remoteness)
+    return list(dict.fromkeys(ranked[:1] + found[:1] + ranked))  # the shortest is the best known
 
 
 def is_kept_for_old_code(symbol: Symbol) -> bool:
     return any(place in symbol.name for place in _OLD_PLACES)
+
+
+def is_next_door(symbol: Symbol, old_place: str) -> bool:
+    """Whether it lies above, below or beside a place. A namesake far off may be another thing."""
+    steps = symbol.name.split(".")[:-1]
+    old_steps = old_place.split(".")
+    shared = min(len(steps), len(old_steps)) - 1
+    return steps[:shared] == old_steps[:shared] and not is_kept_for_old_code(symbol)
 
 
 def in_neighbour(table: SymbolTable, name: str) -> str:
@@ -62,17 +72,21 @@ def in_neighbour(table: SymbolTable, name: str) -> str:
 
 
 def nearest(table: SymbolTable, holder: Symbol, name: str, usage: Usage) -> list[Candidate]:
-    """The holder's likest members, and the likest functions and classes elsewhere."""
+    """The holder's likest members, and the likest functions, classes and methods elsewhere."""
     wanted = Wanted(name)
-    members = table.members(holder)
-    found = _members_like(table, members, wanted, usage)
-    known = set(members.values())
-    elsewhere = [
-        one for one in _like_elsewhere(table, holder, wanted, usage) if one.shown not in known
-    ]
-    found += _best(elsewhere)[:_MOST_ELSEWHERE]
-    others = [one for one in found if one.shown.rpartition(".")[2] != name]
-    return _best(others)[:MOST_NAMES_LISTED]
+    elsewhere = _like_elsewhere(table, holder, wanted, usage, wanted.words_and_synonyms())
+    if holder.kind != "module":
+        elsewhere += _like_elsewhere(table, holder, wanted, usage, [f".{word}" for word in wanted.words])
+    by_name = {one.shown: one for one in _members_like(table, holder, wanted, usage)}
+    by_name.pop(name, None)
+    room = len(by_name) + _MOST_ELSEWHERE
+    for candidate in _best(elsewhere):
+        last_name = candidate.shown.rpartition(".")[2]
+        if len(by_name) < room and last_name != name:
+            by_name.setdefault(last_name, candidate)
+    ranked = _best(list(by_name.values()))
+    is_clear = bool(ranked) and ranked[0].score >= _PLAIN_LIKENESS
+    return ranked[: _MOST_BESIDE_CLEAR if is_clear else MOST_NAMES_LISTED]
 
 
 def choices_for(table: SymbolTable, holder: Symbol, parameter: str) -> list[str]:
@@ -103,32 +117,30 @@ def _is_like_in_kind(symbol: Symbol, callee: Symbol) -> bool:
     return symbol.kind == callee.kind and not symbol.deprecation
 
 
-def _members_like(
-    table: SymbolTable, members: dict[str, str], wanted: Wanted, usage: Usage
-) -> list[Candidate]:
-    scores = {
-        name: wanted.likeness(name) for name in members if name[:1] != "_" and "*" not in name
-    }
-    is_few = len(scores) <= MOST_NAMES_LISTED
+def _members_like(table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage) -> list[Candidate]:
+    """Where the holder has few members of its own, even the unlike are worth naming."""
+    members = table.members(holder)
+    scores = {name: wanted.likeness(name) for name in members if name[:1] != "_" and "*" not in name}
+    own = {name for name in scores if members[name].startswith(f"{holder.name}.")}
+    few = own if len(own) <= _FEW_MEMBERS else set()
+    likest = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]
     found = []
-    for name in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]:
+    for name in dict.fromkeys([*likest, *sorted(few)]):
         symbol = table.get(members[name])
         score = scores[name] + _fitness(symbol, wanted, usage)
-        if score >= _LEAST_LIKENESS or (is_few and symbol and not symbol.deprecation):
+        if score >= _LEAST_LIKENESS or (name in few and score > -1):
             found.append(Candidate(name, symbol, score))
     return found
 
 
 def _like_elsewhere(
-    table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage
+    table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage, words: list[str]
 ) -> list[Candidate]:
-    names = {name for word in wanted.words_and_synonyms() for name in table.names_with_word(word)}
-    scores = {
-        name: wanted.likeness(name.rpartition(".")[2]) - _distance(holder.name, name)
-        for name in sorted(names)
-    }
+    scores = {}
+    for name in {name for word in words for name in table.names_with_word(word)}:
+        scores[name] = wanted.likeness(name.rpartition(".")[2]) - _distance(holder.name, name)
     found = []
-    for name in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]:
+    for name in sorted(sorted(scores), key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]:
         symbol = table.get(name)
         score = scores[name] + _fitness(symbol, wanted, usage)
         if symbol and score >= _LEAST_LIKENESS_ELSEWHERE and not is_kept_for_old_code(symbol):

@@ -14,6 +14,8 @@ ADDED_NAMES = "*"
 """A hidden symbol. Its members are the names that the package adds to objects as it runs."""
 NEIGHBOURS_NAMES = "+"
 """A hidden symbol. Its members are names of the packages that this one needs, with their paths."""
+TAKEN_MARK = "'"
+"""Ends the name of a hidden symbol whose own name another has, as a function may a module's."""
 AWAITED = "awaited"
 ENTERED = "entered"
 RECEIVER = "receiver"
@@ -147,7 +149,7 @@ class SymbolTable:
         return list(filter(None, map(self.get, names)))
 
     def names_with_word(self, word: str) -> list[str]:
-        """Public functions and classes with this among their `words_of`, the shortest first."""
+        """Functions and classes with this among their `words_of`. For methods, ask for `.word`."""
         return self._table.get(_WORD_KEY + word).decode().splitlines()
 
     def removal(self, symbol: Symbol, name: str) -> str | None:
@@ -208,8 +210,9 @@ def _lists_with(symbol: Symbol) -> list[str]:
     if not symbol.is_public:
         return []
     keys = [_NAMESAKES_KEY + symbol.last_name]
-    if symbol.kind in ("function", "class") and symbol.summary and not symbol.deprecation:
-        keys += [_WORD_KEY + word for word in set(words_of(symbol.last_name)) if len(word) > 2]
+    if symbol.kind in ("function", "class", "method") and symbol.summary and not symbol.deprecation:
+        start = _WORD_KEY + "." if symbol.kind == "method" else _WORD_KEY
+        keys += [start + word for word in set(words_of(symbol.last_name)) if len(word) > 2]
     return keys
 
 

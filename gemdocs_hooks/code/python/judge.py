@@ -13,7 +13,7 @@ from gemdocs_hooks.code.python.values import (
     SharedFolder,
     Value,
 )
-from gemdocs_hooks.core.symbols import ADDED_NAMES, RECEIVER, Symbol, SymbolTable
+from gemdocs_hooks.core.symbols import ADDED_NAMES, RECEIVER, TAKEN_MARK, Symbol, SymbolTable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,14 +59,12 @@ class Judge:
         reached: Named | None = None
         steps = path.split(".")
         for depth, step in enumerate(steps, 1):
-            symbol = table.get(".".join(steps[:depth]))
-            if reached and not symbol:
-                symbol = self._submodule(
-                    reached, step, Finding(MISSING_MODULE, line, reached, path), imported
-                )
-            reached = None
-            if symbol and symbol.kind == "module":
-                reached = Named(table, symbol, ".".join(steps[:depth]))
+            spelt = ".".join(steps[:depth])
+            symbol = _module_named(table, spelt)
+            if reached and not symbol and proofs.lacks_submodule(reached, step):
+                self.note(Finding(MISSING_MODULE, line, reached, path)).imported = imported
+            reached = Named(table, symbol, spelt) if symbol else None
+            if reached:
                 self.use(reached, line)
         return reached
 
@@ -174,16 +172,6 @@ class Judge:
         added = [table.get(ADDED_NAMES) for table in set(self._tables.values()) if table]
         return any(finding.name in symbol.members for symbol in added if symbol)
 
-    def _submodule(
-        self, parent: Named, step: str, absence: Finding, imported: list[str]
-    ) -> Symbol | None:
-        symbol = parent.symbol
-        if step in symbol.members:
-            return parent.table.get(symbol.members[step])
-        if symbol.has_all_submodules and not step.startswith("_"):
-            self.note(absence).imported = imported
-        return None
-
     def _held_by(self, attribute: Named) -> Value | None:
         """The value of a variable or a property."""
         receiver = attribute.receiver
@@ -232,3 +220,10 @@ class Judge:
                 break
             folder = os.path.dirname(folder)
         return False
+
+
+def _module_named(table: SymbolTable, path: str) -> Symbol | None:
+    symbol = table.get(path)
+    if symbol and symbol.kind != "module":
+        symbol = table.get(path + TAKEN_MARK)
+    return symbol if symbol and symbol.kind == "module" else None

@@ -5,6 +5,16 @@ from gemdocs_hooks.code.python.values import BUILT, DECLARED, Instance, Named
 _OF_EVERY_CLASS = ("mro", "register")
 
 
+def lacks_submodule(parent: Named, name: str) -> bool:
+    """For a name that has no module's symbol. Tests and compiled code are members without one."""
+    if not parent.symbol.has_all_submodules or name.startswith("_"):
+        return False
+    if name not in parent.symbol.members:
+        return True
+    member = parent.table.member(parent.symbol, name)
+    return member is not None and member.kind in ("function", "class") and member.is_public
+
+
 def lacks_member(holder: Named | Instance, name: str, is_called: bool) -> bool:
     owner = holder.named
     symbol = owner.symbol

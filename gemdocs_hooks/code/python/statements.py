@@ -82,7 +82,8 @@ class Statements(Expressions):
         for alias in node.names:
             found = self.judge.module(alias.name, alias.lineno, [])
             if alias.asname:
-                self.scope.bind(alias.asname, found)
+                is_hidden = isinstance(found, Named) and found.symbol.name != alias.name
+                self.scope.bind(alias.asname, None if is_hidden else found)
             else:
                 top = self.judge.top_module(alias.name, alias.lineno)
                 self.scope.bind(alias.name.partition(".")[0], top)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 from gemdocs_hooks.build.formats.python.definitions import (
     Scope,
@@ -11,7 +12,13 @@ from gemdocs_hooks.build.formats.python.definitions import (
     dotted_name,
     string_in,
 )
-from gemdocs_hooks.build.formats.python.notices import SAYS_REMOVED, Notices, message_in, warning_in
+from gemdocs_hooks.build.formats.python.notices import (
+    SAYS_REMOVED,
+    Notices,
+    keyword_deprecated_by,
+    message_in,
+    warning_in,
+)
 from gemdocs_hooks.build.formats.python.values import UNKNOWN, Evaluator, Frame
 
 
@@ -27,6 +34,13 @@ class WarningBody:
         declared = tree.args
         names = [node.arg for node in ast.walk(declared) if isinstance(node, ast.arg)]
         self._frame = Frame(scope, dict.fromkeys(names, UNKNOWN))
+        self._keywords = set(defaults_of(tree))
+        """With each string in it, if it takes other keywords too."""
+        if declared.kwarg:
+            self._keywords.update(
+                string_in(node) for node in ast.walk(tree) if isinstance(node, ast.Constant)
+            )
+        self._keywords.discard("")
         self._others = declared.kwarg.arg if declared.kwarg else None
         self._holders = {name: (name, value) for name, value in defaults_of(tree).items()}
         """For a variable, the keyword that it holds and its value when that is not given."""
@@ -39,6 +53,14 @@ class WarningBody:
             elif (warning := self._warning(statement)) and not may_have_left:
                 self._notices.whole = self._notices.whole or warning
             may_have_left = may_have_left or _may_return(statement)
+        for statement in _nested_statements(self._tree.body):
+            self._note_stated(self._warning(statement))
+
+    def _note_stated(self, warning: str) -> None:
+        """A warning that calls a keyword deprecated outright holds under any condition."""
+        keyword = keyword_deprecated_by(warning)
+        if keyword in self._keywords and keyword != self._tree.name:
+            self._notices.deprecated.setdefault(keyword, warning)
 
     def _warning(self, statement: ast.stmt) -> str:
         if isinstance(statement, ast.Assign):
@@ -116,3 +138,12 @@ def _may_return(statement: ast.stmt) -> bool:
 
 def _alternatives(test: ast.expr) -> list[ast.expr]:
     return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) else [test]
+
+
+def _nested_statements(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """Those inside `if` statements, in order."""
+    for statement in statements:
+        if isinstance(statement, ast.If):
+            for inner in statement.body + statement.orelse:
+                yield inner
+                yield from _nested_statements([inner])

@@ -20,7 +20,7 @@ from gemdocs_hooks.build.formats.python.naming import Entry, Named, Names
 from gemdocs_hooks.build.formats.python.neighbours_names import neighbours_names
 from gemdocs_hooks.build.formats.python.notices import tidied
 from gemdocs_hooks.build.formats.python.value_types import ValueType
-from gemdocs_hooks.core.symbols import ADDED_NAMES, NEIGHBOURS_NAMES, Symbol
+from gemdocs_hooks.core.symbols import ADDED_NAMES, NEIGHBOURS_NAMES, TAKEN_MARK, Symbol
 
 MOST_SUBCLASS_MEMBERS = 600
 # The special methods that tell what a value is once it has been called, entered or indexed.
@@ -175,7 +175,7 @@ class Builder:
         if not entry:
             return ""
         own_name = f"{holder.name}.{name}"
-        is_renamed = is_offered and not entry.name.rstrip("'").endswith(f".{name}")
+        is_renamed = is_offered and not entry.name.rstrip(TAKEN_MARK).endswith(f".{name}")
         if not is_renamed or isinstance(found, Module):
             return entry.name
         key = (entry.definition, name)
@@ -199,7 +199,7 @@ class Builder:
         """It is the way to the thing that is deprecated here, and not the thing."""
         own_name = f"{holder.name}.{name}"
         while own_name in self._names.taken:
-            own_name += "'"
+            own_name += TAKEN_MARK
         symbol = self._new(own_name, "variable", holder.is_public and own_name.endswith(name))
         symbol.deprecation = message
         symbol.signature = name

@@ -61,13 +61,17 @@ class ClassOpenness:
         return names
 
     def _gives_no_callable(self, hook: Binding) -> bool:
-        """Whether what it gives has a `__call__` that is there only to refuse."""
-        named = (
-            hook.text.returns.strip(" '\"").partition("[")[0] if isinstance(hook, Function) else ""
-        )
-        given = self._resolver.find(named, hook.scope, in_module=True) if named else None
-        call = self._classes.inherited(given, "__call__") if isinstance(given, Class) else None
-        return isinstance(call, Function) and call.text.returns.strip() in ("NoReturn", "Never")
+        """Whether what it gives has no `__call__`, or one that is there only to refuse."""
+        returns = hook.text.returns if isinstance(hook, Function) else ""
+        named = re.fullmatch(r"""[ "']*([\w.]+)(\[\w+\])?[ "']*""", returns)
+        given = self._resolver.find(named[1], hook.scope, in_module=True) if named else None
+        if not isinstance(given, Class):
+            return False
+        call = self._classes.inherited(given, "__call__")
+        if isinstance(call, Function):
+            return call.text.returns.strip() in ("NoReturn", "Never")
+        lineage = [given, *self._classes.facts(given).classes]
+        return not call and not any(self._classes.facts(one).has_unknown_base for one in lineage)
 
     def _is_array(self, owner: Class) -> bool:
         names = ("__array__", "__array_ufunc__", "__array_priority__")

@@ -10,7 +10,9 @@ _DEEPEST_INCLUDE = 3
 _INCLUDE = re.compile(r"""^include ["']([\w./-]+)["']""", re.MULTILINE)
 _STATEMENT = re.compile(rf"(?>(?:@{LINE})*){LINE}(?>(?:(?=[ \t\n#)\]}}]){LINE})*)", re.DOTALL)
 _DECORATORS = r"(?P<decorators>(?:@[^\n]*\n)*)"
-_CLASS = re.compile(rf"{_DECORATORS}(?:cdef (?:\w+ )*?)?class (?P<head>\w+(?:\([^)]*\))?)[^:]*:")
+_CLASS = re.compile(
+    rf"{_DECORATORS}(?:cdef (?:\w+ )*?)?class (?P<head>\w+(?:(?=\(){BRACKETS})?)[^:]*:"
+)
 _FUNCTION = re.compile(
     rf"{_DECORATORS}(?:def|cpdef)[ \t][^(\n]*?(?P<name>\w+) *(?=\()"
     rf"(?P<parameters>{BRACKETS})[^:]*:",

@@ -15,6 +15,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
 )
 from gemdocs_hooks.build.formats.python.loading import refuse_as_too_deep
 from gemdocs_hooks.build.formats.python.publicity import Offers, is_offered
+from gemdocs_hooks.core.symbols import TAKEN_MARK
 
 Named = Module | Class | Function | Variable
 
@@ -56,9 +57,11 @@ class Names:
         """Unless it has a name already."""
         if definition not in self.of:
             while name in self.taken:
-                name += "'"
+                name += TAKEN_MARK
             self.taken.add(name)
-            self.of[definition] = Entry(name, definition, is_public and not name.endswith("'"))
+            self.of[definition] = Entry(
+                name, definition, is_public and not name.endswith(TAKEN_MARK)
+            )
             self.entries.append(self.of[definition])
         return self.of[definition]
 
@@ -76,8 +79,7 @@ class Names:
         for offer in sorted(self._best_offers(paths), key=lambda offer: offer.rank):
             self.give(*offer.entry)
         for module, path in paths.items():
-            if path not in self.taken:  # `from .fire import fire` hides the module
-                self.give(path, module, True)
+            self.give(path, module, True)  # after `from .fire import fire`, that name is taken
         self._name_inherited_members()
 
     def _best_offers(self, paths: dict[Module, str]) -> Iterable[_Offer]:
@@ -154,7 +156,7 @@ class Names:
     def _name_inherited_members(self) -> None:
         """A member of a base that lies deeper, or is private, is named as its heir has it."""
         unnamed: dict[Class, dict[str, Binding]] = {}
-        for host, owner in sorted(self._hosts(), key=_prominence):
+        for host, owner in sorted(self._hosts(), key=self._prominence):
             overridden: list[dict[str, Binding]] = []
             for holder in (owner, *self._analysis.classes.facts(owner).classes):
                 members = self._analysis.classes.facts(holder).members
@@ -172,9 +174,20 @@ class Names:
                 if held and isinstance(held.of, Class) and held.of not in self.of:
                     yield entry.name, held.of
 
+    def _remoteness(self, name: str) -> tuple[int, int]:
+        return self._import_place(name), name.count(".")
+
+    def _prominence(self, host: tuple[str, Class]) -> tuple[tuple[int, int], int]:
+        name, owner = host
+        return self._remoteness(name), -len(owner.body.names)
+
     def _is_less_known(self, holder: Class, host: str) -> bool:
         entry = self.of.get(holder)
-        return not entry or not entry.is_public or entry.name.count(".") > host.count(".")
+        return (
+            not entry
+            or not entry.is_public
+            or self._remoteness(entry.name) > self._remoteness(host)
+        )
 
     def _adopt(
         self, host: str, unnamed: dict[str, Binding], overridden: list[dict[str, Binding]]
@@ -184,10 +197,6 @@ class Names:
                 member = unnamed.pop(name)
                 if name[0] != "_" and self._analysis.resolver.follow(member) is member:
                     self.give(f"{host}.{name}", member, True)
-
-
-def _prominence(host: tuple[str, Class]) -> tuple[int, int]:
-    return host[0].count("."), -len(host[1].body.names)
 
 
 def _unknown(binding: Binding) -> Variable:

@@ -44,6 +44,10 @@ _CONDITION = re.compile(
     r"(?i)deprecated (for|if|on|with|outside|unless|to)\b(?! removal)|will be deprecated"
     r"|\b(when|without|passing|calling)\b"
 )
+_STATES_KEYWORD = re.compile(
+    rf"(?i)(?:the )?(?:(?:{_THING}) )?\W?(\w+)\W?(?: (?:{_THING}|kwarg)){{0,2}}"
+    r"(?: (?:to|of|in|for)(?: \S+){1,2})? (?:is|has been|was) deprecated"
+)
 _PARTIAL = re.compile(
     r"\b(passing|calling|using|support(s|ing)? for|default|positional(ly)?|behaviou?r|values|when"
     r"|as an?|type of|strings?|integers?)\b|['\"]\w+['\"]`? (is|are|and)",
@@ -166,6 +170,12 @@ def _opening(texts: list[tuple[str, str]], sentences: list[str]) -> str:
 
 def _sentence(text: str) -> str:
     return text if text.endswith((".", "!")) else text + "."
+
+
+def keyword_deprecated_by(warning: str) -> str:
+    """The name that a warning such as "The 'x' argument is deprecated" is about, or ""."""
+    found = _STATES_KEYWORD.match(warning)
+    return found[1] if found and not _CONDITION.search(warning.partition(". ")[0]) else ""
 
 
 def notice_in_prose(doc: str, name: str, parameters: Iterable[str]) -> str:

@@ -23,7 +23,7 @@ _HOOKS_IMPORTS = re.compile(
     r"|declare_namespace"
 )
 _MADE_MODULE = re.compile(r"""modules\[f?["']([\w.]+)\.[\w{}]+["']\] *=""")
-_ADDS_DOC = re.compile(r"\n(?:\w+\.)*_*(?:add|set)_?(?:new)?_?doc\w*\(")
+_ADDS_DOC = re.compile(r"(?m)^(?:\w+\.)*_*(?:add|set)_?(?:new)?_?doc\w*\(")
 _IS_ADDING_DOC = re.compile(r"_*(add|set)_?(new)?_?doc\w*")
 
 

@@ -70,6 +70,8 @@ class Offers:
             return False
         if binding.is_starred and not self._is_offered_at_source(binding):
             return False
+        if binding.scope.is_stub and not binding.is_starred:
+            return False  # a stub says `import a as a` when it means it
         if binding.module.partition(".")[0] != self._module.name.partition(".")[0]:
             return self._passes_on(binding)
         return self._gathers(binding)
@@ -103,7 +105,9 @@ class Offers:
 
     def is_possible(self, binding: Binding) -> bool:
         """Whether it counts if no module offers the same thing clearly."""
-        is_own = isinstance(binding, Import) and binding.module in self._module.code.modules
+        if not isinstance(binding, Import) or binding.scope.is_stub:
+            return False
+        is_own = binding.module in self._module.code.modules
         return (
             is_own and self._module.is_package and not self.listed and self._is_there(binding.name)
         )

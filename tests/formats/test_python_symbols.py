@@ -1,0 +1,321 @@
+"""Names, signatures and namespaces, of made-up packages and of real ones."""
+
+import importlib
+import inspect
+import sysconfig
+
+import pytest
+
+from gemdocs_hooks.build.ecosystems import python
+from gemdocs_hooks.build.formats.base import SymbolRequest
+from gemdocs_hooks.build.formats.python.reader import read_symbols
+from gemdocs_hooks.core.symbols import ADDED_NAMES
+from tests.support.python_symbols import Library
+
+
+@pytest.fixture
+def module(tmp_path):
+    return lambda source, **files: Library(
+        tmp_path, {"kiln/__init__.py": source} | {f"kiln/{n}.py": text for n, text in files.items()}
+    )
+
+
+def test_each_thing_has_the_name_that_people_import(tmp_path):
+    library = Library(
+        tmp_path,
+        {
+            "kiln/__init__.py": """
+                import os
+                from typing import TYPE_CHECKING
+                from ._core import Kiln, fire as burn
+                from .glazes import *
+                from clay import Clay as Clay, wedge
+                from . import cool
+                from .cool import cool
+            """,
+            "kiln/_core.py": """
+                class _Base:
+                    def load(self): ...
+                class Kiln(_Base): ...
+                def fire(): ...
+                def helper(): ...
+            """,
+            "kiln/glazes.py": "__all__ = ['mix']\n__all__ += ['dip']\ndef mix(): ...\ndip = mix",
+            "kiln/cool.py": "def cool(): ...",
+            "kiln/tests/test_fire.py": "def test_fire(): ...",
+            "kiln/_vendor/six.py": "def wraps(): ...",
+        },
+        clay={"clay/__init__.py": "class Clay:\n  def knead(self): ...\ndef wedge(): ..."},
+    )
+    expected = "Kiln Kiln.load burn mix dip glazes cool Clay Clay.knead wedge"
+    assert library.public() == {"kiln", *(f"kiln.{name}" for name in expected.split())}
+    assert library.table.resolve("kiln.glazes.mix").name == "kiln.mix"
+    assert library.table.get("kiln").members["os"] == ""
+    assert library.symbols["kiln.burn"].file == "kiln/_core.py"
+
+
+def test_signatures_are_compact(module):
+    library = module('''
+        from typing import Annotated, overload
+        from dataclasses import dataclass
+        async def fire(
+            pot,  # the thing, (fired)
+            /,
+            heat: Annotated[int, Doc("How hot.")] = 900,
+            *,
+            cone: Literal[
+                "a", "b",
+            ] = "a",  # noqa: X
+        ) -> "Pot": ...
+        @overload
+        def weigh(pot: int) -> int: ...
+        @overload
+        def weigh(pot: str, unit: str) -> str: ...
+        def weigh(*args, **kwargs): ...
+        @dataclass
+        class Pot:
+            size: int = 1
+            """In litres."""
+    ''')
+    fire = library.symbols["kiln.fire"]
+    assert fire.signature == (
+        'async def fire(pot, /, heat: int = 900, *, cone: Literal["a", "b"] = "a") -> "Pot"'
+    )
+    assert fire.parameters == ["heat", "cone"]
+    assert "- `heat`: How hot." in fire.doc
+    assert library.symbols["kiln.weigh"].signature.splitlines() == [
+        "def weigh(pot: int) -> int",
+        "def weigh(pot: str, unit: str) -> str",
+    ]
+    assert library.symbols["kiln.Pot"].signature == "class Pot(size: int = 1)"
+    assert library.symbols["kiln.Pot.size"].doc == "In litres."
+
+
+WRAPPER = "def wrap(f):\n  def inner(*a, **k):\n    {}\n    return f(*a, **k)\n  return inner\n"
+KEYWORDS = {
+    "def f(a, *rest, b=1): ...": ["a", "b"],
+    "def f(a, **others): print(others)": None,
+    "def g(b): ...\ndef f(a, **k):\n  k.pop('c', 0)\n  return g(**k)": ["a", "c", "b"],
+    "def g(b): ...\ndef f(g, **k):\n  return g(**k)": None,
+    "class B:\n  def __init__(self, b): ...\n"
+    "class f(B):\n  def __init__(self, a, **k):\n    super().__init__(**k)": ["a", "b"],
+    WRAPPER.format("pass") + "@wrap\ndef f(a): ...": ["a"],
+    WRAPPER.format("k.pop('b')") + "@wrap\ndef f(a): ...": None,
+    "from absent import wrap\n@wrap\ndef f(a): ...": None,
+    "import sys\nif sys.platform:\n  def f(a): ...\nelse:\n  def f(b): ...": None,
+    "class M(type):\n  def __call__(cls, **k): ...\n"
+    "class f(metaclass=M):\n  def __init__(self, a): ...": None,
+}
+
+
+@pytest.mark.parametrize(("source", "keywords"), KEYWORDS.items())
+def test_keywords_are_listed_only_when_they_are_all(module, source, keywords):
+    assert module(source).symbols["kiln.f"].parameters == keywords
+
+
+MODULES = {
+    "x = 1": True,
+    "for name in ('a', 'b'):\n  globals()[name] = 1": True,
+    "def __getattr__(name):\n  if name == 'a':\n    return 1\n  raise AttributeError(name)": True,
+    "import logging\nlog = logging.getLogger(__name__)": True,
+    "def __getattr__(name):\n  return make(name)": False,
+    "def __getattr__(n):\n  if n.startswith('a'):\n    return 1\n  raise AttributeError": False,
+    "T = {'a': 1}\ndef add(k):\n  T[k] = 1\ndef __getattr__(name):\n  return T[name]": False,
+    "from absent import *": False,
+    "globals().update(made())": False,
+    "def add(name):\n  globals()[name] = 1": False,
+    "import sys\nsys.modules[__name__] = Lazy()": False,
+    "import sys\ndef add(m):\n  setattr(sys.modules[m], input(), 1)\nadd(__name__)": False,
+}
+
+
+@pytest.mark.parametrize(("source", "is_closed"), MODULES.items())
+def test_a_module_is_closed_only_if_its_names_are_known(module, source, is_closed):
+    assert module(source).is_closed("kiln") == is_closed
+
+
+CLASSES = {
+    "class C(dict):\n  def __init__(self):\n    self.a = 1": True,
+    "class Protocol:\n  a = 1\nclass C(Protocol): ...": True,
+    "class C:\n  def __getattr__(self, name):\n    return self.inner(name)": False,
+    "from absent import Base\nclass C(Base): ...": False,
+    "class C:\n  def __init__(self, **k):\n    self.__dict__.update(k)": False,
+    "class C: ...\nfor name in made():\n  setattr(C, name, 1)": False,
+    "def add(cls):\n  setattr(cls, input(), 1)\n@add\nclass C: ...": False,
+}
+
+
+@pytest.mark.parametrize(("source", "is_closed"), CLASSES.items())
+def test_a_class_is_closed_only_if_its_members_are_known(module, source, is_closed):
+    library = module(source)
+    assert library.is_closed("kiln.C") == is_closed
+    assert not is_closed or "a" in library.table.members(library.table.get("kiln.C"))
+
+
+def test_getattr_tables_give_lazy_deprecated_and_removed_names(module):
+    library = module(
+        """
+        from importlib import import_module
+        from ._old import refusing
+        LAZY = {"Kiln": "._core"}
+        RENAMED = {"Oven": "Kiln"}
+        _refuse = refusing(__name__)
+        def __getattr__(name):
+            if name in RENAMED:
+                warn(f"{name} is now {RENAMED[name]}.", DeprecationWarning)
+                name = RENAMED[name]
+            if (place := LAZY.get(name)) is None:
+                return _refuse(name)
+            return getattr(import_module(place, __package__), name)
+        """,
+        _core="class Kiln: ...",
+        _old="""
+        GONE = {"kiln:bake": "Use %s." % "fire"}
+        def refusing(module):
+            def refuse(name):
+                if f"{module}:{name}" in GONE:
+                    raise ImportError(GONE[f"{module}:{name}"])
+                raise AttributeError(f"no {name}")
+            return refuse
+        """,
+    )
+    assert library.symbols["kiln.Kiln"].kind == "class"
+    assert library.symbols["kiln.Oven"].deprecation == "Oven is now Kiln."
+    assert library.symbols["kiln"].removed_members == {"bake": "Use fire."}
+    assert library.is_closed("kiln")
+
+
+DEPRECATIONS = {
+    '@deprecated("Use g.")\ndef f(): ...': "Deprecated. Use g.",
+    '@deprecated("1.2", alternative="g")\nclass f: ...': "Deprecated since 1.2. Use `g` instead.",
+    'def f():\n  text = "Call g."\n  warnings.warn(text, DeprecationWarning)': "Call g.",
+    'def f():\n  """Fire.\n\n  .. deprecated:: 2\n     Use :func:`g`.\n  """': (
+        "Deprecated since version 2: Use `g`."
+    ),
+    'f = deprecated_alias("f", "g")': "Deprecated. Use `g` instead.",
+    'def f(a):\n  if a < 0:\n    warnings.warn("No more.", DeprecationWarning)': "",
+    'def f(a):\n  if a: return\n  warnings.warn("No more.", DeprecationWarning)': "",
+    'def f():\n  warnings.warn("It may be slow.", FutureWarning)': "",
+    'def f(a):\n  """Fire.\n\n  .. deprecated:: 2\n     Passing a list is deprecated.\n  """': "",
+    'def f():\n  """Replaces the deprecated g."""': "",
+    '@overload\n@deprecated("No.")\ndef f(a): ...\n@overload\ndef f(): ...\ndef f(a=0): ...': "",
+    "@deprecate_positional_args\ndef f(a): ...": "",
+}
+
+
+@pytest.mark.parametrize(("source", "notice"), DEPRECATIONS.items())
+def test_what_is_deprecated_and_what_only_mentions_it(module, source, notice):
+    assert module(source).symbols["kiln.f"].deprecation == notice
+
+
+def test_deprecated_and_removed_parameters(module):
+    fire = module('''
+        @rename_parameter("1.0", "temp", "heat")
+        def fire(heat, cone=None, fast=False, speed=1, hours=1, **others):
+            """Fire.
+
+            Args:
+                fast: Deprecated, use `speed`.
+            """
+            if cone is not None:
+                warnings.warn("cone is going", DeprecationWarning)
+            if hours > 9:
+                warnings.warn("hours above 9 are deprecated", DeprecationWarning)
+            if "fuel" in others:
+                raise TypeError("fuel was removed")
+    ''').symbols["kiln.fire"]
+    assert fire.deprecated_parameters == {
+        "fast": "Deprecated, use `speed`.",
+        "temp": "Deprecated. Use `heat` instead.",
+        "cone": "cone is going",
+    }
+    assert fire.removed_parameters == {"fuel": "fuel was removed"}
+
+
+def test_stubs_compiled_code_and_attached_docs(tmp_path):
+    library = Library(
+        tmp_path,
+        {
+            "kiln/py.typed": "",
+            "kiln/__init__.py": '''
+                from ._fast import Pot, spin
+                from ._quick import glaze
+                def fire(heat=900):
+                    """Fire it."""
+                @copy_doc(fire)
+                def refire(): ...
+            ''',
+            "kiln/__init__.pyi": "from ._fast import Pot\ndef fire(heat: int = ...) -> Pot: ...",
+            "kiln/_fast.abi3.so": "",
+            "kiln/_fast.pyi": "class Pot:\n  size: int\ndef spin(rate: int) -> None: ...",
+            "kiln/_docs.py": 'add_newdoc("kiln", "spin", "spin(rate)\\n\\nSpin it.")',
+            "kiln/_quick.abi3.so": "",
+            "kiln/_quick.pyx": 'cimport x\ncdef int y\ninclude "glaze.pxi"\n',
+            "kiln/glaze.pxi": 'def glaze(Pot pot not None, int coats=2):\n    """Glaze it."""\n',
+        },
+    )
+    described = {name[5:]: (one.signature, one.doc) for name, one in library.symbols.items()}
+    assert described["fire"] == ("def fire(heat=900) -> Pot", "Fire it.")
+    assert described["refire"] == ("def refire()", "Fire it.")
+    assert described["spin"] == ("def spin(rate: int) -> None", "Spin it.")
+    assert described["glaze"] == ("def glaze(pot, coats=2)", "Glaze it.")
+    assert library.symbols["kiln.fire"].value_type == "kiln.Pot"
+    assert library.is_closed("kiln.Pot")
+
+
+LAYOUTS = {
+    "newer syntax": "type Size = int\nclass Pot[T]: ...\ndef fire[T](a: T):\n  f'{a['b']}'",
+    "a string at the margin": 'def bake():\n  x = """\ndef no(): ...\n"""\ndef fire(a): ...',
+    "brackets at the margin": "def bake():\n  x = [\n1,\n]\ndef fire(a): ...",
+    "tabs and a form feed": "class Pot:\n\tdef no(self):\n\t\tpass\n\x0c\ndef fire(a): ...",
+    "saved on Windows": "\ufeffdef bake():\r\n  '''Größe \\d'''\r\ndef fire(a):\r\n  pass",
+}
+
+
+@pytest.mark.parametrize("source", LAYOUTS.values(), ids=LAYOUTS)
+def test_any_layout_is_read(module, source):
+    library = module(source)
+    assert library.symbols["kiln.fire"].parameters == ["a"]
+    assert "kiln.no" not in library.symbols
+    assert library.skipped == {}
+
+
+def test_a_bad_file_costs_only_itself_and_nothing_is_run(module, tmp_path):
+    chain = "".join(f"a{n} = a{n + 1}\n" for n in range(2000))
+    source = f"open({str(tmp_path / 'ran')!r}, 'w')\nfrom .bad import *\ndef fire(): ..."
+    library = module(source, bad="def (", deep=chain, loop="from .loop import *\nclass A(A): ...")
+    assert sorted(library.skipped) == ["kiln/bad.py", "kiln/deep.py"]
+    assert {"kiln.fire", "kiln.loop.A"} <= library.public()
+    assert not library.is_closed("kiln")
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("name", ["click", "httpx", "pydantic", "pyyaml", "rich"])
+def test_real_packages_agree_with_importing_them(tmp_path, monkeypatch, name):
+    (tmp_path / "requirements.txt").write_text(name)
+    monkeypatch.setenv("VIRTUAL_ENV", sysconfig.get_path("data"))
+    (package,) = python.stack(tmp_path).packages
+    found = read_symbols(SymbolRequest(package, python.neighbour, lambda *why: pytest.fail(why[1])))
+    symbols = {symbol.name: symbol for symbol in found}
+    top = symbols[package.import_names[0]]
+    real = importlib.import_module(top.name)
+    assert top.is_closed
+    assert _public(dir(real)) <= top.members.keys() | symbols[ADDED_NAMES].members.keys()
+    compared = 0
+    for member, target in top.members.items():
+        symbol = symbols.get(target)
+        if symbol and symbol.parameters is not None and member in vars(real):
+            assert _keywords(getattr(real, member)) <= set(symbol.parameters), target
+            compared += 1
+    assert compared > 3
+
+
+def _public(names):
+    return {name for name in names if not name.startswith("_")}
+
+
+def _keywords(function):
+    declared = inspect.signature(function).parameters.values()
+    return {
+        one.name for one in declared if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)
+    }
