@@ -24,7 +24,9 @@ _OLD_PLACES = (".v1.", ".legacy.", ".deprecated.", ".compat.", "/v3.", "/legacy.
 class Usage:
     """How the code uses the name, which tells what kind of thing it is after."""
 
-    def __init__(self, is_called: bool = False, keywords: "Sequence[str]" = (), passed_as: str = "") -> None:
+    def __init__(
+        self, is_called: bool = False, keywords: "Sequence[str]" = (), passed_as: str = ""
+    ) -> None:
         self.is_called = is_called
         self.keywords = keywords
         self.passed_as = passed_as
@@ -76,7 +78,9 @@ def nearest(table: SymbolTable, holder: Symbol, name: str, usage: Usage) -> list
     wanted = Wanted(name)
     elsewhere = _like_elsewhere(table, holder, wanted, usage, wanted.words_and_synonyms())
     if holder.kind != "module":
-        elsewhere += _like_elsewhere(table, holder, wanted, usage, [f".{word}" for word in wanted.words])
+        elsewhere += _like_elsewhere(
+            table, holder, wanted, usage, [f".{word}" for word in wanted.words]
+        )
     by_name = {one.shown: one for one in _members_like(table, holder, wanted, usage)}
     by_name.pop(name, None)
     room = len(by_name) + _MOST_ELSEWHERE
@@ -102,35 +106,47 @@ def choices_for(table: SymbolTable, holder: Symbol, parameter: str) -> list[str]
 def related_to_call(table: SymbolTable, callee: Symbol, keyword: str, literal: str) -> list[Symbol]:
     """What beside a function may have taken over the work of one of its keywords."""
     holder = table.get(callee.name.rpartition(".")[0])
-    if not holder:
-        return []
-    own = callee.last_name
-    hints = [hint for hint in (literal.strip("'\"").lower(), keyword) if len(hint) > 3]
+    members = table.members(holder) if holder else {}
+    related = []
+    for name in _related_names(
+        list(members), callee.last_name, [literal.strip("'\"").lower(), keyword]
+    ):
+        symbol = table.get(members[name])
+        if symbol and symbol.kind == callee.kind and not symbol.deprecation:
+            related.append(symbol)
+    return related[:2]
+
+
+def _related_names(names: list[str], own: str, hints: list[str]) -> list[str]:
+    """Those that the call spells out, and then the variants of the function's own name."""
+    spelt_out = [hint for hint in hints if len(hint) > 3 and hint in names]
+    variants = [name for name in names if own in name and name != own] if len(own) > 4 else []
+    return spelt_out + sorted(variants, key=len)
+
+
+def _members_like(
+    table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage
+) -> list[Candidate]:
     members = table.members(holder)
-    names = [hint for hint in hints if hint in members]
-    names += sorted((name for name in members if len(own) > 4 and own in name), key=len)
-    symbols = filter(None, (table.get(members[name]) for name in names if name != own))
-    return [symbol for symbol in symbols if _is_like_in_kind(symbol, callee)][:2]
-
-
-def _is_like_in_kind(symbol: Symbol, callee: Symbol) -> bool:
-    return symbol.kind == callee.kind and not symbol.deprecation
-
-
-def _members_like(table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage) -> list[Candidate]:
-    """Where the holder has few members of its own, even the unlike are worth naming."""
-    members = table.members(holder)
-    scores = {name: wanted.likeness(name) for name in members if name[:1] != "_" and "*" not in name}
-    own = {name for name in scores if members[name].startswith(f"{holder.name}.")}
-    few = own if len(own) <= _FEW_MEMBERS else set()
+    scores = {
+        name: wanted.likeness(name) for name in members if name[:1] != "_" and "*" not in name
+    }
+    few = _if_few(holder, members)
     likest = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]
     found = []
-    for name in dict.fromkeys([*likest, *sorted(few)]):
+    for name in dict.fromkeys(likest + few):
         symbol = table.get(members[name])
         score = scores[name] + _fitness(symbol, wanted, usage)
         if score >= _LEAST_LIKENESS or (name in few and score > -1):
             found.append(Candidate(name, symbol, score))
     return found
+
+
+def _if_few(holder: Symbol, members: dict[str, str]) -> list[str]:
+    """Where the holder has few members of its own, even the unlike are worth naming."""
+    own = [name for name, target in members.items() if target == f"{holder.name}.{name}"]
+    public = [name for name in own if name[:1] != "_" and "*" not in name]
+    return public if len(public) <= _FEW_MEMBERS else []
 
 
 def _like_elsewhere(

@@ -304,7 +304,8 @@ def test_real_packages_agree_with_importing_them(tmp_path, monkeypatch, name):
     compared = 0
     for member, target in top.members.items():
         symbol = symbols.get(target)
-        if symbol and symbol.parameters is not None and member in vars(real):
+        is_current = symbol and not symbol.deprecation
+        if is_current and symbol.parameters is not None and hasattr(real, member):
             assert _keywords(getattr(real, member)) <= set(symbol.parameters), target
             compared += 1
     assert compared > 3

@@ -5,6 +5,7 @@ in for `ast`. A file that imports no dependency is not even parsed.
 """
 
 import _warnings
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,13 +39,15 @@ def misuses(text: str, path: str, table_for: "TableFinder") -> "list[Misuse]":
 def _parsed(text: str) -> "Any":
     import _ast
 
-    _warnings.filters.insert(0, _NO_WARNINGS)  # of escapes such as "\d", which would go to stderr
+    # An escape such as "\d" would be warned of on stderr.
+    filters = sys.modules.get("warnings", _warnings).filters
+    filters.insert(0, _NO_WARNINGS)
     try:
         return compile(text, "<checked>", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
     except (ValueError, MemoryError) as error:
         raise SyntaxError from error
     finally:
-        _warnings.filters.remove(_NO_WARNINGS)
+        filters.remove(_NO_WARNINGS)
 
 
 def _may_import_dependency(text: str, table_for: "TableFinder") -> bool:

@@ -21,6 +21,7 @@ from gemdocs_hooks.build.formats.python.scopes import comment_above
 from gemdocs_hooks.build.formats.python.skeleton import BRACKETS, STRING
 
 MOST_ANCESTORS = 60
+_LONGEST_INITIALISER = 50_000
 _EMPTY_BASE = re.compile(r"builtins\.object|abc\.ABC|typing(_extensions)?\.(Generic|Protocol)")
 
 # The standard modules whose classes gain no attributes as they run, and next to none by version.
@@ -161,7 +162,7 @@ def _all_methods(owner: Class) -> list[Function]:
 def _attributes_set_up(owner: Class) -> dict[str, Binding]:
     """Those that `__init__` assigns with a type or a doc."""
     initialiser = owner.body.names.get("__init__")
-    if not isinstance(initialiser, Function):
+    if not isinstance(initialiser, Function) or len(initialiser.text.body) > _LONGEST_INITIALISER:
         return {}
     attributes: dict[str, Binding] = {}
     for found in _ATTRIBUTE.finditer(initialiser.text.body):

@@ -30,7 +30,7 @@ _ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?) +([\w-]+)[\w ]*(?:"(.*)")?')
 _GOOGLE_ITEM = re.compile(
     r"(?:[-*] )?[*`]*?(\*{0,2}[\w.]+)[*`]*\s*(?:\((.*?)\))?\s*(?::|-\s)\s*(.*)"
 )
-_NUMPY_ITEM = re.compile(r"([^:]*?)(?:\s*:(?:\s+|$)(.*))?")
+_NUMPY_ITEM = re.compile(r"([^:]++)(?::(?:\s+|$)(.*))?")
 _UNDERLINE = re.compile(r"([-=~^*+#\"'])\1{2,}")
 _SENTENCE_END = re.compile(r"\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?= +[^a-z ])")
 _NOT_PROSE = ("```", "- `", "**", "Added in version", "Changed in version", "|")
@@ -155,7 +155,7 @@ class _Reader:
         lines = self._lines
         while lines.skip_blank() and not _UNDERLINE.fullmatch(lines.following):
             found = _NUMPY_ITEM.fullmatch(plain_inline(lines.current))
-            if not found or not doc_blocks.is_list_of_names(found[1]):
+            if not found or not doc_blocks.is_list_of_names(found[1].rstrip()):
                 return
             if section == "see also":
                 self._add_item(found[1], "", lines.take_body(found[2] or ""), False)

@@ -36,6 +36,7 @@ from gemdocs_hooks.build.formats.python.values import (
 )
 
 _DEEPEST_CALL = 4
+_MOST_NAMES_TRACED = 3000
 
 
 @dataclass
@@ -89,7 +90,9 @@ class _Tracer:
         names = DynamicNames(is_closed=not given)
         names.gives_only_items = all(value is Mark.ITEM for value in given)
         refusals = {as_text(path.value) for path in paths}
-        for name in list(self._evaluator.names_tested):
+        tested = list(self._evaluator.names_tested)
+        names.given = dict.fromkeys(tested[_MOST_NAMES_TRACED:])
+        for name in tested[:_MOST_NAMES_TRACED]:
             usual = {refusal.replace(ANY_NAME, name) for refusal in refusals}
             _note(names, name, self._ask(closure, [*receiver, name]), usual)
         return names

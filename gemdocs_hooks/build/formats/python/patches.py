@@ -14,7 +14,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
 from gemdocs_hooks.build.formats.python.loading import Loader
 from gemdocs_hooks.build.formats.python.publicity import is_test
 
-_STORED_NAME = re.compile(r"\.(?<!self\.)([A-Za-z]\w*+)(?: *= |: [^=\n]++= )")
+_STORED_NAME = re.compile(r"\.(?<!self\.)([A-Za-z]\w*+)(?: *= |: [^=\n]{1,200}= )")
 _SET_NAME = re.compile(r"""setattr(?:__)?\(\s*(?:[\w.]+,\s*)?["'](\w+)["']\s*,""")
 _KEYED_NAME = re.compile(r"""(?:__dict__|modules)\[[^]\n]*?(\w+)["']\] *=""")
 _SET_ANY_NAME = re.compile(r"""setattr\(\s*(?:\w+\.)*(\w+),\s*(?!["']\w+["']\s*,|\s)""")

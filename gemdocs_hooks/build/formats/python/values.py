@@ -6,7 +6,7 @@ the marks below.
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
@@ -27,6 +27,7 @@ ANY_NAME = "\N{OBJECT REPLACEMENT CHARACTER}"
 """Stands for a name that no table holds."""
 LARGEST_VALUE = 50_000
 MOST_STEPS = 200_000
+_LONGEST_SEARCHED = 400_000
 _PLACEHOLDER = re.compile(r"\{(\w*)(![rs])?\}|%(?:\((\w+)\))?([srd])")
 _MUTATION = re.compile(r"\[.*\] *=[^=]|\.(update|add|setdefault|insert)\(")
 
@@ -120,14 +121,21 @@ class Evaluator:
         """Whether the key is in the table, if that is known."""
         if table is Mark.NAMESPACE:
             return False  # `__getattr__` is asked only for what is not there
-        if not isinstance(table, list | dict) or not all(map(is_whole_string, [key, *table])):
+        if not isinstance(table, list | dict) or not is_whole_string(key):
             return UNKNOWN
-        before, is_probe, after = key.partition(ANY_NAME)
-        if is_probe:
-            fitting = [one for one in table if one.startswith(before) and one.endswith(after)]
-            names = [one.removeprefix(before).removesuffix(after) for one in fitting]
-            self.names_tested |= dict.fromkeys(filter(str.isidentifier, names))
-        return key in table
+        if key in table:
+            return True
+        if not all(map(is_whole_string, table)):
+            return UNKNOWN
+        if ANY_NAME in key:
+            self._note_names_tested(table, key)
+        return False
+
+    def _note_names_tested(self, table: Iterable[str], key: str) -> None:
+        before, _, after = key.partition(ANY_NAME)
+        fitting = [one for one in table if one.startswith(before) and one.endswith(after)]
+        names = [one.removeprefix(before).removesuffix(after) for one in fitting]
+        self.names_tested |= dict.fromkeys(filter(str.isidentifier, names))
 
     def _variable(self, variable: Variable) -> Any:
         if variable not in self._variables:
@@ -141,6 +149,8 @@ class Evaluator:
         if not isinstance(value, list | dict):
             return value is None or isinstance(value, bool)
         text = self.resolver.loader.text(variable.scope.module, variable.scope.file) or ""
+        if len(text) > _LONGEST_SEARCHED:
+            return True
         for line in _lines_with(variable.name, text):
             before, _, after = line.partition(variable.name)
             is_nested_growth = before.isspace() and after.startswith(
