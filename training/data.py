@@ -1,40 +1,42 @@
-"""The training data, and the docs that it refers to."""
+"""The labelled prompts, and which of them are held out."""
 
 import html
 import json
-import os
 import re
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from gemdocs_hooks.build.indexing.naming import source_name_of
 from gemdocs_hooks.build.indexing.phrasings import read_phrasings
-from gemdocs_hooks.build.sync import Sync
-from gemdocs_hooks.build.workspace import Workspace
 from gemdocs_hooks.core.manifest import CLI_SOURCE
-from tests.support.packages import ROOT, TOOLS, cli_package
+from tests.support.packages import ROOT
 
 HERE = ROOT / "training"
 MODEL = ROOT / "index" / "model"
 PACKAGES: dict[str, str] = json.loads((HERE / "libraries" / "packages.json").read_text())
 SMALL = {file.stem: str(file.with_suffix("")) for file in sorted(HERE.glob("small/*.jsonl"))}
 LIBRARIES = PACKAGES | SMALL
-# Each package is also added as a source of a few pages.
-FEW_PAGES, FEW_PAGES_SUFFIX = 4, ".1"
+STACKS = [file.parent.name for file in sorted(HERE.glob("stacks/*/cases.dev.jsonl"))]
+ANY_LIBRARY = "any library"
 
 
 @dataclass(frozen=True)
 class Case:
     prompt: str
     group: str
-    """The file that it is from."""
+    """The file or the stack that it is from."""
     kind: str = ""
     source: str = ""
     """The source whose docs it wants, if any."""
     evidence: tuple[str, ...] = ()
     pages: tuple[str, ...] = ()
+    attached: tuple[tuple[str, str], ...] = ()
+    """Each file's path and text."""
+    read: tuple[tuple[str, str], ...] = ()
 
     def is_answered_by(self, text: str) -> bool:
+        if self.group in STACKS:
+            return any(holds_fix(text, fix) for fix in self.evidence)
         plain = normalise(text)
         return any(evidence in plain for evidence in self.evidence)
 
@@ -43,9 +45,21 @@ def normalise(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", " ", html.unescape(text).lower()).strip()
 
 
+def holds_fix(text: str, fix: str) -> bool:
+    """As whole words, in this letter case, whatever stands between them."""
+    words = re.findall(r"\w+", fix)
+    if words[0] not in text:
+        return False
+    return bool(re.search(r"(?<!\w)" + r"\W+".join(words) + r"(?!\w)", html.unescape(text)))
+
+
+def read_rows(file: Path) -> list[dict]:
+    return [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
+
+
 def read_cases(file: Path, source: str) -> list[Case]:
     cases = []
-    for row in map(json.loads, file.read_text(encoding="utf-8").splitlines()):
+    for row in read_rows(file):
         evidence = tuple(normalise(text) for gold in row["gold"] for text in gold["evidence"])
         pages = tuple(gold["page"].rpartition(".")[0] for gold in row["gold"])
         wanted = source if evidence else ""
@@ -53,9 +67,29 @@ def read_cases(file: Path, source: str) -> list[Case]:
     return cases
 
 
+def read_stack_prompts(file: Path) -> list[Case]:
+    """The cases that end in a prompt, with the files that were read or attached."""
+    cases = []
+    for row in read_rows(file):
+        prompt = row["steps"][-1].get("prompt")
+        if prompt is None:
+            continue
+        files = row.get("files", {})
+        read = tuple((step["read"], files[step["read"]]) for step in row["steps"] if "read" in step)
+        attached = tuple((name, text) for name, text in files.items() if f"@{name}" in prompt)
+        source = source_name_of(row["package"]) if row["fix"] else ""
+        fixes = tuple(row["fix"])
+        cases.append(Case(prompt, file.parent.name, row["kind"], source, fixes, (), attached, read))
+    return cases
+
+
+def held_out_files() -> list[Path]:
+    """No training may read these."""
+    return sorted([*HERE.rglob("*.test.jsonl"), *HERE.glob("libraries/held-out/*.jsonl")])
+
+
 def cli_cases() -> list[Case]:
-    """All but the test split, which no training may read."""
-    files = sorted(f for f in (HERE / "cases").glob("*.jsonl") if ".test." not in f.name)
+    files = sorted(set(HERE.glob("cases/*.jsonl")) - set(held_out_files()))
     return [case for file in files for case in read_cases(file, CLI_SOURCE)]
 
 
@@ -64,13 +98,20 @@ def library_cases() -> list[Case]:
     return [case for file in files for case in read_cases(file, file.stem)]
 
 
+def stack_cases() -> list[Case]:
+    files = [HERE / "stacks" / name / "cases.dev.jsonl" for name in STACKS]
+    return [case for file in files for case in read_stack_prompts(file)]
+
+
 def silence() -> list[Case]:
-    return _read_prompts("silence", "")
+    rows = read_rows(HERE / "silence" / "everyday.dev.jsonl")
+    labelled = [Case(row["prompt"], "silence/everyday.dev", "silence") for row in rows]
+    return _read_prompts("silence", "") + labelled
 
 
 def asks() -> list[Case]:
-    """Prompts that want the CLI's docs. They name no passage, so only the gate learns from them."""
-    return _read_prompts("asks", CLI_SOURCE)
+    """Prompts that want docs and name no passage, so that only the gates learn from them."""
+    return _read_prompts("asks", CLI_SOURCE) + _read_prompts("asks/libraries", ANY_LIBRARY)
 
 
 def _read_prompts(folder: str, source: str) -> list[Case]:
@@ -88,21 +129,15 @@ def phrasings() -> list[Case]:
     return [Case(text, "phrasings", source=CLI_SOURCE) for text in texts]
 
 
-def fetch_docs() -> Sync:
-    """Store the CLI's and the libraries' pages in a state folder of their own."""
-    home = TOOLS / "training-home"
-    home.mkdir(parents=True, exist_ok=True)
-    os.environ |= {"GEMDOCS_HOME": str(home), "GEMINI_CLI_HOME": str(home)}
-    sources: dict[str, object] = {name: {"location": folder} for name, folder in SMALL.items()}
-    cases = library_cases()
-    for name, location in PACKAGES.items():
-        cited = Counter(page for case in cases if case.source == name for page in case.pages)
-        if few := [page for page, _ in cited.most_common(1 + FEW_PAGES)[1:]]:
-            sources[name + FEW_PAGES_SUFFIX] = {"location": location, "include": few}
-        sources[name] = {"location": location}
-    settings = {"cli_path": str(cli_package()), "sources": sources}
-    (home / "settings.yaml").write_text(json.dumps(settings))
-    sync = Sync(Workspace(str(home)), rebuild=True)
-    sync.refresh(remote=False)
-    sync.refresh(remote=True)
-    return sync
+def training_cases() -> list[Case]:
+    return cli_cases() + library_cases() + stack_cases() + silence() + asks()
+
+
+def prompts_in(file: Path) -> list[str]:
+    steps = [step for row in read_rows(file) for step in row.get("steps", [row])]
+    return [step["prompt"] for step in steps if "prompt" in step]
+
+
+def plain_prompt(prompt: str) -> str:
+    """Equal for prompts that differ only in letter case, spaces and punctuation."""
+    return " ".join(re.findall(r"\w+", prompt.lower())) or prompt

@@ -1,103 +1,137 @@
-"""Fits the word models, the rankers and the gates, and prints cross-validated results."""
+"""Fits the word models, the rankers and the gates, and prints cross-validated results.
+
+Two runs give the same bytes: every order is fixed, every draw seeded, and sums use one thread.
+"""
 
 import json
 from collections import defaultdict
-from statistics import mean
 
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.search.index import Index
-from gemdocs_hooks.search.query import Query
-from gemdocs_hooks.search.rank import model_for
-from training import data, ranker, signals
-from training.gates import Gate, fit_gate
-from training.signals import FOLDS, Row, fold_of
+from gemdocs_hooks.search.need import Need
+from gemdocs_hooks.search.retrieval import read_query
+from training import corpus, data, gates, ranker, signals, trials
+from training.draft_models import DraftModels
+from training.points import choose_points
+from training.report import report
+from training.signals import Row
+from training.trials import FOLDS, Trial, fold_of
 from training.words import CONTRAST, Words, examples_of, fit_words, read_meanings
-
-# Of the prompts in `silence/`, many of which were written to be hard, these shares fire.
-CLI_FALSE_FIRES, LIBRARY_FALSE_FIRES = 0.005, 0.002
 
 
 def main() -> None:
-    data.fetch_docs().publish()
-    index, meanings = Index(str(data.HERE)), read_meanings()
-    cases = data.cli_cases() + data.library_cases() + data.silence() + data.asks()
-    examples = [
-        example
-        for case in cases + data.phrasings()
-        for example in examples_of(case, Query(case.prompt, index.lexicon, index.sources[:1]))
-    ]
+    models = DraftModels()
+    cases = data.training_cases()
+    guides = corpus.guides_index()
+    stacks = {name: corpus.stack_index(name) for name in data.STACKS}
+    for index in (guides, *stacks.values()):
+        index.lexicon.models = models
+    *words, final_words = fit_all_words(guides, cases)
+    every_trial = all_trials(guides, stacks, cases)
+    fit_rankers(models, every_trial, words)
+    rows = list(signals.rows(every_trial, words))
+    fit_gate(models, "cli", [row for row in rows if row.setting == CLI_SOURCE])
+    fit_gate(models, "library", [row for row in rows if row.model == "library"])
+    save(models, final_words)
+
+
+def fit_all_words(index: Index, cases: list[data.Case]) -> list[Words]:
+    """One fit without each fold, and then one with all."""
+    examples = []
+    for case in cases + data.phrasings():
+        need = Need(case.prompt)
+        need.sources = [CLI_SOURCE]
+        examples += examples_of(case, read_query(index, need))
     # Phrasings are in the index, so no signal is ever measured on one, and every fold keeps them.
     folds = [-1 if e.case.group == "phrasings" else fold_of(e.case) for e in examples]
-    words = [
+    meanings = read_meanings()
+    return [
         fit_words([e for e, own in zip(examples, folds, strict=True) if own != fold], meanings)
-        for fold in range(FOLDS)
+        for fold in range(FOLDS + 1)
     ]
-    index.lexicon.models["rankers"] = rankers = fit_rankers(index, cases, words)
-    gates = fit_gates(list(signals.rows(index, cases, words)))
-    final = fit_words(examples, meanings)
-    final.save()
-    save_models({"biases": final.biases, "rankers": rankers}, gates)
 
 
-def save_models(models: dict[str, object], gates: dict[str, Gate]) -> None:
-    models["screens"] = {kind: gate.screen for kind, gate in gates.items()}
-    models["gates"] = {kind: gate.layers for kind, gate in gates.items()}
-    (data.MODEL / "models.json").write_text(json.dumps(models).replace("], ", "],\n") + "\n")
+def all_trials(guides: Index, stacks: dict[str, Index], cases: list[data.Case]) -> list[Trial]:
+    found = [*trials.cli_trials(guides, cases), *trials.guide_trials(guides, cases)]
+    for name, index in stacks.items():
+        found += trials.stack_trials(name, index, cases)
+    return found
 
 
-def fit_rankers(index: Index, cases: list[data.Case], words: list[Words]) -> dict[str, list[float]]:
-    sources, lists = {source.name: source for source in index.sources}, defaultdict(list)
-    for fold in range(FOLDS):
-        words[fold].install(index.lexicon)
-        for case in cases:
-            if case.evidence and case.source not in data.SMALL and fold_of(case) == fold:
-                source = sources[case.source]
-                query = Query(case.prompt, index.lexicon, [source])
-                lists[model_for(source)].append(ranker.candidates(case, query, source))
-    return {kind: ranker.fit_ranker(candidates) for kind, candidates in lists.items()}
+def ranker_lists(
+    every_trial: list[Trial], words: list[Words]
+) -> dict[str, list[ranker.Candidates]]:
+    labelled = [trial for trial in every_trial if _teaches_ranking(trial)]
+    lists = defaultdict(list)
+    for _, trial, verdict in signals.verdicts(labelled, words):
+        if signals.is_wanted(trial, verdict):
+            found = ranker.candidates(trial.case, verdict.hits)
+            lists[verdict.source.record["model"]].append(found)
+    return lists
 
 
-def fit_gates(rows: list[Row]) -> dict[str, Gate]:
-    of_cli, of_libraries = [r for r in rows if not r.library], [r for r in rows if r.library]
-    cli = fit_gate(of_cli, lambda row: fold_of(row.case), _weight, _is_ordinary, CLI_FALSE_FIRES)
-    library = fit_gate(
-        of_libraries,
-        lambda row: list(data.LIBRARIES).index(row.library) % FOLDS,
-        _weight,
-        _is_ordinary,
-        LIBRARY_FALSE_FIRES,
+def _teaches_ranking(trial: Trial) -> bool:
+    case = trial.case
+    is_small = case.group in data.SMALL or case.kind == "a few pages"
+    return bool(case.evidence) and trial.setting in (case.source, case.group) and not is_small
+
+
+def fit_rankers(models: DraftModels, every_trial: list[Trial], words: list[Words]) -> None:
+    for model, lists in ranker_lists(every_trial, words).items():
+        names, weights = ranker.fit_ranker(lists)
+        models.adopt(f"{model} ranker", names, [[[0.0, *weights]]])
+
+
+def fit_gate(models: DraftModels, model: str, rows: list[Row]) -> None:
+    names, word_names = list(rows[0].signals), rows[0].word_signals
+    examples = gates.Examples(
+        inputs=np.array([[row.signals[name] for name in names] for row in rows], float),
+        wanted=np.array([row.is_wanted or row.is_answered for row in rows]),
+        weights=np.array(list(map(_weight, rows))),
     )
-    report("The CLI's docs, each fifth of the prompts left out in turn", of_cli, cli)
-    report("Libraries, each fifth of them left out in turn", of_libraries, library)
-    return {"cli": cli, "library": library}
+    crowding = np.array([row.crowding for row in rows])
+    logits = gates.held_out_logits(examples, np.array(list(map(_part, rows)))) - crowding
+    points = choose_points(model, rows, logits)
+    margins = logits - np.array([points[row.footing] for row in rows])
+
+    of_words = examples.inputs[:, [names.index(name) for name in word_names]]
+    must_pass = np.where((margins > 0) & examples.wanted, 0.0, np.nan)
+    screen = gates.fit_screen(of_words, margins > 0, must_pass)
+    margins[gates.evaluate([screen], of_words) < 0] = -np.inf
+    report(f"The {model} gate, each fifth of the data left out in turn", rows, margins.tolist())
+
+    layers = [layer.round(3).tolist() for layer in gates.fit_gate(examples)]
+    models.adopt(f"{model} gate", names, layers)
+    models.adopt(f"{model} screen", word_names, [screen.round(3).tolist()])
+    models.constants |= {f"{model} point, {footing}": point for footing, point in points.items()}
+
+
+def _part(row: Row) -> int:
+    """The CLI's gate is tried on unseen prompts, and the libraries' on unseen libraries."""
+    return fold_of(row.case if row.model == "cli" else data.Case("", row.setting))
 
 
 def _weight(row: Row) -> float:
     """Labelled cases are few, and are most like what the gate will meet."""
-    is_own = (
-        row.case.group in (row.library, "a few pages") if row.library else "." in row.case.group
-    )
-    return (3 if row.is_wanted else 7) if is_own else 0.6 if row.case.group == CONTRAST else 1
+    case = row.case
+    is_own = case.group == row.setting or (row.model == "cli" and "." in case.group)
+    if not is_own:
+        return 0.6 if case.group == CONTRAST else 1.0
+    if row.is_wanted or row.is_answered:
+        return 3.0
+    return 1.0 if case.source else 7.0  # another library of the stack is a smaller mistake
 
 
-def _is_ordinary(row: Row) -> bool:
-    return row.case.kind == "silence" and row.case.group != CONTRAST
-
-
-def report(title: str, rows: list[Row], gate: Gate) -> None:
-    print(f"\n{title}\n{'':22} fires  present  answered  characters  false fires")
-    groups = defaultdict(list)
-    for row, fires in zip(rows, gate.fires.tolist(), strict=True):
-        groups["small" if row.case.group in data.SMALL else row.case.group].append((row, fires))
-    for group, verdicts in sorted(groups.items()):
-        wanted = [(row, fires) for row, fires in verdicts if row.is_wanted]
-        quiet = [fires for row, fires in verdicts if not row.is_wanted]
-        figures = f"{mean(fires for _, fires in wanted):5.0%}" if wanted else ""
-        if wanted and wanted[0][0].case.evidence:
-            figures += f"{mean(row.is_answered for row, _ in wanted):9.0%}"
-            figures += f"{mean(fires and row.is_answered for row, fires in wanted):10.0%}"
-            figures += f"{mean(row.size for row, _ in wanted):12.0f}"
-        print(f"{group:22} {figures:36}  {sum(quiet)}/{len(quiet)}")
+def save(models: DraftModels, words: Words) -> None:
+    words.save()
+    models.constants.update(words.biases)
+    text = json.dumps(models.as_json()).replace("], ", "],\n")
+    (data.MODEL / "models.json").write_text(text + "\n")
 
 
 if __name__ == "__main__":
-    main()
+    with threadpool_limits(1):
+        main()

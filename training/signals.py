@@ -1,87 +1,66 @@
-"""Runs every training prompt through the real search, with words fitted on the other prompts."""
+"""Runs every trial through the real retrieval, with words fitted on the other prompts."""
 
-import random
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from zlib import crc32
+from dataclasses import dataclass
 
-from gemdocs_hooks.core.segments import Segments
-from gemdocs_hooks.search import extracts, gate
-from gemdocs_hooks.search.index import Index
-from gemdocs_hooks.search.query import Query
-from gemdocs_hooks.search.rank import rank
-from training import data
+from gemdocs_hooks.search import extracts
+from gemdocs_hooks.search.retrieval import retrieve
+from gemdocs_hooks.search.verdict import Verdict
 from training.data import Case
+from training.trials import FOLDS, Trial
 from training.words import Words
-
-FOLDS = 5
-# The chance that a prompt about nothing, or about the CLI, is put to any one library.
-SHARE_PER_LIBRARY = 0.035
-MENTIONS_PER_FOLD = 4
-IN_PASSING = (
-    "this is a {name} project. {prompt}",
-    "we use {name} here, but leave that alone. {prompt}",
-    "{prompt}, then run the {name} tests",
-    "{prompt}. after that commit the {name} bump",
-    "in src/{name}-setup.js: {prompt}",
-)
 
 
 @dataclass(frozen=True)
 class Row:
     """One prompt put to one source."""
 
+    trial: int
     case: Case
-    library: str
-    """Empty for the CLI's docs."""
-    of_words: dict[str, float]
-    of_search: dict[str, float]
+    setting: str
+    source: str
+    model: str
+    footing: str
+    crowding: float
+    signals: dict[str, float]
+    word_signals: list[str]
+    """The names of those that are known before any search."""
     is_wanted: bool
     is_answered: bool
     size: int
 
 
-def fold_of(case: Case) -> int:
-    return crc32(case.prompt.encode()) % FOLDS
-
-
-def rows(index: Index, cases: list[Case], words: list[Words]) -> Iterator[Row]:
-    chance = random.Random(0)
+def verdicts(trials: list[Trial], words: list[Words]) -> Iterator[tuple[int, Trial, Verdict]]:
     for fold in range(FOLDS):
-        words[fold].install(index.lexicon)
-        held = [case for case in cases if fold_of(case) == fold]
-        for source in index.sources:
-            name = source.name.removesuffix(data.FEW_PAGES_SUFFIX)
-            for case in (
-                _for_library(source, name, held, chance) if name in data.LIBRARIES else held
-            ):
-                query = Query(case.prompt, index.lexicon, [index.sources[0], source])
-                if query.all_terms and (hits := rank(query, source)):
-                    is_wanted = case.source == name
-                    text = extracts.render(extracts.choose(hits, 4000)) if is_wanted else ""
-                    yield Row(
-                        case,
-                        name if name in data.LIBRARIES else "",
-                        gate.word_signals(query, source),
-                        gate.search_signals(query, source, hits),
-                        is_wanted,
-                        case.is_answered_by(text),
-                        len(text),
-                    )
+        for lexicon in {id(trial.index): trial.index.lexicon for trial in trials}.values():
+            words[fold].install(lexicon)
+        for number, trial in enumerate(trials):
+            if trial.fold == fold:
+                found = retrieve(trial.index, trial.need, is_thorough=True)
+                yield from ((number, trial, verdict) for verdict in found.verdicts if verdict.hits)
 
 
-def _for_library(
-    source: Segments, name: str, cases: list[Case], chance: random.Random
-) -> list[Case]:
-    """Another library's question may well be this one's too, so those are left out."""
-    pages = {page["path"] for page in source.pages()}
-    own = [case for case in cases if case.group == name]
-    if source.name != name:
-        own = [replace(c, group="a few pages") for c in own if not c.source or pages & {*c.pages}]
-    general = [case for case in cases if case.group not in data.LIBRARIES]
-    coding = [case for case in general if case.group == "silence/coding" and len(case.prompt) < 99]
-    mentions = [
-        Case(chance.choice(IN_PASSING).format(name=name, prompt=case.prompt), "named in passing")
-        for case in chance.sample(coding, MENTIONS_PER_FOLD)
-    ]
-    return own + mentions + chance.sample(general, int(len(general) * SHARE_PER_LIBRARY))
+def is_wanted(trial: Trial, verdict: Verdict) -> bool:
+    wanted = trial.case.source
+    return wanted == verdict.source.name or (wanted == trial.setting and bool(trial.need.sources))
+
+
+def rows(trials: list[Trial], words: list[Words]) -> Iterator[Row]:
+    for number, trial, verdict in verdicts(trials, words):
+        text = ""
+        if trial.case.evidence and (is_wanted(trial, verdict) or not trial.need.sources):
+            text = extracts.render(extracts.choose_extracts(trial.index, verdict.hits, 4000, 1.0))
+        yield Row(
+            trial=number,
+            case=trial.case,
+            setting=trial.setting,
+            source=verdict.source.name,
+            model=verdict.source.record["model"],
+            footing=verdict.footing,
+            crowding=verdict.crowding,
+            signals=verdict.signals,
+            word_signals=verdict.word_signals,
+            is_wanted=is_wanted(trial, verdict),
+            is_answered=bool(text) and trial.case.is_answered_by(text),
+            size=len(text),
+        )

@@ -8,17 +8,16 @@ import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 
-from gemdocs_hooks.build.pages.outline import outline, without_links
-from gemdocs_hooks.build.pages.passages import cut
-from gemdocs_hooks.core.manifest import CLI_SOURCE
+from gemdocs_hooks.build.pages.outline import without_links
+from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.search.terms import chunk_terms, terms
 from gemdocs_hooks.search.vectors import DIMENSIONS
-from training import data
+from training import corpus, data
 
 TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
-PASSAGES_PER_SOURCE, SENTENCES_PER_SOURCE = 800, 2500
+PASSAGES_PER_SOURCE, SENTENCES_PER_SOURCE = 250, 900
 COMMON_WORDS = 20_000  # the teacher's vocabulary is in order of frequency
-FEWEST_USES = 5
+FEWEST_USES, FEWEST_SOURCES = 5, 3
 EPOCHS, BATCH, STIFFNESS = 10, 1024, 2e-5
 
 
@@ -26,18 +25,13 @@ def main() -> None:
     random.seed(0)
     torch.manual_seed(0)
     teacher = SentenceTransformer(TEACHER)
-    teacher.max_seq_length = 112
-    corpora, texts = _read_docs()
-    prompts = [
-        case.prompt
-        for case in data.phrasings() + data.silence() + data.asks()
-        if case.prompt.isascii()
-    ]
-    common = [
-        w for w, rank in teacher.tokenizer.vocab.items() if rank < COMMON_WORDS and w.isalpha()
-    ]
-    spellings = _vocabulary([*corpora, *[_repeated(prompts), common] * 2])
-    texts += prompts
+    teacher.max_seq_length = 96
+    corpora = _read_docs()
+    cases = data.phrasings() + data.silence() + data.asks()
+    prompts = [case.prompt for case in cases if case.prompt.isascii()]
+    english = write_word_lists(teacher, prompts)
+    spellings = _vocabulary(corpora, [*_used(prompts, FEWEST_USES), *english])
+    texts = [text for passages in corpora for text in _sample(passages)] + prompts
     vectors = _distil(
         list(spellings),
         teacher.encode(list(spellings.values()), batch_size=256),
@@ -49,48 +43,62 @@ def main() -> None:
     (data.MODEL / "vectors.txt").write_text("\n".join(spellings) + "\n")
 
 
-def _read_docs() -> tuple[list[list[str]], list[str]]:
-    """Each source's passages, and a sample of passages and sentences to learn from."""
-    corpora, sample = [], []
-    for held in data.fetch_docs().held:
-        if held.planned.name not in (CLI_SOURCE, *data.PACKAGES):
-            continue
-        pages = [
-            outline(held.shelf.file(page).read_text("utf-8"), page.path)
-            for page in held.shelf.pages.values()
-        ]
-        passages = [
-            f"{' '.join(page.sections[p.section].trail[-2:])}. {without_links(p.text)}"
-            for page in pages
-            for p in cut(page)
-        ]
-        split = (s for passage in passages for s in re.split(r"(?<=\.) |\n", passage))
-        sentences = sorted({s for s in split if 40 < len(s) < 160 and s[0].isupper()})
-        sample += [
-            p[:450] for p in random.sample(passages, min(len(passages), PASSAGES_PER_SOURCE))
-        ]
-        sample += random.sample(sentences, min(len(sentences), SENTENCES_PER_SOURCE))
-        corpora.append(passages)
-    return corpora, sample
+def write_word_lists(teacher: SentenceTransformer, prompts: list[str]) -> list[str]:
+    """Common English, which it gives, and prompts' other words. Hooks get their stems."""
+    ranks = teacher.tokenizer.vocab
+    english = sorted(w for w in ranks if ranks[w] < COMMON_WORDS and re.fullmatch("[a-z]+", w))
+    typed = sorted(set(_used(prompts, 1)) - set(english))
+    (data.MODEL / "english.txt").write_text("\n".join(english) + "\n")
+    (data.MODEL / "typed.txt").write_text("\n".join(filter(str.isalpha, typed)) + "\n")
+    return english
 
 
-def _repeated(prompts: list[str]) -> list[str]:
-    """The words of the prompts, less those so rare that they may be typos."""
+def _read_docs() -> list[list[str]]:
+    """Each source's passages."""
+    corpora = {}
+    for index in (corpus.guides_index(), *map(corpus.stack_index, data.STACKS)):
+        for record in index.records():
+            name = record["name"]
+            is_real = name not in data.SMALL and not name.endswith(corpus.FEW_PAGES_SUFFIX)
+            if is_real and name not in corpora and record["segments"]:
+                corpora[name] = _passages(index.open(record))
+    return list(corpora.values())
+
+
+def _passages(source: Segments) -> list[str]:
+    texts = []
+    for passage in map(source.passage, source.all_passage_ids()):
+        heading = " ".join(passage["trail"][-2:])
+        subject = " ".join(heading.split(".")[-2:]) if passage["file"] else heading
+        texts.append(f"{subject}. {without_links(passage['text'])}")
+    return texts
+
+
+def _sample(passages: list[str]) -> list[str]:
+    split = (s for passage in passages for s in re.split(r"(?<=\.) |\n", passage))
+    sentences = sorted({s for s in split if 30 < len(s) < 160 and s[0].isupper()})
+    whole = random.sample(passages, min(len(passages), PASSAGES_PER_SOURCE))
+    some = random.sample(sentences, min(len(sentences), SENTENCES_PER_SOURCE))
+    return [passage[:350] for passage in whole] + some
+
+
+def _used(prompts: list[str], fewest_uses: int) -> list[str]:
     counts = Counter(re.findall("[a-z][a-z0-9]*", " ".join(prompts).lower()))
-    return [word for word, count in counts.items() if count >= FEWEST_USES]
+    return [word for word, count in counts.items() if count >= fewest_uses]
 
 
-def _vocabulary(corpora: list[list[str]]) -> dict[str, str]:
-    """The terms that two corpora use, each with its usual spelling."""
+def _vocabulary(corpora: list[list[str]], always: list[str]) -> dict[str, str]:
+    """The terms that several sources use, each with its usual spelling."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     users = Counter[str]()
-    for corpus in corpora:
-        words = Counter(map(str.lower, re.findall("[a-zA-Z][a-z0-9]*", " ".join(corpus))))
+    for passages in [*corpora, *[always] * FEWEST_SOURCES]:
+        words = Counter(map(str.lower, re.findall("[a-zA-Z][a-z0-9]*", " ".join(passages))))
         stems = {word: chunk_terms(word)[0] for word in sorted(words)}
         users.update(set(stems.values()))
         for word, term in stems.items():
             spellings[term][word] += words[word]
-    return {t: spellings[t].most_common(1)[0][0] for t in sorted(users) if users[t] > 1}
+    shared = [term for term in sorted(users) if users[term] >= FEWEST_SOURCES]
+    return {term: spellings[term].most_common(1)[0][0] for term in shared}
 
 
 def _distil(

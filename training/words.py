@@ -8,19 +8,22 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from gemdocs_hooks.build.indexing.lexicon import read_vectors
 from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.search.lexicon import RAREST, Lexicon, Word
-from gemdocs_hooks.search.query import START, Query, gate_features
+from gemdocs_hooks.search.query import Query, gate_features
 from training import data
 
-TOPICAL_STRENGTH, ASKING_STRENGTH = 15.0, 1.0
+TOPICAL_STRENGTH, ASKING_STRENGTH = 15.0, 3.0
 MEANING_SCALE = 0.5
 SMALLEST_VOTE = 0.15
 # Each of these was written to mirror a phrasing, so they are harder than people's prompts.
 CONTRAST, CONTRAST_WEIGHT = "silence/contrast", 0.6
 CASE_WEIGHT, SENTENCE_WEIGHT = 2.0, 0.4
-# `asking` must carry over to other libraries, so it sees only words that any topic uses.
-COMMONEST, FEWEST_LIBRARIES = 200, 10
+# These files say only that a prompt is not about Gemini CLI. Many ask about some other tool.
+NOT_THE_CLI = (
+    CONTRAST, "silence/coding", "silence/general", "silence/languages", "silence/lookalike",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Words:
 
     def install(self, lexicon: Lexicon) -> None:
         """Make an open lexicon answer with these numbers, in place of those that it stores."""
-        lexicon.models["biases"] = self.biases
+        lexicon.models.constants.update(self.biases)
         known: dict[str, Word] = {}
 
         def word(term: str) -> Word:
@@ -49,7 +52,7 @@ class Words:
                 found.topical, found.asking, found.rarity = self._numbers(term)
             return known[term]
 
-        lexicon.word = word  # type: ignore[method-assign]
+        lexicon.word = word
 
     def save(self) -> None:
         with (data.MODEL / "words.tsv").open("w", encoding="utf-8") as file:
@@ -62,60 +65,70 @@ class Words:
 
 def examples_of(case: data.Case, query: Query) -> list[Example]:
     """The gate also votes on single sentences, and none in a silent prompt is about the CLI."""
-    weight = CONTRAST_WEIGHT if case.group == CONTRAST else CASE_WEIGHT if "." in case.group else 1
-    parts = query.sentences if len(query.sentences) > 1 and case.source != CLI_SOURCE else []
-    whole = [Example(case, query.all_terms, weight)] if query.all_terms else []
-    return whole + [Example(case, terms, SENTENCE_WEIGHT, False) for terms, _ in parts]
+    if not query.all_terms:
+        return []
+    examples = [Example(case, query.all_terms, _weight(case))]
+    if len(query.sentences) > 1 and case.source != CLI_SOURCE:
+        examples += [Example(case, terms, SENTENCE_WEIGHT, False) for terms, _ in query.sentences]
+    return examples
+
+
+def _weight(case: data.Case) -> float:
+    if case.group == CONTRAST:
+        return CONTRAST_WEIGHT
+    return CASE_WEIGHT if "." in case.group else 1.0
 
 
 def fit_words(examples: list[Example], meanings: dict[str, np.ndarray]) -> Words:
-    whole = [example for example in examples if example.is_whole]
-    ordinary = [e for e in whole if e.case.kind == "silence" and e.case.group != CONTRAST]
-    counts = Counter(term for example in ordinary for term in set(example.terms))
-    rarity = {t: min(1, log(len(ordinary) / (n + 1)) / RAREST) for t, n in counts.items()}
-
     is_cli = [example.case.source == CLI_SOURCE for example in examples]
     topical, topical_bias = _fit(examples, is_cli, TOPICAL_STRENGTH, meanings)
-
-    others = [example for example in whole if example.case.source != CLI_SOURCE]
-    users = Counter(t for _, t in {(e.case.source, t) for e in others for t in e.terms})
-    common = {term for term, _ in counts.most_common(COMMONEST) if users[term] > FEWEST_LIBRARIES}
+    others = [example for example in examples if example.is_whole and _shows_asking(example.case)]
     wants_docs = [bool(example.case.source) for example in others]
-    asking, asking_bias = _fit(others, wants_docs, ASKING_STRENGTH, {}, common | {START})
-    return Words(topical, asking, rarity, {"topical": topical_bias, "asking": asking_bias})
+    asking, asking_bias = _fit(others, wants_docs, ASKING_STRENGTH, meanings)
+    biases = {"topical": topical_bias, "asking": asking_bias}
+    return Words(topical, asking, _rarities(examples), biases)
+
+
+def _shows_asking(case: data.Case) -> bool:
+    """Whether its label says if some library's docs are wanted."""
+    return case.source != CLI_SOURCE and case.group not in NOT_THE_CLI and case.kind != "lookalike"
+
+
+def _rarities(examples: list[Example]) -> dict[str, float]:
+    silent = [e for e in examples if e.is_whole and e.case.kind == "silence"]
+    ordinary = [example for example in silent if example.case.group != CONTRAST]
+    counts = Counter(term for example in ordinary for term in set(example.terms))
+    return {t: min(1, log(len(ordinary) / (n + 1)) / RAREST) for t, n in counts.items()}
 
 
 def _fit(
-    examples: list[Example],
-    labels: list[bool],
-    strength: float,
-    meanings: dict[str, np.ndarray],
-    allowed: set[str] | None = None,
+    examples: list[Example], labels: list[bool], strength: float, meanings: dict[str, np.ndarray]
 ) -> tuple[dict[str, float], float]:
     """A word's vote is its own weight plus one for its meaning, so unseen words vote too."""
     bags = [gate_features(example.terms) for example in examples]
     counts = Counter(f for bag, e in zip(bags, examples, strict=True) if e.is_whole for f in bag)
-    kept = {f for f, n in counts.items() if n > 1 and (not allowed or allowed >= set(f.split()))}
-    column = {feature: at for at, feature in enumerate(sorted(kept | meanings.keys()))}
-    cells = [
-        (1 / sqrt(len(bag)), row, column[feature])
-        for row, bag in enumerate(bags)
-        for feature in sorted(bag)
-        if feature in column
-    ]
-    values, rows, columns = zip(*cells, strict=True)
-    present = sparse.csr_matrix((values, (rows, columns)), shape=(len(bags), len(column)))
-    nothing = np.zeros(len(next(iter(meanings.values()), [0])))
-    meaning = MEANING_SCALE * np.array([meanings.get(feature, nothing) for feature in column])
+    features = sorted({feature for feature in counts if counts[feature] > 1} | meanings.keys())
+    present = _presence(bags, features)
+    nothing = np.zeros(len(next(iter(meanings.values()))))
+    meaning = MEANING_SCALE * np.array([meanings.get(feature, nothing) for feature in features])
     model = LogisticRegression(C=strength, class_weight="balanced", max_iter=500)
     weights = [example.weight for example in examples]
     model.fit(sparse.hstack([present, present @ meaning]).tocsr(), labels, weights)
-    own, shared = np.split(model.coef_[0], [len(column)])
-    votes = zip(column, (own + meaning @ shared).tolist(), strict=True)
+    own, shared = np.split(model.coef_[0], [len(features)])
+    votes = zip(features, (own + meaning @ shared).tolist(), strict=True)
     return {f: v for f, v in votes if abs(v) >= SMALLEST_VOTE}, round(model.intercept_.item(), 3)
 
 
+def _presence(bags: list[list[str]], features: list[str]) -> sparse.csr_matrix:
+    column = {feature: at for at, feature in enumerate(features)}
+    cells = []
+    for row, bag in enumerate(bags):
+        cells += [(1 / sqrt(len(bag)), row, column[f]) for f in bag if f in column]
+    values, rows, columns = zip(*cells, strict=True)
+    return sparse.csr_matrix((values, (rows, columns)), shape=(len(bags), len(features)))
+
+
 def read_meanings() -> dict[str, np.ndarray]:
-    terms = (data.MODEL / "vectors.txt").read_text().split()
-    vectors = np.fromfile(data.MODEL / "vectors.bin", np.uint8).reshape(len(terms), -1) - 128.0
-    return dict(zip(terms, vectors / np.linalg.norm(vectors, axis=1).mean(), strict=True))
+    stored = read_vectors(data.MODEL)
+    vectors = np.array([np.frombuffer(vector, np.uint8) for vector in stored.values()]) - 128.0
+    return dict(zip(stored, vectors / np.linalg.norm(vectors, axis=1).mean(), strict=True))

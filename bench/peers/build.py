@@ -4,17 +4,12 @@ import sys
 from importlib import import_module
 
 from bench.peers.hook import PEERS
-from gemdocs_hooks.api.access import open_index
-from gemdocs_hooks.core.segments import PAGE_SHIFT
+from gemdocs_hooks.api.access import all_sources, open_index
 
 with open_index() as index:
-    stored = (
-        source.passage(page["number"] << PAGE_SHIFT | at)
-        for source in index.sources
-        for page in source.pages()
-        if not page["is_copy"]
-        for at in range(page["passages"])
-    )
-    passages = [(" › ".join(trail), f"{lead}\n{text}".lstrip()) for trail, _, lead, text in stored]
+    stored = [
+        source.passage(id) for source in all_sources(index) for id in source.all_passage_ids()
+    ]
+passages = [(" › ".join(p["trail"]), f"{p['lead']}\n{p['text']}".lstrip()) for p in stored]
 for module in PEERS.values():
     import_module(module).build(sys.argv[1], passages)

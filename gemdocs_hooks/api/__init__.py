@@ -7,6 +7,7 @@ that it needs only when it is called, so that a search starts quickly.
 from gemdocs_hooks.api.auditing import audit, verify
 from gemdocs_hooks.api.checks import check, doctor
 from gemdocs_hooks.api.drift import DriftError, cleanup_drift, detect_drift, refresh_index
+from gemdocs_hooks.api.explaining import why, why_run, why_write
 from gemdocs_hooks.api.installation import install, uninstall
 from gemdocs_hooks.api.pages import (
     get_docs_by_category,
@@ -17,8 +18,14 @@ from gemdocs_hooks.api.pages import (
     resolve_doc_id,
 )
 from gemdocs_hooks.api.preferences import get_config, label_page, mute, set_config, unmute
-from gemdocs_hooks.api.searching import find_document, related, search, search_by_keywords, why
-from gemdocs_hooks.api.sources import add_source, detect_sources, list_sources, remove_source
+from gemdocs_hooks.api.searching import find_document, related, search, search_by_keywords
+from gemdocs_hooks.api.sources import (
+    add_source,
+    approve,
+    detect_sources,
+    list_sources,
+    remove_source,
+)
 from gemdocs_hooks.api.syncing import SyncError, clear_cache, reindex, sync
 from gemdocs_hooks.api.usage import stats
 from gemdocs_hooks.core.errors import GemdocsError
@@ -28,6 +35,7 @@ __all__ = [
     "GemdocsError",
     "SyncError",
     "add_source",
+    "approve",
     "audit",
     "check",
     "cleanup_drift",
@@ -60,4 +68,6 @@ __all__ = [
     "unmute",
     "verify",
     "why",
+    "why_run",
+    "why_write",
 ]

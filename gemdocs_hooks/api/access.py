@@ -1,104 +1,96 @@
-"""What every call starts with: the index for reading, or the lock for writing."""
+"""Opens the index for a call that reads it."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.core import paths
+from gemdocs_hooks.api.locking import BusyError, UnwritableError
+from gemdocs_hooks.api.messages import warn
+from gemdocs_hooks.api.syncing import apply_settings
 from gemdocs_hooks.core.errors import DamagedIndexError, GemdocsError
-from gemdocs_hooks.core.files import make_folder
 
 if TYPE_CHECKING:
+    from gemdocs_hooks.core.segments import Segments
     from gemdocs_hooks.search.index import Index
 
-
-class BusyError(GemdocsError):
-    """Another process holds the lock, and the caller would not wait."""
-
-
-class UnwritableError(GemdocsError):
-    """The disk is full, or the state folder is read-only."""
+OPEN_FILES_WANTED = 4096
 
 
 @contextmanager
 def open_index() -> "Iterator[Index]":
-    """The index, brought in step first if the user has edited a settings file."""
-    from gemdocs_hooks.core import freshness, manifest
-    from gemdocs_hooks.core.host import find_cli
-    from gemdocs_hooks.search.index import Index
+    """The index, brought in step first if the settings or the dependencies have changed."""
+    from gemdocs_hooks.core import manifest
 
-    if freshness.why_reconfigured(manifest.load(), os.getcwd()):
-        from gemdocs_hooks.api.syncing import apply_settings
-
-        try:
-            apply_settings()
-        except UnwritableError as error:
-            warn(f"{error.cause} The settings of the last sync apply.")
-    last = manifest.load()
-    cli = find_cli(manifest.current_settings(last)["cli_path"])
-    is_indexed = cli and manifest.known_cli(last, cli.identity)
+    _catch_up()
     try:
-        with Index(os.getcwd(), cli.identity if cli and is_indexed else "") as index:
+        with _whole_generation() as index:
             yield index
+            for error in index.damage:
+                manifest.mark_damaged()
+                warn(str(error))
     except DamagedIndexError:
         manifest.mark_damaged()
         raise
 
 
-def warn(message: str) -> None:
-    """Unless the caller has set up logging, this goes to stderr."""
-    import logging
-
-    from gemdocs_hooks.core.safety import visible, without_passwords
-
-    logging.getLogger("gemdocs").warning(visible(without_passwords(message)))
+def all_sources(index: "Index") -> "list[Segments]":
+    return list(filter(None, map(index.open, index.records())))
 
 
-@contextmanager
-def writing(wait: bool = True) -> Iterator[None]:
-    """Hold the state folder's lock, which the system frees if we are killed."""
-    from filelock import FileLock, Timeout
+def read_new_dependencies() -> None:
+    """If that is all that the index lacks."""
+    from gemdocs_hooks.core import freshness, manifest
 
-    from gemdocs_hooks.setup.launcher import choose_state_folder
+    with suppress(GemdocsError):  # whoever asks goes on to say what else is wrong
+        last = manifest.load()
+        is_new = freshness.why_reconfigured(last, os.getcwd()) == freshness.DEPENDENCIES_CHANGED
+        if is_new and not freshness.why_unusable(last):
+            apply_settings(wait=False)
 
+
+def _catch_up() -> None:
+    from gemdocs_hooks.core import freshness, manifest
+
+    reason = freshness.why_reconfigured(manifest.load(), os.getcwd())
     try:
-        choose_state_folder()
-        make_folder(paths.state())
-        lock = FileLock(paths.state("lock"), mode=0o600, is_singleton=True)
+        if reason:
+            # Reading new dependencies takes a while, and what is indexed is right meanwhile.
+            with suppress(BusyError):
+                apply_settings(wait=reason != freshness.DEPENDENCIES_CHANGED)
+    except UnwritableError as error:
+        warn(f"{error.cause} The settings of the last sync apply.")
+
+
+def _whole_generation() -> "Index":
+    """With every source open, so that a sync cannot sweep its files from under the call."""
+    from gemdocs_hooks.core import manifest
+    from gemdocs_hooks.core.host import find_cli
+    from gemdocs_hooks.core.processes import allow_open_files
+    from gemdocs_hooks.search.index import Index
+
+    allow_open_files(OPEN_FILES_WANTED)
+    while True:
+        last = manifest.load()
+        cli = find_cli(manifest.current_settings(last)["cli_path"])
+        identity = cli.identity if cli and manifest.known_cli(last, cli.identity) else ""
+        with ExitStack() as stack:
+            try:
+                index = stack.enter_context(Index(os.getcwd(), identity))
+                _open_sources(index)
+            except DamagedIndexError:
+                if manifest.load() == last:
+                    raise
+                continue
+            if not index.damage or manifest.load() == last:
+                stack.pop_all()
+                return index
+
+
+def _open_sources(index: "Index") -> None:
+    while True:
         try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            if not wait:
-                raise BusyError("Another sync is running.", "Try again later.") from None
-            warn("Waiting for another gemdocs to finish its sync.")
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
-    except OSError as error:
-        raise UnwritableError(
-            f"gemdocs cannot use {error.filename or paths.state()}: {error.strerror}.",
-            "See that it is writable and its disk has room. The last index is kept.",
-        ) from error
-
-
-def listed(texts: Iterable[str]) -> list[str]:
-    """A lone string is one item, not its letters."""
-    return [texts] if isinstance(texts, str) else list(texts)
-
-
-def unknown(what: str, wanted: str, choices: Iterable[str], listing: str) -> GemdocsError:
-    """The error for a name that does not exist, with the nearest ones that do."""
-    from rapidfuzz import fuzz, process, utils
-
-    near = process.extract(
-        wanted[:200], list(choices), scorer=fuzz.WRatio, processor=utils.default_process,
-        score_cutoff=60, limit=20,
-    )  # fmt: skip
-    near.sort(key=lambda match: (-match[1], -fuzz.ratio(wanted, match[0])))
-    guess = f"Did you mean {' or '.join(repr(name) for name, *_ in near[:3])}? " if near else ""
-    return GemdocsError(
-        f"There is no {what} {wanted[:200]!r}.", f"{guess}See {paths.command(listing)}."
-    )
+            all_sources(index)
+            return
+        except DamagedIndexError as error:
+            index.set_aside(error)

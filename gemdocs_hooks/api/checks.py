@@ -4,19 +4,41 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from gemdocs_hooks.api import code_checks
+from gemdocs_hooks.api.access import read_new_dependencies
 from gemdocs_hooks.core.errors import GemdocsError
 
 if TYPE_CHECKING:
     from gemdocs_hooks.check.report import Report
     from gemdocs_hooks.check.rules import Rules
+    from gemdocs_hooks.core.host import Cli
     from gemdocs_hooks.setup.doctor import Finding
 
 
 def check(paths: Sequence[str | os.PathLike[str]] = ()) -> "Report":
-    """Run the guard's checks on files or folders, or on the user's and this project's files."""
-    from gemdocs_hooks.check.report import check_paths
+    """Check configuration files or folders, or by default the user's and this project's.
 
-    return check_paths([os.fspath(path) for path in paths], os.getcwd(), _rules())
+    A Python, JavaScript or TypeScript file is checked against the installed packages.
+    """
+    from dataclasses import replace
+
+    from gemdocs_hooks.check.report import CheckedFile, Report, check_paths
+
+    given = [os.fspath(path) for path in paths]
+    sources = [os.path.abspath(path) for path in filter(code_checks.is_source_file, given)]
+    others = [path for path in given if not code_checks.is_source_file(path)]
+    report = Report((), (), (), ())
+    if others or not sources:
+        report = check_paths(others, os.getcwd(), _rules())
+    if not sources:
+        return report
+    mistakes, notes = code_checks.check_sources(sources)
+    return replace(
+        report,
+        files=(*report.files, *(CheckedFile(path, "source") for path in sources)),
+        mistakes=(*report.mistakes, *mistakes),
+        notes=(*report.notes, *notes),
+    )
 
 
 def doctor() -> "list[Finding]":
@@ -30,28 +52,35 @@ def doctor() -> "list[Finding]":
     except GemdocsError as error:
         cli = current_cli(os.environ.get("GEMDOCS_CLI_PATH", ""))
         return [Finding("settings", "fail", error.cause, error.remedy), *examine(cli)]
+    read_new_dependencies()
     findings = [Finding("project", "fail", error) for error in workspace.errors]
     findings += [
         Finding(subject, "warn", cause, remedy) for subject, cause, remedy in workspace.ignored
     ]
+    findings += [Finding("project", "warn", request) for request in workspace.requests.values()]
     return examine(workspace.cli) + findings
 
 
-def _rules() -> "Rules":
-    """From the last sync if that saw the CLI that is installed now; else straight from the CLI."""
-    from gemdocs_hooks.check.rules import load_rules
+def _cli_and_schema() -> "tuple[Cli | None, str]":
     from gemdocs_hooks.core import manifest
     from gemdocs_hooks.core.host import find_cli
 
     try:
         index = manifest.load()
     except GemdocsError:
-        index = None
-    chosen = manifest.current_settings(index)["cli_path"] if index else ""
-    cli = find_cli(chosen or os.environ.get("GEMDOCS_CLI_PATH", ""))
-    known = manifest.known_cli(index, cli.identity if cli else "") if index else None
-    if known and known["schema"]:
-        return load_rules(manifest.index_file(known["schema"]))
+        return find_cli(os.environ.get("GEMDOCS_CLI_PATH", "")), ""
+    cli = find_cli(manifest.current_settings(index)["cli_path"])
+    known = manifest.known_cli(index, cli.identity if cli else "")
+    return cli, manifest.index_file(known["schema"]) if known and known["schema"] else ""
+
+
+def _rules() -> "Rules":
+    """From the last sync if that saw the CLI that is installed now; else straight from the CLI."""
+    from gemdocs_hooks.check.rules import load_rules
+
+    cli, schema_file = _cli_and_schema()
+    if schema_file:
+        return load_rules(schema_file)
     if not cli or not cli.version:
         return load_rules(None)
     import tempfile

@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gemdocs_hooks.api import syncing
-from gemdocs_hooks.api.access import warn, writing
+from gemdocs_hooks.api.locking import state_folder, writing
+from gemdocs_hooks.api.messages import warn
 from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.reports import SyncReport
 
 if TYPE_CHECKING:
+    from gemdocs_hooks.build.plan import Planned
+    from gemdocs_hooks.build.store.drift import Drift
     from gemdocs_hooks.build.workspace import Workspace
 
 
@@ -42,7 +46,7 @@ class RefreshReport:
     """The drift found, if it was looked for, and the sync that followed."""
 
     drift: DriftReport | None
-    sync: syncing.SyncReport
+    sync: SyncReport
 
 
 def detect_drift(check_404s: bool = True, check_hashes: bool = True) -> DriftReport:
@@ -56,17 +60,20 @@ def cleanup_drift(clean_404s: bool = True, dry_run: bool = True) -> DriftReport:
     """Mend drift, or with `dry_run` only report it. Without `clean_404s`, gone pages stay."""
     if dry_run:
         return detect_drift(check_404s=clean_404s)
-    import shutil
+    from gemdocs_hooks.build.fetching import Fetcher, delete_shelves
 
+    with state_folder():
+        workspace = syncing.open_workspace(os.getcwd())
+        found = _detect(workspace, clean_404s, True)
+        fetcher = Fetcher(workspace)
+        for planned in workspace.plans:
+            if planned.is_local or not workspace.settings.offline:
+                fetcher.mend(planned, clean_404s)
     with writing():
-        run = syncing.start(os.getcwd())
-        found = _detect(run.workspace, clean_404s, True)
-        run.mend(clean_404s)
-        run.publish()
-        for shelf in run.workspace.orphan_shelves():
-            shutil.rmtree(shelf)
+        workspace, done = syncing.publish(workspace, fetcher.changes)
+        delete_shelves(workspace.orphan_shelves())
     _raising(found)
-    syncing.report(run, run.held)
+    syncing.raising_errors(workspace, done)
     return found
 
 
@@ -85,6 +92,8 @@ def _detect(workspace: "Workspace", check_404s: bool, check_hashes: bool) -> Dri
 
     orphans = [str(shelf) for shelf in workspace.orphan_shelves()]
     report = DriftReport([], [], [], [], [], orphans, list(workspace.errors))
+    for request in workspace.requests.values():
+        warn(request)
     for planned in workspace.plans:
         may_ask = planned.is_local or not workspace.settings.offline
         if not may_ask:
@@ -94,12 +103,18 @@ def _detect(workspace: "Workspace", check_404s: bool, check_hashes: bool) -> Dri
             planned,
             check_404s=check_404s and may_ask,
             check_hashes=check_hashes and may_ask,
+            public_only=workspace.approvals.is_public_only(planned),
         )
-        for kind in ("gone", "changed", "new", "missing", "altered"):
-            getattr(report, kind).extend(f"{planned.name}/{path}" for path in getattr(drift, kind))
-        report.orphans.extend(str(planned.shelf / name) for name in drift.orphans)
-        report.errors.extend([f"{planned.name}: {drift.error}"] if drift.error else [])
+        _add_to(report, planned, drift)
     return report
+
+
+def _add_to(report: DriftReport, planned: "Planned", drift: "Drift") -> None:
+    for kind in ("gone", "changed", "new", "missing", "altered"):
+        getattr(report, kind).extend(f"{planned.name}/{path}" for path in getattr(drift, kind))
+    report.orphans.extend(str(planned.shelf / name) for name in drift.orphans)
+    if drift.error:
+        report.errors.append(f"{planned.name}: {drift.error}")
 
 
 def _raising(report: DriftReport) -> DriftReport:

@@ -3,10 +3,10 @@
 import os
 from dataclasses import dataclass
 
-from gemdocs_hooks.api.access import writing
-from gemdocs_hooks.api.syncing import SyncReport, clear_cache, sync
+from gemdocs_hooks.api.locking import writing
+from gemdocs_hooks.api.syncing import clear_cache, sync
 from gemdocs_hooks.core import paths
-from gemdocs_hooks.core.progress import Progress
+from gemdocs_hooks.core.reports import Progress, SyncReport
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ def install(progress: Progress | None = None) -> Installation:
 
     with writing():
         copied = extension.install()
-        return Installation(str(extension.running_copy()), not copied, sync(progress=progress))
+    return Installation(str(extension.running_copy()), not copied, sync(progress=progress))
 
 
 def uninstall() -> str:

@@ -1,20 +1,24 @@
-"""Pages by id, tag or category, and their text."""
+"""Pages and symbols by id, pages by tag or category, and their text."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.api.access import open_index, unknown
+from gemdocs_hooks.api.access import all_sources, open_index
+from gemdocs_hooks.api.messages import unknown
 from gemdocs_hooks.core.journal import timestamp
 from gemdocs_hooks.core.page_names import address_slug
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.core.segments import PageRecord, Segments
+    from gemdocs_hooks.core.records import PageRecord
+    from gemdocs_hooks.core.segments import Segments
     from gemdocs_hooks.search.index import Index
+
+    Sections = list[tuple[list[str], str, int, int]]
 
 
 @dataclass(frozen=True)
 class Document:
-    """A page. `url` is its address or file, and `score` is set when a search found it."""
+    """A page or a symbol. `url` is its address or file, and `score` is set by a search."""
 
     id: str
     title: str
@@ -42,38 +46,53 @@ class Content:
 
 
 def resolve_doc_id(id: str) -> Document:
-    """The page with this id, alias, address, or address as a slug."""
+    """The page with this id, alias, address, or address as a slug; or the symbol of this name."""
     with open_index() as index:
-        source, number = find_page(index, id)
-        return document(source, source.page(number))
+        return _read(index, id)[0]
 
 
 def get_document_content(id: str) -> Content:
-    """A whole page."""
+    """A whole page, or a symbol's signature and doc."""
     with open_index() as index:
-        source, number = find_page(index, id)
-        page = document(source, source.page(number))
-        return Content(page, "", page.url, source.body(number)[0], 0.0)
+        page, text, _ = _read(index, id)
+    return Content(page, "", page.url, text, 0.0)
 
 
 def get_document_section(id: str, heading: str) -> Content:
     """The section with this heading or anchor, with all its subsections."""
     with open_index() as index:
-        source, number = find_page(index, id)
-        page, (text, sections) = document(source, source.page(number)), source.body(number)
-    wanted = heading.strip().lstrip("#").strip()
-    by_anchor = [at for at, section in enumerate(sections) if at and section[1] == wanted]
-    named = [at for at, section in enumerate(sections) if _plain(section[0][-1]) == _plain(wanted)]
-    if not (found := by_anchor or [at for at in named if at] or named):
+        page, text, sections = _read(index, id)
+    found = _find_section(sections, heading)
+    if found is None:
         headings = dict.fromkeys(section[0][-1] for section in sections)
         raise unknown(f"section of {page.id} named", heading, headings, f"get {page.id}")
-    trail, anchor, level, start = sections[found[0]]
-    end = next((line for _, _, depth, line in sections[found[0] + 1 :] if depth <= level), None)
+    trail, anchor, level, start = sections[found]
+    end = next((line for _, _, depth, line in sections[found + 1 :] if depth <= level), None)
     markdown = "\n".join(text.split("\n")[start:end]).strip() + "\n"
     citation = f"{page.url}#{anchor}" if anchor else page.url
-    return Content(
-        page, trail[-1], citation, markdown, round(max(0, 1 - len(markdown) / (len(text) or 1)), 3)
-    )
+    share_saved = max(0, 1 - len(markdown) / (len(text) or 1))
+    return Content(page, trail[-1], citation, markdown, round(share_saved, 3))
+
+
+def _find_section(sections: "Sections", heading: str) -> int | None:
+    """The first section is the page itself, and is meant only if no other has the name."""
+    wanted = heading.strip().lstrip("#").strip()
+    for at, (_, anchor, _, _) in enumerate(sections):
+        if at and anchor == wanted:
+            return at
+    named = [at for at, section in enumerate(sections) if _plain(section[0][-1]) == _plain(wanted)]
+    return min(named, key=lambda at: (not at, at), default=None)
+
+
+def _read(index: "Index", id: str) -> "tuple[Document, str, Sections]":
+    from gemdocs_hooks.search.symbol_docs import find_symbol, whole_doc
+
+    if not look_for_page(index, id) and (found := find_symbol(index, id)):
+        source, table, symbol = found
+        page = symbol_document(source, symbol.name, symbol.file)
+        return page, whole_doc(source, table, symbol), [([symbol.name], "", 0, 0)]
+    source, number = find_page(index, id)
+    return document(source, source.page(number)), *source.body(number)
 
 
 def list_documents(source: str = "", tag: str = "", category: str = "") -> list[Document]:
@@ -94,11 +113,13 @@ def get_docs_by_category(category: str) -> list[Document]:
 
 
 def sources_named(index: "Index", name: str) -> "list[Segments]":
-    """All sources, for no name."""
-    names = [entry["name"] for entry in index.entries]
-    if name and name.lower() not in names:
-        raise unknown("source", name, names, "sources")
-    return [source for source in index.sources if name.lower() in ("", source.name)]
+    """All sources, for no name. A package also goes by its own spelling."""
+    if not name:
+        return all_sources(index)
+    records = index.named(name.lower()) or index.named(name.lower().replace("_", "-"))
+    if not records:
+        raise unknown("source", name, [record["name"] for record in index.records()], "sources")
+    return list(filter(None, map(index.open, records)))
 
 
 def pages_filed_under(source: "Segments", tag: str, category: str) -> "list[PageRecord]":
@@ -110,19 +131,27 @@ def pages_filed_under(source: "Segments", tag: str, category: str) -> "list[Page
 
 
 def find_page(index: "Index", id: str) -> "tuple[Segments, int]":
+    from gemdocs_hooks.search.symbol_docs import names_near
+
     if found := look_for_page(index, id):
         return found
-    ids = (page_id(source, page) for source in index.sources for page in source.pages())
+    if index.damage:
+        raise index.damage[0]
+    if symbols := names_near(index, id):
+        raise unknown("symbol", id.strip(), symbols, "search")
+    ids = [page_id(source, page) for source in all_sources(index) for page in source.pages()]
     raise unknown("page", id.strip(), ids, "list")
 
 
 def look_for_page(index: "Index", id: str) -> "tuple[Segments, int] | None":
     id = id.strip()
-    (name, _, path), address = id.partition("/"), id.partition("#")[0]
-    own = [source for source in index.sources if source.name == name.lower()]
+    name, _, path = id.partition("/")
+    sources = all_sources(index)
+    own = [source for source in sources if source.name == name.lower()]
     bare = path.partition("#")[0].strip("/").removesuffix(".md").removesuffix(".mdx")
     tries = [(source, key) for key in (path, bare, f"{bare}/index") for source in own]
-    tries += [(source, key) for key in (id, address, address_slug(id)) for source in index.sources]
+    for key in (id, id.partition("#")[0], address_slug(id)):
+        tries += [(source, key) for source in sources]
     for source, key in tries:
         if (number := source.page_number(key)) is not None:
             return source, number
@@ -138,7 +167,7 @@ def document(source: "Segments", page: "PageRecord", score: float | None = None)
         id=page_id(source, page),
         title=page["title"],
         source=source.name,
-        version=source.entry["version"],
+        version=source.record["version"],
         url=page["citation"],
         category=page["category"],
         tags=page["tags"],
@@ -148,6 +177,13 @@ def document(source: "Segments", page: "PageRecord", score: float | None = None)
         published=page["published"],
         score=score,
     )
+
+
+def symbol_document(
+    source: "Segments", name: str, file: str, score: float | None = None
+) -> Document:
+    version = source.record["version"]
+    return Document(name, name, source.name, version, file, "symbols", [], [], "", "", "", score)
 
 
 def _plain(heading: str) -> str:

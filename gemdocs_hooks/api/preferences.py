@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.api.access import listed, open_index, unknown, writing
+from gemdocs_hooks.api.access import open_index
+from gemdocs_hooks.api.locking import writing
+from gemdocs_hooks.api.messages import as_list, unknown
 from gemdocs_hooks.api.pages import Document, find_page, look_for_page, page_id, resolve_doc_id
 from gemdocs_hooks.api.syncing import apply_settings
 from gemdocs_hooks.core import paths
@@ -72,10 +74,8 @@ def mute(target: str) -> list[str]:
 
     with writing():
         with open_index() as index, settings_file.editing() as content:
-            name, muted = (
-                _source_or_page(index, target),
-                settings_file.written_list(content, "muted"),
-            )
+            name = _source_or_page(index, target)
+            muted = settings_file.written_list(content, "muted")
             if not any(_names(index, written, name) for written in muted):
                 muted.append(name)
         apply_settings()
@@ -109,22 +109,29 @@ def label_page(
     """Give a page your own tags, keywords or other ids, or `remove` them. Refreshes keep them."""
     from gemdocs_hooks.build.config import settings_file
 
-    kinds = {"tags": listed(tags), "keywords": listed(keywords), "aliases": listed(aliases)}
+    kinds = {"tags": as_list(tags), "keywords": as_list(keywords), "aliases": as_list(aliases)}
     with writing():
         with open_index() as index, settings_file.editing() as content:
             source, number = find_page(index, id)
             id = page_id(source, source.page(number))
-            for alias in [] if remove else kinds["aliases"]:
-                if (owner := _page_named(index, alias)) not in ("", id):
-                    raise GemdocsError(f"{alias!r} names {owner} already.", "Choose another alias.")
             pages = settings_file.section(content, "pages")
-            # A page that has moved has labels under its old ids too.
-            for key in [key for key in pages if _names(index, key, id)] if remove else [id]:
+            if remove:  # a page that has moved has labels under its old ids too
+                keys = [key for key in pages if _names(index, key, id)]
+            else:
+                _refuse_taken(index, kinds["aliases"], id)
+                keys = [id]
+            for key in keys:
                 labels = settings_file.section(pages, key)
                 for kind in filter(kinds.get, kinds):
                     _edit_list(settings_file.written_list(labels, kind), kinds[kind], remove)
         apply_settings()
     return resolve_doc_id(id)
+
+
+def _refuse_taken(index: "Index", aliases: list[str], id: str) -> None:
+    for alias in aliases:
+        if (owner := _page_named(index, alias)) not in ("", id):
+            raise GemdocsError(f"{alias!r} names {owner} already.", "Choose another alias.")
 
 
 def _edit_list(items: list[object], given: list[str], remove: bool) -> None:
@@ -137,7 +144,9 @@ def _edit_list(items: list[object], given: list[str], remove: bool) -> None:
 
 
 def _source_or_page(index: "Index", target: str) -> str:
-    names = [entry["name"] for entry in index.entries]
+    for record in index.named(target.lower()) or index.named(target.lower().replace("_", "-")):
+        return record["name"]
+    names = [*(record["name"] for record in index.records()), *index.notices]
     if target.lower() in names:
         return target.lower()
     if "/" not in target and not _page_named(index, target):

@@ -1,26 +1,30 @@
-"""Searches, with the hooks' own tokeniser, ranker and gate."""
+"""Searches, with the hooks' own tokeniser and ranker."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from gemdocs_hooks.api.access import listed, open_index
-from gemdocs_hooks.api.pages import Document, document, find_page, pages_filed_under, sources_named
-from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.api import pages
+from gemdocs_hooks.api.access import all_sources, open_index
+from gemdocs_hooks.api.messages import as_list
+from gemdocs_hooks.api.pages import Document
+from gemdocs_hooks.core.errors import DamagedIndexError, GemdocsError
 
 if TYPE_CHECKING:
     from gemdocs_hooks.core.segments import Segments
     from gemdocs_hooks.search.extracts import Extract
     from gemdocs_hooks.search.index import Index
+    from gemdocs_hooks.search.query import Query
 
 USUAL_LIMIT = 25
 PASSAGES_PER_PAGE = 8
+MOST_SOURCES_RANKED = 12
 Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
 class Result:
-    """A passage. `id` is its page's, and `score` runs from 0 to 1."""
+    """A passage. `id` is its page's or its symbol's, and `score` runs from 0 to 1."""
 
     id: str
     title: str
@@ -30,28 +34,6 @@ class Result:
     citation: str
     score: float
     markdown: str
-
-
-@dataclass(frozen=True)
-class SourceVerdict:
-    """What the gate made of one source, and that source's best passages."""
-
-    source: str
-    fires: bool
-    confidence: float
-    signals: dict[str, float]
-    passages: list[Result]
-
-
-@dataclass(frozen=True)
-class Explanation:
-    """How a prompt is read, and the `context` that a new conversation would get for it."""
-
-    terms: dict[str, float]
-    repairs: dict[str, str]
-    threshold: float
-    verdicts: list[SourceVerdict]
-    context: str
 
 
 def search(
@@ -65,65 +47,42 @@ def search(
 ) -> list[Result]:
     """The passages that best match keywords or a question. No gate or mute applies."""
     with open_index() as index:
-        found = ranked(index, query, limit, sources_named(index, source), tag, category)
+        found = ranked(index, query, limit, pages.sources_named(index, source), tag, category)
         best = _first(limit, found)
-        return [_result(extract, score) for score, extract in best if score >= min_score]
+        return [result_of(extract, score) for score, extract in best if score >= min_score]
 
 
 def find_document(query: str, limit: int = 10) -> list[Document]:
-    """The pages that best answer a question."""
+    """The pages and symbols that best answer a question."""
     with open_index() as index:
-        return best_pages(index, query, limit, index.sources)
+        return best_pages(index, query, limit, all_sources(index))
 
 
 def search_by_keywords(keywords: Iterable[str], limit: int = USUAL_LIMIT) -> list[Document]:
     """The pages that best match some keywords."""
-    return find_document(" ".join(listed(keywords)), limit)
+    return find_document(" ".join(as_list(keywords)), limit)
 
 
 def related(id: str, limit: int = 10) -> list[Document]:
     """The pages of the same source that are nearest in subject to this one."""
+    page = pages.resolve_doc_id(id)
     with open_index() as index:
-        source, number = find_page(index, id)
-        page = document(source, source.page(number))
-        near = best_pages(index, " ".join([page.title, *page.keywords]), limit + 1, [source])
+        sources = pages.sources_named(index, page.source)
+        near = best_pages(index, " ".join([page.title, *page.keywords]), limit + 1, sources)
         return _first(limit, (other for other in near if other.id != page.id))
-
-
-def why(prompt: str) -> Explanation:
-    """What the prompt hook would do with a prompt, and why."""
-    from gemdocs_hooks.search.extracts import Extract, choose, render
-    from gemdocs_hooks.search.verdicts import judge, wanted_hits
-
-    with open_index() as index:
-        query, verdicts = judge(index, prompt, thorough=True)
-        chosen = choose(wanted_hits(verdicts), index.settings["budget"])
-        explained = [
-            SourceVerdict(
-                verdict.source.name,
-                verdict.fires,
-                round(verdict.confidence, 3),
-                {name: round(float(value), 2) for name, value in verdict.signals.items()},
-                [_result(Extract(hit), hit.chance) for hit in verdict.hits[:5]],
-            )
-            for verdict in verdicts
-        ]
-    terms = {term: round(weight, 2) for term, weight in query.weights.items()}
-    context = render(chosen) if chosen else ""
-    return Explanation(terms, query.repairs, index.settings["threshold"], explained, context)
 
 
 def best_pages(index: "Index", text: str, limit: int, sources: "list[Segments]") -> list[Document]:
     """Each page scores as its best passage does."""
 
-    def pages() -> Iterator[Document]:
-        seen, passages = set(), limit * PASSAGES_PER_PAGE
-        for score, extract in ranked(index, text, passages, sources):
-            if (key := (extract.source.name, extract.page_number)) not in seen:
-                seen.add(key)
-                yield document(extract.source, extract.page, round(score, 3))
+    def distinct() -> Iterator[Document]:
+        seen = set()
+        for score, extract in ranked(index, text, limit * PASSAGES_PER_PAGE, sources):
+            if extract.page_id not in seen:
+                seen.add(extract.page_id)
+                yield _document(extract, round(score, 3))
 
-    return _first(limit, pages())
+    return _first(limit, distinct())
 
 
 def ranked(
@@ -135,22 +94,48 @@ def ranked(
     category: str = "",
 ) -> "Iterator[tuple[float, Extract]]":
     """Passages of all sources in one order. Repeated text counts once."""
-    from gemdocs_hooks.search.extracts import Extract
-    from gemdocs_hooks.search.query import Query
+    from gemdocs_hooks.search.extracts import Extract, caveat
     from gemdocs_hooks.search.relevance import scored_hits
 
-    query, scored = Query(text, index.lexicon, sources), []
-    for source in sources:
-        pages = None
-        if tag or category:
-            filed = set(map(source.ranked_as, pages_filed_under(source, tag, category)))
-            pages = filed.__contains__
-        scored += scored_hits(query, source, pages, limit)
+    scored = []
+    most = len(sources) if tag or category else MOST_SOURCES_RANKED
+    for source, query in _likeliest(index, text, sources)[:most]:
+        try:
+            scored += scored_hits(query, source, _passages_filed(source, tag, category), limit)
+        except DamagedIndexError as error:
+            index.set_aside(error)
+    if index.damage and not scored:
+        raise index.damage[0]
     seen = set()
     for score, hit in sorted(scored, key=lambda pair: -pair[0]):
-        if (extract := Extract(hit)).identity not in seen:
+        extract = Extract(hit, caveat(index, hit.source.record))
+        if extract.identity not in seen:
             seen.add(extract.identity)
             yield score, extract
+
+
+def _likeliest(
+    index: "Index", text: str, sources: "list[Segments]"
+) -> "list[tuple[Segments, Query]]":
+    from gemdocs_hooks.search.relevance import coverage, query_over
+
+    found = []
+    typed = query_over(index, text, sources)
+    for source in sources:
+        try:
+            query = typed.as_read_by(source)
+            found.append((coverage(query, source), source, query))
+        except DamagedIndexError as error:
+            index.set_aside(error)
+    found.sort(key=lambda each: -each[0])
+    return [(source, query) for _, source, query in found]
+
+
+def _passages_filed(source: "Segments", tag: str, category: str) -> set[int] | None:
+    if not tag and not category:
+        return None
+    filed = pages.pages_filed_under(source, tag, category)
+    return {id for page in filed for id in source.passage_ids(page)}
 
 
 def _first(limit: int, items: Iterable[Item]) -> list[Item]:
@@ -159,7 +144,21 @@ def _first(limit: int, items: Iterable[Item]) -> list[Item]:
     return [item for _, item in zip(range(limit), items, strict=False)]
 
 
-def _result(extract: "Extract", score: float) -> Result:
-    page = document(extract.source, extract.page)
-    place = (page.id, page.title, page.source, page.version, extract.trail, extract.citation)
-    return Result(*place, round(score, 3), extract.markdown)
+def _document(extract: "Extract", score: float | None = None) -> Document:
+    if extract.is_symbol:
+        return pages.symbol_document(extract.source, extract.page_id, extract.url, score)
+    return pages.document(extract.source, extract.source.page(extract.page_number), score)
+
+
+def result_of(extract: "Extract", score: float) -> Result:
+    page = _document(extract)
+    return Result(
+        id=page.id,
+        title=page.title,
+        source=page.source,
+        version=page.version,
+        headings=extract.trail,
+        citation=f"{extract.citation} ({extract.caveat})" if extract.caveat else extract.citation,
+        score=round(score, 3),
+        markdown=extract.markdown,
+    )

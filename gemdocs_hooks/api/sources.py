@@ -1,4 +1,4 @@
-"""Adding, removing and listing sources."""
+"""Adding, approving, removing and listing sources."""
 
 import os
 from collections.abc import Sequence
@@ -6,19 +6,26 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gemdocs_hooks.api import syncing
-from gemdocs_hooks.api.access import listed, open_index, unknown, warn, writing
-from gemdocs_hooks.api.syncing import SourceChanges
+from gemdocs_hooks.api.access import open_index
+from gemdocs_hooks.api.locking import state_folder, writing
+from gemdocs_hooks.api.messages import as_list, unknown, warn
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.progress import Progress
+from gemdocs_hooks.core.reports import Progress, SourceChanges, SyncReport
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.build.ecosystems.npm.detection import Dependency
+    from gemdocs_hooks.build.ecosystems.guides import Dependency
+    from gemdocs_hooks.build.fetching import Fetcher
+    from gemdocs_hooks.build.plan import Planned
+    from gemdocs_hooks.core.records import SourceRecord
 
 
 @dataclass(frozen=True)
 class SourceInfo:
-    """A source that counts in this folder. `project` is empty for one of the user's."""
+    """A source that counts in this folder, or a dependency that has no docs, with the `error`.
+
+    `project` is empty for one of the user's. An `installed` package was found, not added.
+    """
 
     name: str
     version: str
@@ -27,30 +34,37 @@ class SourceInfo:
     pages: int
     muted: bool
     error: str
+    installed: bool = False
+    symbols: int = 0
 
 
 def list_sources() -> list[SourceInfo]:
     """The sources that count in this folder. A project file that does not count is logged."""
     with open_index() as index:
-        entries, muted = index.entries, index.settings["muted"]
+        found = [_info(record, index.is_muted(record["name"])) for record in index.records()]
+        for name, cause in index.missing.items():
+            found.append(SourceInfo(name, "", "", os.getcwd(), 0, False, cause, installed=True))
     if paths.project_root(os.getcwd()):
         from gemdocs_hooks.build.workspace import Workspace
 
         workspace = Workspace(os.getcwd())
         for remark in (*workspace.errors, *workspace.notes):
             warn(remark)
-    return [
-        SourceInfo(
-            name=entry["name"],
-            version=entry["version"],
-            location=entry["location"],
-            project=entry["project"],
-            pages=entry["pages"],
-            muted=entry["name"] in muted,
-            error=entry["error"],
-        )
-        for entry in entries
-    ]
+    return found
+
+
+def _info(record: "SourceRecord", muted: bool) -> SourceInfo:
+    return SourceInfo(
+        name=record["name"],
+        version=record["version"],
+        location=record["location"],
+        project=record["project"],
+        pages=record["pages"],
+        muted=muted,
+        error=record["error"],
+        installed=record["standing"] == "installed",
+        symbols=record["symbol_count"],
+    )
 
 
 def add_source(
@@ -66,7 +80,7 @@ def add_source(
 ) -> SourceChanges:
     """Fetch and index a source now, and record it in the user's settings or the project's file.
 
-    A source that gives no page is not recorded.
+    A source that gives no page is not recorded. Adding one to a project approves what you named.
     """
     from gemdocs_hooks.build.config import new_source
     from gemdocs_hooks.build.plan import plan_source
@@ -74,65 +88,122 @@ def add_source(
 
     cwd = os.path.realpath(os.getcwd())
     root = (paths.project_root(cwd) or cwd) if project else ""
-    options = {"include": listed(include), "exclude": listed(exclude), "ttl_hours": ttl_hours}
-    with writing():
+    options = {"include": as_list(include), "exclude": as_list(exclude), "ttl_hours": ttl_hours}
+    with state_folder():
         name, source = new_source.describe(name, os.fspath(location), phrasings, root, options)
-        if project and not (is_trusted(cwd) and is_trusted(root)):
-            new_source.record(name, source, root)
-            note = f"Nothing is fetched or used until Gemini CLI trusts {root} (see /permissions)."
-            return SourceChanges(name, "", 0, [], [], [], [note], "")
-        planned = plan_source(name, source, root)
-        is_new = not planned.shelf.exists()
-        fetched = syncing.start(cwd).fetch(planned, progress=progress)
-        if not fetched.shelf.pages:
-            _delete([planned.shelf] if is_new else [])
-            raise GemdocsError(fetched.changes.error, f"{name} was not added.")
+        # Phrasings that the project's file had before are not what the user is asking for now.
+        typed = source if phrasings else source.model_copy(update={"phrasings": None})
+        planned = plan_source(name, typed, root)
+        is_usable = not project or (is_trusted(cwd) and is_trusted(root))
+        fetcher = _first_fetch(planned, cwd, progress) if is_usable else None
+    with writing():
         new_source.record(name, source, root)
-        run = syncing.start(cwd)
-        run.adopt(fetched)
-        run.publish()
-    for error in run.workspace.errors:
+        _approve_typed(planned)
+        if not fetcher:
+            note = f"Nothing is fetched or used until Gemini CLI trusts {root} (see /permissions)."
+            return SourceChanges(name, notes=[note])
+        return _index_added(planned, fetcher)
+
+
+def _first_fetch(planned: "Planned", cwd: str, progress: Progress | None) -> "Fetcher":
+    from gemdocs_hooks.build.fetching import Fetcher, delete_shelves
+    from gemdocs_hooks.build.store.shelf import Shelf
+
+    is_new = not planned.shelf.exists()
+    fetcher = Fetcher(syncing.open_workspace(cwd), progress=progress, is_approved=True)
+    fetcher.fetch(planned)
+    if not Shelf(planned.shelf).pages:
+        delete_shelves([planned.shelf] if is_new else [])
+        error = fetcher.changes[planned.shelf_name].error
+        raise GemdocsError(error, f"{planned.name} was not added.")
+    return fetcher
+
+
+def _approve_typed(planned: "Planned") -> None:
+    from gemdocs_hooks.build.approvals import Approvals, outside_paths
+
+    places = outside_paths(planned) if planned.project else []
+    if planned.project and planned.host:
+        places.append(planned.source.location)
+    if places:
+        Approvals().approve(planned, places)
+
+
+def _index_added(planned: "Planned", fetcher: "Fetcher") -> SourceChanges:
+    workspace, done = syncing.publish(fetcher.workspace, fetcher.changes, with_stack=False)
+    for error in workspace.errors:
         warn(error)
-    changes = syncing.changes_of(fetched)
+    changes = SourceChanges(planned.name, notes=list(workspace.requests.values()))
+    for indexed, found in zip(workspace.plans, done.sources, strict=True):
+        if indexed.shelf_name == planned.shelf_name:
+            changes = found
     if changes.error:
-        raise syncing.SyncError([f"{name}: {changes.error}"], syncing.SyncReport([changes], []))
+        raise syncing.SyncError([f"{planned.name}: {changes.error}"], SyncReport([changes], []))
     return changes
+
+
+def approve(name: str, *, progress: Progress | None = None) -> SourceChanges:
+    """Let one of this project's sources read the places outside the project that it names now."""
+    name = name.lower()
+    with writing():
+        workspace = syncing.open_workspace(os.getcwd())
+        planned = next((planned for planned in workspace.idle if planned.name == name), None)
+        if not planned:
+            remedy = " ".join(workspace.errors + workspace.notes) or "No source here does."
+            raise GemdocsError(f"{name[:80]!r} does not wait for approval.", remedy)
+        workspace.approvals.approve(planned, workspace.approvals.waiting(planned))
+    return syncing.sync(names=[name], progress=progress).sources[-1]
 
 
 def remove_source(name: str, *, project: bool = False) -> None:
     """Forget a source and delete its stored pages. The user's own goes before a project's."""
+    from gemdocs_hooks.build.approvals import Approvals
     from gemdocs_hooks.build.config import settings_file
+    from gemdocs_hooks.build.fetching import delete_shelves
     from gemdocs_hooks.build.plan import shelves_in
     from gemdocs_hooks.core.manifest import CLI_SOURCE
 
-    name, root = name.lower(), paths.project_root(os.getcwd())
-    owners = ([] if project else [""]) + ([root] if root else [])
+    name = name.lower()
     with writing():
-        owner = next((owner for owner in owners if name in settings_file.sources_of(owner)), None)
-        if owner is None and name == CLI_SOURCE:
-            remedy = f"To silence it, run {paths.command(f'mute {name}')}."
-            raise GemdocsError(f"{name} is built in.", remedy)
-        if owner is None:
-            known = [name for owner in owners for name in settings_file.sources_of(owner)]
-            raise unknown("source", name, known, "sources")
+        owner = _owner_of(name, project)
         with settings_file.editing(owner) as content:
             del content["sources"][settings_file.written_name(content["sources"], name)]
+        Approvals().withdraw(owner, name)
         syncing.apply_settings()
         if owner or name != CLI_SOURCE:  # the built-in docs have that name too, and clear their own
-            _delete(shelves_in(owner, name))
+            delete_shelves(shelves_in(owner, name))
+
+
+def _owner_of(name: str, only_project: bool) -> str:
+    """The project whose file names the source, or "" for the user's settings."""
+    from gemdocs_hooks.build.config import settings_file
+
+    owners = [] if only_project else [""]
+    if root := paths.project_root(os.getcwd()):
+        owners.append(root)
+    known: list[str] = []
+    for owner in owners:
+        known += settings_file.sources_of(owner)
+        if name in known:
+            return owner
+    raise _not_removable(name, known)
+
+
+def _not_removable(name: str, added: list[str]) -> GemdocsError:
+    from gemdocs_hooks.core.manifest import CLI_SOURCE
+
+    remedy = f"To silence it, run {paths.command(f'mute {name}')}."
+    if name == CLI_SOURCE:
+        return GemdocsError(f"{name} is built in.", remedy)
+    if os.path.exists(paths.derived()) and name in [s.name for s in list_sources() if s.installed]:
+        return GemdocsError(f"{name} is read from the project's installed dependencies.", remedy)
+    return unknown("source", name, added, "sources")
 
 
 def detect_sources() -> "list[Dependency]":
-    """The installed dependencies of the project in this folder that ship docs."""
+    """The installed dependencies of the project in this folder that have a guide to add."""
     from pathlib import Path
 
-    from gemdocs_hooks.build.ecosystems.npm.detection import dependencies_with_docs
+    from gemdocs_hooks.build.ecosystems.guides import dependencies_with_guides
 
-    return dependencies_with_docs(Path(paths.project_root(os.getcwd()) or os.getcwd()))
-
-
-def _delete(shelves: Sequence[os.PathLike[str]]) -> None:
-    import shutil
-
-    for shelf in shelves:
-        shutil.rmtree(shelf, ignore_errors=True)
+    return dependencies_with_guides(Path(paths.project_root(os.getcwd()) or os.getcwd()))

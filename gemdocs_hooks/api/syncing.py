@@ -2,38 +2,19 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.api.access import BusyError, listed, unknown, warn, writing
+from gemdocs_hooks.api.locking import BusyError, state_folder, writing
+from gemdocs_hooks.api.messages import as_list, unknown, warn
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.progress import Progress
+from gemdocs_hooks.core.reports import Progress, SyncReport
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.build.sync import Held, Sync
-
-
-@dataclass(frozen=True)
-class SourceChanges:
-    """What a sync did to one source, by page id. With an `error`, no page was removed."""
-
-    name: str
-    version: str
-    pages: int
-    added: list[str]
-    changed: list[str]
-    removed: list[str]
-    notes: list[str]
-    error: str
-
-
-@dataclass(frozen=True)
-class SyncReport:
-    """What a sync did to each source."""
-
-    sources: list[SourceChanges]
-    notes: list[str]
+    from gemdocs_hooks.build.fetching import Fetcher
+    from gemdocs_hooks.build.store.refresh import Changes
+    from gemdocs_hooks.build.workspace import Workspace
 
 
 class SyncError(GemdocsError):
@@ -48,26 +29,25 @@ def sync(
     force: bool = False, *, names: Sequence[str] = (), progress: Progress | None = None
 ) -> SyncReport:
     """Refresh and index the stale pages, or with `force` all, of these sources or of all."""
-    names = [name.lower() for name in listed(names)]
-    with writing():
-        run = start(os.getcwd(), ask_again=True)
-        known = [held.planned.name for held in run.held]
-        if strange := [name for name in names if name not in known]:
-            for remark in (*run.workspace.errors, *run.notes):  # which may be the reason
-                warn(remark)
-            raise unknown("source", strange[0], known, "sources")
-        for remote in (False, True):
-            run.refresh(names, remote=remote, force=force, progress=progress)
-        run.publish()
-    return report(run, [held for held in run.held if not names or held.planned.name in names])
+    from gemdocs_hooks.build.fetching import Fetcher
+
+    names = [name.lower() for name in as_list(names)]
+    with state_folder():
+        workspace = open_workspace(os.getcwd(), ask_again=True)
+        _refuse_unknown(names, workspace)
+        chosen = names or [planned.name for planned in workspace.plans]
+        fetcher = Fetcher(workspace, force=force, progress=progress)
+        _fetch_remote(fetcher, chosen)
+        forced = chosen if force else []
+        workspace, done = publish(workspace, fetcher.changes, forced=forced, progress=progress)
+    sources = [source for source in done.sources if not names or source.name in names]
+    return raising_errors(workspace, replace(done, sources=sources))
 
 
 def reindex() -> SyncReport:
     """Build the whole index again from the stored pages, with no network."""
     with writing():
-        run = start(os.getcwd(), rebuild=True)
-        run.publish()
-    return report(run, run.held)
+        return raising_errors(*publish(open_workspace(os.getcwd()), {}, rebuild=True))
 
 
 def clear_cache() -> None:
@@ -79,65 +59,91 @@ def clear_cache() -> None:
             shutil.rmtree(paths.derived())
 
 
-def apply_settings() -> None:
+def apply_settings(wait: bool = True) -> None:
     """Publish a change of settings, with no network."""
-    with writing():
-        run = start(os.getcwd(), register=False)
-        run.refresh(remote=False)
-        run.publish()
-    for error in run.workspace.errors:
+    from gemdocs_hooks.build.workspace import Workspace
+
+    with writing(wait):
+        workspace, _ = publish(Workspace(os.getcwd()), {})
+    for error in workspace.errors:
         warn(error)
 
 
 def refresh_in_background(cwd: str, cli: str) -> None:
-    """What SessionStart asks for. Local work is published first, so that no server delays it."""
+    """What a hook asks for. The quickest work is published first, and no server delays it."""
+    from gemdocs_hooks.build.fetching import Fetcher
+
     try:
         with writing(wait=False):
-            run = start(cwd, cli=cli, ask_again=True)
-            run.refresh(remote=False)
-            run.publish()
-            if not all(held.planned.is_local for held in run.held):
-                run.refresh(remote=True, background=True)
-                run.publish()
+            workspace = open_workspace(cwd, cli, ask_again=True)
+            if workspace.stack_root and _has_no_index():
+                publish(workspace, {}, with_stack=False)
+            workspace, done = publish(workspace, {})
     except BusyError:
         return
-    report(run, run.held)
+    fetcher = Fetcher(workspace, background=True)
+    with state_folder():
+        _fetch_remote(fetcher, [planned.name for planned in workspace.plans])
+    if fetcher.changes:
+        workspace, done = publish(workspace, fetcher.changes)
+    raising_errors(workspace, done)
 
 
-def start(
-    cwd: str,
-    *,
-    cli: str = "",
-    rebuild: bool = False,
-    register: bool = True,
-    ask_again: bool = False,
-) -> "Sync":
-    from gemdocs_hooks.build.sync import Sync
+def open_workspace(cwd: str, cli: str = "", *, ask_again: bool = False) -> "Workspace":
+    """For a command that syncs, which makes this copy of gemdocs the one that hooks use."""
     from gemdocs_hooks.build.workspace import Workspace
     from gemdocs_hooks.setup import launcher
 
-    if register:
-        launcher.register()
-    return Sync(Workspace(cwd, cli, ask_again=ask_again), rebuild=rebuild)
+    launcher.register()
+    return Workspace(cwd, cli, ask_again=ask_again)
 
 
-def report(run: "Sync", held: "list[Held]") -> SyncReport:
+def publish(
+    workspace: "Workspace",
+    fetched: "dict[str, Changes]",
+    *,
+    rebuild: bool = False,
+    forced: Sequence[str] = (),
+    with_stack: bool = True,
+    progress: Progress | None = None,
+) -> "tuple[Workspace, SyncReport]":
+    """Index what is stored. The workspace is read again if a download may have outlasted it."""
+    from gemdocs_hooks.build.sync import Sync
+
+    with writing():
+        if fetched or workspace.is_outdated():
+            workspace = workspace.read_again()
+        run = Sync(workspace, fetched, rebuild=rebuild, forced=forced)
+        return workspace, run.publish(with_stack=with_stack, progress=progress)
+
+
+def raising_errors(workspace: "Workspace", done: SyncReport) -> SyncReport:
     """Raises SyncError if one of these sources failed."""
-    done = SyncReport([changes_of(one) for one in held], run.notes)
-    errors = [f"{source.name}: {source.error}" for source in done.sources if source.error]
-    if errors := run.workspace.errors + errors:
+    failures = [f"{source.name}: {source.error}" for source in done.sources if source.error]
+    if errors := workspace.errors + failures:
         raise SyncError(errors, done)
     return done
 
 
-def changes_of(held: "Held") -> SourceChanges:
-    name, changes = held.planned.name, held.changes
-    added, changed, removed = (
-        [f"{name}/{path}" for path in group]
-        for group in (changes.added, changes.changed, changes.removed)
-    )
-    notes = [*(f"Skipped {skipped}" for skipped in changes.skipped), *changes.notes]
-    version = held.planned.installed_version or held.shelf.version
-    return SourceChanges(
-        name, version, len(held.shelf.pages), added, changed, removed, notes, changes.error
-    )
+def _has_no_index() -> bool:
+    from gemdocs_hooks.core import freshness, manifest
+
+    try:
+        return bool(freshness.why_unusable(manifest.load()))
+    except GemdocsError:
+        return True
+
+
+def _refuse_unknown(names: list[str], workspace: "Workspace") -> None:
+    known = [planned.name for planned in workspace.plans + workspace.idle]
+    strange = [name for name in names if name not in known]
+    if strange:
+        for remark in (*workspace.errors, *workspace.notes):  # which may be the reason
+            warn(remark)
+        raise unknown("source", strange[0], known, "sources")
+
+
+def _fetch_remote(fetcher: "Fetcher", names: list[str]) -> None:
+    for planned in fetcher.workspace.plans:
+        if planned.name in names and not planned.is_local:
+            fetcher.fetch(planned)

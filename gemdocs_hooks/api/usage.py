@@ -1,5 +1,6 @@
 """How often the hooks spoke, and what it cost. No prompt is kept."""
 
+import re
 import time
 from collections import Counter
 from dataclasses import dataclass
@@ -31,20 +32,20 @@ class Stats:
 
 def stats() -> Stats:
     """What the hooks have added lately."""
-    import re
     from statistics import median
 
-    form = re.compile(r"(\d{1,11})\t(\w+)\t(\d+\.\d)\t((?:\S+=\d+ ?)*)")
-    runs = [run.groups() for run in map(form.fullmatch, journal.lines(journal.USAGE)) if run]
-    characters, times = Counter[str](), dict[str, list[float]]()
+    runs = _runs()
+    characters = Counter[str]()
+    times: dict[str, list[float]] = {}
     for _, _, milliseconds, added in runs:
         for name, size in re.findall(r"(\S+)=(\d+)", added):
             characters[name] += int(size)
             times.setdefault(name, []).append(float(milliseconds))
     answered = Counter(event for _, event, _, added in runs if added)
+    events = [run[1] for run in runs]
     return Stats(
         since=time.strftime("%Y-%m-%d", time.localtime(int(runs[0][0]))) if runs else "",
-        prompts=sum(event == "BeforeAgent" for _, event, _, _ in runs),
+        prompts=events.count("BeforeAgent"),
         prompts_answered=answered["BeforeAgent"],
         tool_calls_answered=answered["AfterTool"],
         median_ms=round(median([float(run[2]) for run in runs] or [0]), 1),
@@ -53,3 +54,9 @@ def stats() -> Stats:
             for name, size in characters.most_common()
         ],
     )
+
+
+def _runs() -> list[tuple[str, ...]]:
+    """Each has the time, the event, milliseconds, and each source's characters."""
+    form = re.compile(r"(\d{1,11})\t(\w+)\t(\d+\.\d)\t((?:\S+=\d+ ?)*)")
+    return [run.groups() for run in map(form.fullmatch, journal.lines(journal.USAGE)) if run]

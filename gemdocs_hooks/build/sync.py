@@ -1,198 +1,198 @@
-"""One pass from the settings to a published index. Whoever calls it holds the lock."""
+"""One pass over the sources, from stored pages to a published index. The caller holds the lock.
 
-import math
+It uses no network: `fetching.py` has stored the remote sources' pages before.
+"""
+
 import os
-import shutil
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import TYPE_CHECKING
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 
+from gemdocs_hooks.build.fetching import Fetcher, delete_shelves, shelf_lock, sweep_after_kills
 from gemdocs_hooks.build.host import installs
 from gemdocs_hooks.build.indexing.generation import Generation
-from gemdocs_hooks.build.indexing.indexer import AlteredPagesError, Indexer, name_terms
+from gemdocs_hooks.build.indexing.indexer import AlteredPagesError
 from gemdocs_hooks.build.indexing.jobs import jobs_for
-from gemdocs_hooks.build.origins.base import shown
+from gemdocs_hooks.build.indexing.phrasings import read_phrasings
+from gemdocs_hooks.build.indexing.profiles import profile_of
+from gemdocs_hooks.build.indexing.scope_tables import write_directory, write_roster
 from gemdocs_hooks.build.plan import Planned
-from gemdocs_hooks.build.store.drift import mend
-from gemdocs_hooks.build.store.refresh import Changes, is_stored_as, refresh
-from gemdocs_hooks.build.store.shelf import CATALOGUE, Page, Shelf
+from gemdocs_hooks.build.source_records import added_record
+from gemdocs_hooks.build.store.refresh import Changes
+from gemdocs_hooks.build.store.shelf import Page, Shelf
 from gemdocs_hooks.build.workspace import Workspace
-from gemdocs_hooks.core import manifest as manifests
-from gemdocs_hooks.core import paths
+from gemdocs_hooks.core import keys, paths, scopes
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.files import stamp
 from gemdocs_hooks.core.freshness import folder_stamp
-from gemdocs_hooks.core.progress import Progress
-
-if TYPE_CHECKING:
-    from gemdocs_hooks.core.manifest import Entry
-
-
-@dataclass
-class Held:
-    """A source during a sync."""
-
-    planned: Planned
-    shelf: Shelf
-    changes: Changes = field(default_factory=Changes)
-    is_read: bool = False
-    folder_stamp: str = ""
-    entry: "Entry | None" = None
-
-    def fail(self, error: str) -> None:
-        self.changes = replace(self.changes, error=self.changes.error or error)
+from gemdocs_hooks.core.records import Scope, SourceRecord
+from gemdocs_hooks.core.reports import Progress, SourceChanges, SyncReport
 
 
 class Sync:
-    def __init__(self, workspace: Workspace, *, rebuild: bool = False) -> None:
-        self.workspace, self.settings = workspace, workspace.settings
-        self._generation = Generation(workspace.cli, rebuild)
-        self._indexer = Indexer(self._generation.folder, self._generation.lexicon, rebuild)
-        self.notes = list(workspace.notes)
-        self.held = [Held(planned, Shelf(planned.shelf)) for planned in workspace.plans]
+    """`fetched` is what the fetching changed, by shelf. The `forced` folders are read whole."""
 
-    def refresh(
+    def __init__(
         self,
-        names: Collection[str] | None = None,
+        workspace: Workspace,
+        fetched: dict[str, Changes],
         *,
-        remote: bool,
-        force: bool = False,
-        background: bool = False,
-        progress: Progress | None = None,
+        rebuild: bool = False,
+        forced: Collection[str] = (),
     ) -> None:
-        """Bring the stored pages of the local sources, or of the remote ones, up to date."""
-        for at, held in enumerate(self.held):
-            if held.planned.is_local == remote or (names and held.planned.name not in names):
-                continue
-            fetch = partial(self.fetch, force=force, background=background, progress=progress)
-            first = self.held[at] = fetch(held.planned)
-            if held.planned.fallback and not first.shelf.pages:
-                second = self.held[at] = fetch(held.planned.fallback)
-                notes = (*second.changes.notes, *filter(None, [first.changes.error]))
-                second.changes = replace(second.changes, notes=notes)
+        self._workspace = workspace
+        self._fetched = fetched
+        self._forced = forced
+        self._generation = Generation(workspace.cli, rebuild)
+        self._indexer = self._generation.indexer
+        before = list(self._generation.cli_docs)
+        for key in scopes.scope_keys(workspace.project, ""):
+            before += self._generation.records_before(key)
+        self._before = {record["shelf"]: record for record in before}
+        self._report = SyncReport([], workspace.notes)
 
-    def mend(self, clean_404s: bool) -> None:
-        for held in self.held:
-            if (planned := held.planned).is_local or not self.settings.offline:
-                held.changes = mend(held.shelf, planned, clean_404s=clean_404s)
-
-    def adopt(self, fetched: Held) -> None:
-        """Index a source that was fetched already, and report what that changed."""
-        name = fetched.planned.shelf_name
-        self.held = [fetched if held.planned.shelf_name == name else held for held in self.held]
-
-    def fetch(
-        self,
-        planned: Planned,
-        *,
-        force: bool = False,
-        background: bool = False,
-        progress: Progress | None = None,
-    ) -> Held:
-        held, source = Held(planned, Shelf(planned.shelf), is_read=True), planned.source
-        if planned.is_watched:
-            held.folder_stamp = folder_stamp(source.location)
-        held.changes = refresh(
-            held.shelf,
-            planned,
-            ttl_hours=self.settings.ttl_hours if source.ttl_hours is None else source.ttl_hours,
-            # A package manager may give an upgraded file the size and time of the old one.
-            force=force or self._is_upgraded(planned),
-            background=background,
-            offline=self.settings.offline,
-            progress=partial(progress, planned.name) if progress and not planned.is_local else None,
-        )
-        return held
-
-    def publish(self) -> None:
-        generation, cli = self._generation, self.workspace.cli
-        for at, held in enumerate(self.held):
-            # Whatever the command, an install's version never goes on another version's pages.
-            planned = held.planned
-            is_behind = not is_stored_as(held.shelf, planned.source) or self._is_upgraded(planned)
-            if planned.is_local and is_behind and not held.is_read:
-                self.held[at] = self.fetch(planned)
+    def publish(self, *, with_stack: bool = True, progress: Progress | None = None) -> SyncReport:
+        """Without the stack, the project's dependencies stay as they were last indexed."""
+        workspace = self._workspace
         with ThreadPoolExecutor(1) as pool:  # Node reads the schema while we index
-            schema = None
-            if cli and not cli["schema"] and os.path.isdir(cli["path"]):
-                key = (cli["path"], cli["identity"], generation.folder, generation.gemdocs)
-                schema = pool.submit(installs.cached_schema, *key)
-            for held in self.held:
-                held.entry = held.entry or self._index(held)
-            try:
-                if cli and schema:
-                    cli["schema"] = schema.result()
-            except GemdocsError as error:
-                self.notes.append(f"The guard is off. {error}")
-        entries = [held.entry for held in self.held if held.entry]
-        generation.publish(entries, self.workspace)
-        installs.remember(cli)
-        if any(entry["cli"] and entry["segments"] for entry in entries):
-            indexed = [entry["shelf"] for entry in generation.entries]
-            for shelf in self.workspace.outdated_cli_shelves(indexed):
-                shutil.rmtree(shelf, ignore_errors=True)
+            schema = pool.submit(self._read_schema)
+            records = [self._index(self._in_use(planned)) for planned in workspace.plans]
+            built = self._added_scopes([record for record in records if not record["cli"]])
+            if with_stack and workspace.stack_root:
+                built[scopes.STACK + workspace.stack_root] = self._stack(progress)
+            self._note_schema(schema)
+        cli_docs = [record for record in records if record["cli"]]
+        settings = workspace.saved_settings
+        self._generation.publish(cli_docs, built, settings, workspace.settings_stamp)
+        self._tidy_up(cli_docs)
+        return self._report
 
-    def _entry_before(self, planned: Planned) -> "Entry | None":
-        return next((e for e in self._generation.entries if e["shelf"] == planned.shelf_name), None)
+    def _read_schema(self) -> None:
+        cli, generation = self._workspace.cli, self._generation
+        if cli and not cli["schema"] and os.path.isdir(cli["path"]):
+            key = (cli["path"], cli["identity"], generation.folder, generation.gemdocs)
+            cli["schema"] = installs.cached_schema(*key)
 
-    def _is_upgraded(self, planned: Planned) -> bool:
-        before = self._entry_before(planned)
-        return planned.installed_version not in ("", before["version"] if before else "")
-
-    def _index(self, held: Held) -> "Entry":
-        planned, source, before = (
-            held.planned,
-            held.planned.source,
-            self._entry_before(held.planned),
-        )
-        segments = before["segments"] if before else []
+    def _note_schema(self, reading: "Future[None]") -> None:
         try:
-            segments = self._segments(held, segments) if held.shelf.pages else segments
-        except GemdocsError as error:  # the last good segments stay searchable
-            held.fail(str(error))
-        shelf, catalogue = held.shelf, str(planned.shelf / CATALOGUE)
-        is_as_asked = is_stored_as(shelf, source)
-        due = shelf.stale_at(source.ttl_hours or 0) if is_as_asked or shelf.error else 0
+            reading.result()
+        except GemdocsError as error:
+            self._report.notes.append(f"The guard checks only syntax. {error}")
+
+    def _added_scopes(self, records: list[SourceRecord]) -> dict[str, Scope]:
+        workspace = self._workspace
+        built = {scopes.USER: self._scope([r for r in records if not r["project"]])}
+        if workspace.project:
+            scope = self._scope([record for record in records if record["project"]])
+            scope["watched"] = workspace.project_stamps
+            scope["notices"] = workspace.requests
+            built[scopes.PROJECT + workspace.project] = scope
+        return built
+
+    def _scope(self, records: list[SourceRecord]) -> Scope:
+        roster = write_roster(self._indexer.folder, records)
+        directory = write_directory(self._indexer, records)
         return {
-            "name": planned.name,
-            "version": planned.installed_version or shelf.version,
-            "location": shown(source.location),
-            "shelf": planned.shelf_name,
-            "project": planned.project,
-            "cli": planned.cli,
-            "package": planned.package or planned.name,
-            "segments": segments if all(map(self._generation.has, segments)) else [],
-            "pages": len(shelf.pages),
-            "error": held.changes.error or shelf.error,
-            "due": None if due == math.inf or planned.is_local else due,
-            "follows_ttl": source.ttl_hours is None and is_as_asked and not shelf.error,
-            # The catalogue shows the next start what a killed sync stored but did not index.
-            "watched": planned.watched | {catalogue: stamp(catalogue)},
-            "folder": source.location if planned.is_watched else "",
-            "folder_stamp": held.folder_stamp or (before["folder_stamp"] if before else ""),
+            "roster": roster,
+            "directory": directory,
+            "watched": {},
+            "missing": {},
+            "notices": {},
         }
 
-    def _segments(self, held: Held, before: list[str]) -> list[str]:
-        planned = held.planned
-        is_cli = planned.name == manifests.CLI_SOURCE
-        names = ["gemini"] if is_cli else name_terms(planned.name, planned.package)
+    def _stack(self, progress: Progress | None) -> Scope:
+        from gemdocs_hooks.build.stack import index_stack
+
+        scope, notes = index_stack(self._workspace.stack_root, self._indexer, progress)
+        self._report.notes.extend(notes)
+        return scope
+
+    def _tidy_up(self, cli_docs: list[SourceRecord]) -> None:
+        installs.remember(self._workspace.cli)
+        sweep_after_kills(self._workspace)
+        if any(record["segments"] for record in cli_docs):
+            indexed = [record["shelf"] for record in self._generation.cli_docs]
+            delete_shelves(self._workspace.outdated_cli_shelves(indexed))
+
+    def _in_use(self, planned: Planned) -> Planned:
+        fallback = planned.fallback
+        return fallback if fallback and fallback.shelf_name in self._fetched else planned
+
+    def _index(self, planned: Planned) -> SourceRecord:
+        """The last good segments stay searchable whatever fails."""
+        before = self._before.get(planned.shelf_name)
+        files_stamp = folder_stamp(planned.source.location) if planned.is_watched else ""
+        shelf, changes = self._stored(planned, before)
+        segments = before["segments"] if before else []
+        try:
+            if shelf.pages:
+                segments, lost = self._segments(planned, shelf, segments)
+                changes = replace(changes, error=changes.error or lost)
+        except GemdocsError as error:
+            changes = replace(changes, error=changes.error or str(error))
+        if not all(map(self._generation.has, segments)):
+            segments = []
+        record = added_record(planned, shelf, segments, self._installs(segments), files_stamp)
+        record["error"] = changes.error or record["error"]
+        self._report.sources.append(_source_changes(record, changes))
+        return record
+
+    def _stored(self, planned: Planned, before: SourceRecord | None) -> tuple[Shelf, Changes]:
+        """A local source is compared with its files now."""
+        fetched = self._fetched.get(planned.shelf_name)
+        if not planned.is_local:
+            return Shelf(planned.shelf), fetched or Changes()
+        # A package manager may give an upgraded file the size and time of the old one.
+        is_upgraded = planned.installed_version not in ("", before["version"] if before else "")
+        with shelf_lock(planned.shelf):
+            shelf = Shelf(planned.shelf)
+            force = not fetched and (is_upgraded or planned.name in self._forced)
+            changes = Fetcher(self._workspace).refresh(shelf, planned, force)
+        return shelf, fetched or changes
+
+    def _segments(self, planned: Planned, shelf: Shelf, before: list[str]) -> tuple[list[str], str]:
+        """Also gives what is wrong with the stored pages, if anything."""
+        profile = profile_of(planned.name)
+        phrasings = read_phrasings(profile.phrasing_files(planned.source.phrasings))
 
         def index(pages: list[Page]) -> list[str]:
-            labels = self.settings.pages
-            jobs = jobs_for(planned.name, held.shelf, pages, planned.phrasing_files, labels)
-            return self._indexer.segments(held.shelf, jobs, names, before)
+            labels = self._workspace.settings.pages
+            jobs = jobs_for(planned.name, shelf, pages, profile, phrasings, labels)
+            return self._indexer.segments(shelf, jobs, before)
 
         try:
-            return index(list(held.shelf.pages.values()))
+            return index(list(shelf.pages.values())), ""
         except AlteredPagesError:
             if planned.is_local:  # its files are at hand
-                held.shelf = self.fetch(planned, force=True).shelf
-        pages = held.shelf.pages
-        intact = [page for page in pages.values() if held.shelf.is_intact(page)]
-        if lost := sorted(pages.keys() - {page.path for page in intact}):
-            more = f" and {len(lost) - 1} more" if lost[1:] else ""
-            remedy = f"Run {paths.command('drift --clean')}."
-            held.fail(f"The stored copy of {lost[0]}{more} is missing or altered. {remedy}")
-        return index(intact)
+                with shelf_lock(planned.shelf):
+                    Fetcher(self._workspace).refresh(shelf, planned, force=True)
+        intact = [page for page in shelf.pages.values() if shelf.is_intact(page)]
+        return index(intact), _loss(sorted(shelf.pages.keys() - {page.path for page in intact}))
+
+    def _installs(self, segments: list[str]) -> list[str]:
+        return (
+            b" ".join(self._indexer.read(file, keys.INSTALLS) for file in segments).decode().split()
+        )
+
+
+def _loss(lost: list[str]) -> str:
+    if not lost:
+        return ""
+    more = f" and {len(lost) - 1} more" if len(lost) > 1 else ""
+    remedy = f"Run {paths.command('drift --clean')}."
+    return f"The stored copy of {lost[0]}{more} is missing or altered. {remedy}"
+
+
+def _source_changes(record: SourceRecord, changes: Changes) -> SourceChanges:
+    def ids(paths: tuple[str, ...]) -> list[str]:
+        return [f"{record['name']}/{path}" for path in paths]
+
+    return SourceChanges(
+        name=record["name"],
+        version=record["version"],
+        pages=record["pages"],
+        added=ids(changes.added),
+        changed=ids(changes.changed),
+        removed=ids(changes.removed),
+        notes=[*(f"Skipped {skipped}" for skipped in changes.skipped), *changes.notes],
+        error=changes.error,
+    )

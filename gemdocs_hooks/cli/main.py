@@ -2,12 +2,14 @@
 
 import errno
 import io
+import os
 import sys
 from typing import Any
 
 import click
 
-from gemdocs_hooks.cli import reading, setting_up, sources, upkeep
+from gemdocs_hooks.cli import finding, setting_up, sources, upkeep
+from gemdocs_hooks.core.dotenv import forget_projects_places
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.safety import visible, without_passwords
 
@@ -37,7 +39,7 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
     cls=_Commands,
     commands=[
         command
-        for module in (reading, sources, upkeep, setting_up)
+        for module in (finding, sources, upkeep, setting_up)
         for command in vars(module).values()
         if isinstance(command, click.Command)
     ],
@@ -49,5 +51,6 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
 )  # fmt: skip
 def main() -> None:
     """Puts the docs that answer a prompt in front of Gemini CLI's model."""
+    forget_projects_places(os.getcwd())
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe would get a narrow code page
         sys.stdout.reconfigure(encoding="utf-8")

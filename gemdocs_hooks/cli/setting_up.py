@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gemdocs_hooks import api
-from gemdocs_hooks.api.access import unknown
+from gemdocs_hooks.api.messages import unknown
 from gemdocs_hooks.cli.output import columns, counted, json_option, progress_bar, say, show
 from gemdocs_hooks.cli.upkeep import sync_lines
 from gemdocs_hooks.core import fastjson
@@ -59,7 +59,7 @@ def doctor(as_json: bool) -> None:
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @json_option
 def check(paths: tuple[str, ...], as_json: bool) -> None:
-    """Check Gemini CLI's configuration files. Exits 1 on a mistake."""
+    """Check Gemini CLI's configuration, or source files. Exits 1 on a mistake."""
     report = api.check(paths)
     show(report, as_json, _check_lines(report))
     raise SystemExit(int(bool(report.mistakes)))

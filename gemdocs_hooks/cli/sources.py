@@ -1,13 +1,18 @@
 """Commands that choose and shape the sources."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from gemdocs_hooks import api
-from gemdocs_hooks.api.syncing import SourceChanges
+from gemdocs_hooks.api.sources import SourceInfo
 from gemdocs_hooks.cli.output import columns, counted, json_option, progress_bar, remark, say, show
+from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.reports import SourceChanges
+
+if TYPE_CHECKING:
+    from gemdocs_hooks.build.ecosystems.guides import Dependency
 
 PAGES_NAMED = 20
 project_option: Callable[[Any], Any] = click.option(
@@ -24,16 +29,14 @@ project_option: Callable[[Any], Any] = click.option(
 @click.option("--exclude", multiple=True, metavar="GLOB", help="Drop pages whose path matches.")
 @click.option("--ttl-hours", type=float, help="This source's own time-to-live.")
 @click.option("--phrasings", metavar="FILE", help="Ways that people ask for its passages.")
-@click.option(
-    "--detect", is_flag=True, help="Choose among this project's dependencies that ship docs."
-)
+@click.option("--detect", is_flag=True, help="Choose among this project's dependencies' guides.")
 @json_option
 def add(arguments: tuple[str, ...], detect: bool, as_json: bool, **options: Any) -> None:
     """Fetch and index a source.
 
-    LOCATION is a site, llms.txt or sitemap URL, a folder, npm:PACKAGE[@VERSION][/SUBFOLDER] or
-    git+URL[@REF][#subdirectory=docs]. After --detect, give the dependencies to add, or `all`;
-    with none given, it lists them and asks.
+    LOCATION is a site, llms.txt or sitemap URL, a folder, npm:PACKAGE[@VERSION][/SUBFOLDER],
+    pypi:NAME[==VERSION][/SUBFOLDER] or git+URL[@REF][#subdirectory=docs]. After --detect, give the
+    dependencies to add, or `all`; with none given, it lists them and asks.
     """
     if detect:
         _add_detected(list(arguments), as_json, options | {"project": True})
@@ -42,6 +45,16 @@ def add(arguments: tuple[str, ...], detect: bool, as_json: bool, **options: Any)
         raise click.UsageError("Give a NAME and a LOCATION, or --detect.")
     with progress_bar() as progress:
         changes = api.add_source(*arguments, progress=progress, **options)
+    show(changes, as_json, change_lines(changes))
+
+
+@click.command()
+@click.argument("name")
+@json_option
+def approve(name: str, as_json: bool) -> None:
+    """Let a project's source read the place outside the project that it names."""
+    with progress_bar() as progress:
+        changes = api.approve(name, progress=progress)
     show(changes, as_json, change_lines(changes))
 
 
@@ -59,18 +72,19 @@ def remove(name: str, project: bool) -> None:
 def sources(as_json: bool) -> None:
     """List the sources that count in this folder."""
     found = api.list_sources()
-    rows = [
-        (
-            s.name,
-            s.version,
-            counted(s.pages, "page"),
-            "project" if s.project else "user",
-            "muted" * s.muted,
-            s.location,
-        )
-        for s in found
-    ]
-    show(found, as_json, [*columns(rows), *(f"{s.name}: {s.error}" for s in found if s.error)])
+    rows = [_source_row(source) for source in found if source.location]
+    errors = [f"{source.name}: {source.error}" for source in found if source.error]
+    show(found, as_json, [*columns(rows), *errors])
+
+
+def _source_row(source: SourceInfo) -> tuple[str, ...]:
+    size = counted(source.pages, "page")
+    owner = "project" if source.project else "user"
+    if source.installed:
+        size = f"{counted(source.symbols, 'symbol')}, {size}"
+        owner = "installed"
+    muted = "muted" if source.muted else ""
+    return source.name, source.version, size, owner, muted, source.location
 
 
 @click.command()
@@ -118,15 +132,37 @@ def change_lines(source: SourceChanges) -> Iterator[str]:
 def _add_detected(chosen: list[str], as_json: bool, options: dict[str, Any]) -> None:
     found = api.detect_sources()
     if not chosen:
-        rows = [(n, d.name, d.version, counted(d.pages, "page")) for n, d in enumerate(found, 1)]
-        show(found, as_json, columns(rows) if found else ["No installed dependency ships docs."])
+        show(found, as_json, _offers(found))
         chosen = _ask_which() if found and not as_json else []
+    added = []
+    for dependency in _picked(found, chosen):
+        try:
+            added.append(api.add_source(dependency.source_name, dependency.location, **options))
+        except GemdocsError as error:  # one guide that cannot be had must not cost the others
+            added.append(SourceChanges(dependency.source_name, error=str(error)))
+    if added:
+        show(
+            added,
+            as_json,
+            (line for each in added if not each.error for line in change_lines(each)),
+        )
+    if errors := [f"{each.name}: {each.error}" for each in added if each.error]:
+        raise click.ClickException("\n".join(errors))
+
+
+def _offers(found: "list[Dependency]") -> Iterable[str]:
+    rows = []
+    for number, dependency in enumerate(found, 1):
+        size = counted(dependency.pages, "page") if dependency.pages else ""
+        rows.append((number, dependency.name, dependency.version, dependency.location, size))
+    return columns(rows) if rows else ["No installed dependency leads to a guide."]
+
+
+def _picked(found: "list[Dependency]", chosen: list[str]) -> "list[Dependency]":
     by_name = {key: d for n, d in enumerate(found, 1) for key in (str(n), d.name, d.source_name)}
     if strange := [name for name in chosen if name not in (*by_name, "all")]:
-        raise click.UsageError(f"{strange[0]!r} is not a dependency here that ships docs.")
-    wanted = found if "all" in chosen else [by_name[name] for name in chosen]
-    if added := [api.add_source(d.source_name, d.location, **options) for d in wanted]:
-        show(added, as_json, (line for changes in added for line in change_lines(changes)))
+        raise click.UsageError(f"{strange[0]!r} is not a dependency here that has a guide.")
+    return found if "all" in chosen else [by_name[name] for name in chosen]
 
 
 def _ask_which() -> list[str]:

@@ -4,10 +4,10 @@ import os
 import sys
 from zlib import crc32
 
-from gemdocs_hooks.core import fastjson, paths
+from gemdocs_hooks.core import fastjson, libraries, paths
 from gemdocs_hooks.core.files import publish, read_bytes, stamp
 
-RECORD = "environment.json"
+RECORD = libraries.RECORD
 PRIVATE_PREFIX = "env-"
 SETUP_STATUS = "setup.json"
 _FIELDS = {"python", "interpreter", "interpreter_stamp", "libraries", "package", "private"}

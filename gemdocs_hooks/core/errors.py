@@ -6,7 +6,8 @@ class GemdocsError(Exception):
 
     def __init__(self, cause: str, remedy: str) -> None:
         super().__init__(cause, remedy)
-        self.cause, self.remedy = cause, remedy
+        self.cause = cause
+        self.remedy = remedy
 
     def __str__(self) -> str:
         return f"{self.cause} {self.remedy}"
@@ -18,3 +19,5 @@ class NoIndexError(GemdocsError):
 
 class DamagedIndexError(GemdocsError):
     """A file of the index is not what was written."""
+
+    path = ""

@@ -5,6 +5,7 @@ import time
 
 DRAFT_SUFFIX = ".draft"
 RENAME_TRIES = 20
+MOST_FILES_WALKED = 200_000
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -87,3 +88,19 @@ def _rename(draft: str, path: "str | os.PathLike[str]") -> None:
         except PermissionError:  # Windows refuses while a reader has the target open
             time.sleep(0.05)
     return os.replace(draft, path)
+
+
+def walk_files(root: str) -> "list[os.DirEntry[str]]":
+    files: list[os.DirEntry[str]] = []
+    folders = [root]
+    while folders and len(files) < MOST_FILES_WALKED:
+        try:
+            with os.scandir(folders.pop()) as entries:
+                for entry in entries:
+                    if not entry.is_dir(follow_symlinks=False):
+                        files.append(entry)
+                    elif entry.name not in (".git", "node_modules", "__pycache__"):
+                        folders.append(entry.path)
+        except OSError:
+            continue  # a refresh names a folder that cannot be read
+    return files

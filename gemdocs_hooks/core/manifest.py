@@ -1,6 +1,6 @@
-"""The manifest: which segments make up the index, and a snapshot of the settings.
+"""The manifest: which files make up the index, and a snapshot of the settings.
 
-A sync writes the segments first and replaces this one small file last.
+A sync writes the other files first and replaces this one small file last.
 """
 
 import os
@@ -10,63 +10,18 @@ from gemdocs_hooks.core import fastjson, paths
 from gemdocs_hooks.core.errors import DamagedIndexError, GemdocsError, NoIndexError
 from gemdocs_hooks.core.files import publish, read_bytes
 
-FORMAT = 1
+FORMAT = 2
 INDEX_FOLDER = f"index-{FORMAT}"
 CLI_SOURCE = "gemini-cli"
 SITE = "site-"
+_SWITCHES = {
+    **dict.fromkeys(("1", "true", "yes", "on"), True),
+    **dict.fromkeys(("0", "false", "no", "off"), False),
+}
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
-
-    class Snapshot(TypedDict):
-        threshold: float
-        budget: int
-        notices: bool
-        muted: list[str]
-        ttl_hours: float
-        offline: bool
-        cli_docs: str
-        cli_path: str
-
-    class KnownCli(TypedDict):
-        identity: str
-        path: str
-        version: str
-        schema: str
-
-    class Entry(TypedDict):
-        """One source, at one version."""
-
-        name: str
-        version: str
-        location: str
-        shelf: str
-        project: str
-        cli: str
-        """For the CLI's own docs: an install's identity, or a `site_key`."""
-        package: str
-        segments: list[str]
-        pages: int
-        error: str
-        due: float | None
-        follows_ttl: bool
-        watched: dict[str, str]
-        folder: str
-        folder_stamp: str
-
-    class Manifest(TypedDict):
-        gemdocs: str
-        written: float
-        folder: str
-        settings: Snapshot
-        settings_stamp: str
-        site: str
-        projects: dict[str, str]
-        clis: list[KnownCli]
-        lexicon: str
-        stamps: dict[str, str]
-        entries: list[Entry]
+    from gemdocs_hooks.core.records import KnownCli, Manifest, Snapshot, SourceRecord
 
 
 def index_file(name: str = "") -> str:
@@ -85,7 +40,7 @@ def mark_damaged() -> None:
         pass  # a read-only index cannot be mended either
 
 
-def encode(manifest: "Manifest") -> bytes:
+def encode_manifest(manifest: "Manifest") -> bytes:
     body = fastjson.dumps(manifest).encode()
     return b"%08x\n%b" % (crc32(body), body)
 
@@ -107,7 +62,8 @@ def current_settings(manifest: "Manifest") -> "Snapshot":
     """The snapshot, with the `GEMDOCS_*` overrides of this process."""
     settings = manifest["settings"].copy()
     for name, value in manifest["settings"].items():
-        if text := os.environ.get(variable := f"GEMDOCS_{name.upper()}"):
+        variable = f"GEMDOCS_{name.upper()}"
+        if text := os.environ.get(variable):
             settings[name] = parse_value(variable, text, value)  # type: ignore[literal-required]
     return settings
 
@@ -115,69 +71,59 @@ def current_settings(manifest: "Manifest") -> "Snapshot":
 def parse_value(name: str, text: str, default: object) -> object:
     """A variable's or an argument's text as a value of the setting's type."""
     text = text.strip()
-    switches = dict.fromkeys(("1", "true", "yes", "on"), True)
-    switches |= dict.fromkeys(("0", "false", "no", "off"), False)
+    if isinstance(default, list):
+        ids = [id.partition("/") for id in text.replace(",", " ").split()]
+        return [source.lower() + slash + path for source, slash, path in ids]
+    if isinstance(default, bool):
+        if text.lower() not in _SWITCHES:
+            raise GemdocsError(f"{name} is {text[:40]!r}.", "Set it to true or false.")
+        return _SWITCHES[text.lower()]
+    if isinstance(default, int | float):
+        return _parse_number(name, text, type(default))
+    return text
+
+
+def _parse_number(name: str, text: str, kind: type[float]) -> float:
     try:
-        if isinstance(default, list):
-            ids = (id.partition("/") for id in text.replace(",", " ").split())
-            return [source.lower() + slash + path for source, slash, path in ids]
-        if isinstance(default, bool):
-            return switches[text.lower()]
-        if not isinstance(default, int | float):
-            return text
-        if 0 <= (number := type(default)(text)) < float("inf"):
-            return number
-    except (KeyError, ValueError):
-        pass
-    wanted = "true or false" if isinstance(default, bool) else "a number, 0 or more"
-    raise GemdocsError(f"{name} is {text[:40]!r}.", f"Set it to {wanted}.")
-
-
-def trusted_project(cwd: str) -> str:
-    """The root of the project that we are in, if it has sources and the host trusts it."""
-    if not (root := paths.project_root(cwd)):
-        return ""
-    from gemdocs_hooks.core.trust import is_trusted
-
-    return root if is_trusted(cwd) and is_trusted(root) else ""
+        number = kind(text)
+    except ValueError:
+        number = -1
+    if not 0 <= number < float("inf"):
+        raise GemdocsError(f"{name} is {text[:40]!r}.", "Set it to a number, 0 or more.")
+    return number
 
 
 def known_cli(manifest: "Manifest", identity: str = "") -> "KnownCli | None":
     """That install of the CLI or, given none, the one seen last."""
-    clis = manifest["clis"]
-    return next(
-        (c for c in clis if not identity or identity in (c["identity"], c["version"])), None
-    )
+    for cli in manifest["clis"]:
+        if not identity or identity in (cli["identity"], cli["version"]):
+            return cli
+    return None
 
 
 def site_key(url: str) -> str:
     return f"{SITE}{crc32(os.fsencode(url.strip())):08x}"
 
 
-def active_entries(manifest: "Manifest", cwd: str, cli: str = "") -> "list[Entry]":
-    """The sources that count in this folder, for this install of the CLI or else the last seen."""
-    project = trusted_project(cwd) if manifest["projects"] else ""
-    by_name = {CLI_SOURCE: docs} if (docs := _cli_docs(manifest, cli)) else {}
-    for entry in manifest["entries"]:
-        if entry["cli"] or entry["project"] not in ("", project):
-            continue
-        if entry["project"] or entry["name"] not in by_name:
-            by_name[entry["name"]] = entry
-    return list(by_name.values())
-
-
-def _cli_docs(manifest: "Manifest", cli: str) -> "Entry | None":
-    """The CLI's docs that this process asks for. Another's overrides add an entry beside them."""
-    entries = {entry["cli"]: entry for entry in manifest["entries"] if entry["cli"]}
+def cli_docs(manifest: "Manifest", cli: str) -> "SourceRecord | None":
+    """The CLI's docs that this process asks for. Another's overrides add a record beside them."""
+    records = {record["cli"]: record for record in manifest["cli_docs"]}
     known = known_cli(manifest, cli)
-    wanted = installed = known["identity"] if known else ""
-    if current_settings(manifest)["cli_docs"] == "site" or not manifest["clis"]:
-        url = os.environ.get("GEMDOCS_CLI_DOCS_URL")
-        wanted = site_key(url) if url else manifest["site"]
-    if wanted in entries or not wanted:
-        return entries.get(wanted)
+    installed = known["identity"] if known else ""
+    wanted = _wanted_site(manifest) or installed
+    if wanted in records or not wanted:
+        return records.get(wanted)
     # Until those are indexed others stand in, and are due, so that the next start refreshes.
-    for key in (installed, *[key for key in entries if key.startswith(SITE)]):
-        if key in entries:
-            return entries[key] | {"due": 0, "follows_ttl": False}
+    sites = [key for key in records if key.startswith(SITE)]
+    for key in (installed, *sites):
+        if key in records:
+            records[key]["upkeep"].update({"due": 0, "follows_ttl": False})
+            return records[key]
     return None
+
+
+def _wanted_site(manifest: "Manifest") -> str:
+    if manifest["clis"] and current_settings(manifest)["cli_docs"] != "site":
+        return ""
+    url = os.environ.get("GEMDOCS_CLI_DOCS_URL")
+    return site_key(url) if url else manifest["site"]

@@ -32,9 +32,6 @@ def config_kind(path: str) -> str | None:
     return None
 
 
-kind_of = config_kind
-
-
 def config_path(path: str, cwd: str) -> str:
     """The path under which the host reads this file as configuration, or "" if it does not.
 

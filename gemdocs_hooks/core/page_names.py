@@ -2,8 +2,6 @@
 
 import re
 
-CLI_SITE = "geminicli-com-docs"
-
 
 def address_slug(address: str) -> str:
     """`https://geminicli.com/docs/cli/themes/` gives `geminicli-com-docs-cli-themes`."""

@@ -40,3 +40,13 @@ def try_lock(descriptor: int) -> bool:
     except (BlockingIOError, PermissionError):
         return False
     return True
+
+
+def allow_open_files(wanted: int) -> None:
+    """macOS starts a process with room for 256, and a project may have more sources than that."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= allowed < wanted and not 0 <= most < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))

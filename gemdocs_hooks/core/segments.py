@@ -1,127 +1,125 @@
-"""Reads one source's segments: a base, and perhaps a small one with the pages changed since.
-
-A passage's id is its page's number, shifted, plus its place in the page. Keys of a segment:
-
-    TERM     how many passages hold it, then impact and id, in 8 bytes, where it weighs most
-    +TERM    the same for the other passages, which only a deliberate search reads
-    #ID      the passage's card: what the ranker needs        %ID   the passage itself
-    &NUMBER  a page's record       &NUMBER+  its text and sections       *NAME  a page's number
-    =DIGEST  the number of the page that ranks for this content
-    ^NAME    the ids of the passages that define a setting, flag or command
-    ~WORD    for a word, or a word less one letter: how common it is, and its spelling
-    !        counts and names      !pages    every page's record
-    !signatures    what each page was built from, for the next sync to compare
-"""
+"""Reads one source's segments: a base, and perhaps a small one with the pages changed since."""
 
 import os
+from zlib import decompress
 
-from gemdocs_hooks.core import fastjson
+from gemdocs_hooks.core import fastjson, keys
+from gemdocs_hooks.core.cards import Card
 from gemdocs_hooks.core.table import Table
 
-PAGE_SHIFT, IMPACT_SHIFT = 20, 56
+BLOCK_SIZE = 8
+"""This many passages are compressed together. A page starts a new block."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TypedDict
 
-    from gemdocs_hooks.core.manifest import Entry
+    from gemdocs_hooks.core.records import PageRecord, SourceRecord
 
-    class PageRecord(TypedDict):
-        number: int
-        path: str
-        title: str
-        citation: str
-        category: str
-        tags: list[str]
-        keywords: list[str]
-        passages: int
-        digest: str
-        fetched: float
-        published: str
-        is_copy: bool
+    class StoredPassage(TypedDict):
+        trail: list[str]
+        anchor: str
+        lead: str
+        text: str
+        file: str
+        """For a symbol's doc, where the package declares it; its name is then the trail."""
 
 
 class Segments:
-    def __init__(self, folder: str, entry: "Entry", cwd: str) -> None:
-        installed = os.path.join(cwd, "node_modules", entry["package"])
-        self.is_dependency = bool(entry["project"]) or os.path.isdir(installed)
-        self.entry, self.name = entry, entry["name"]
-        self.tables = [Table(os.path.join(folder, file)) for file in entry["segments"]]
-        summaries = [fastjson.loads(table.get("!").decode()) for table in self.tables]
-        self.passage_count: int = sum(summary["passages"] for summary in summaries)
-        self.name_terms: list[str] = summaries[0]["names"]
+    def __init__(self, folder: str, record: "SourceRecord") -> None:
+        self.record = record
+        self.name = record["name"]
+        self.tables = [Table(os.path.join(folder, file)) for file in record["segments"]]
+        summaries = [fastjson.loads(table.get(keys.SUMMARY).decode()) for table in self.tables]
+        self.passage_count: int = sum([summary["passages"] for summary in summaries])
         self.centre = bytes.fromhex(summaries[0]["centre"])
         self.has_phrasings: bool = any(summary["phrasings"] for summary in summaries)
         self.replaced_pages: set[int] = set(summaries[-1]["replaced"])
-        self._first_new_page: int = summaries[-1]["first"]
+        self._first_new_id: int = summaries[-1]["first"]
         self._values: dict[str, list[bytes]] = {}
 
     @property
     def label(self) -> str:
-        return f"{self.name} {self.entry['version']}".strip()
+        return f"{self.name} {self.record['version']}".strip()
 
     def frequency(self, term: str) -> int:
         """How many passages hold the term."""
-        return sum([int.from_bytes(stored[:8], "little") for stored in self._stored(term)])
+        return sum([int.from_bytes(stored[:4], "little") for stored in self._stored(term)])
 
-    def postings(self, term: str, further: int) -> list[tuple[memoryview, bytearray]]:
+    def has_term(self, term: str) -> bool:
+        return bool(self._stored(term))
+
+    def postings(self, term: str, further: int) -> list[tuple[memoryview, bytes]]:
         """Runs of passage ids, each with the term's impact on those passages, up to 255.
 
         They hold the weightiest postings, and up to `further` of the others.
         """
-        others = (
-            [stored[: 8 + 8 * further] for stored in self._stored("+" + term)] if further else []
-        )
-        runs = []
-        for stored in self._stored(term) + others:
-            ids = bytearray(stored[8:])
-            impacts = ids[IMPACT_SHIFT // 8 :: 8]
-            ids[IMPACT_SHIFT // 8 :: 8] = bytes(len(impacts))
-            runs.append((memoryview(ids).cast("Q"), impacts))
+        runs = [_postings_run(stored) for stored in self._stored(term)]
+        if further:
+            for stored in self._stored(keys.FURTHER_POSTINGS + term):
+                ids, impacts = _postings_run(stored)
+                runs.append((ids[:further], impacts[:further]))
         return runs
 
-    def card(self, passage: int) -> bytes:
-        return self._table_of(passage >> PAGE_SHIFT).get(f"#{passage}")
+    def card(self, id: int) -> Card | None:
+        """None if there is no such passage, or its page has been replaced."""
+        stored = self._table_of(id).get(f"{keys.CARD}{id}")
+        card = Card(stored) if stored else None
+        return card if card and card.page not in self.replaced_pages else None
 
-    def passage(self, passage: int) -> tuple[list[str], str, str, str]:
-        """Its heading trail, anchor, lead and text."""
-        trail, anchor, lead, text = self._json(passage >> PAGE_SHIFT, f"%{passage}")
-        return trail, anchor, lead, text
+    def passage(self, id: int) -> "StoredPassage":
+        block = self._unpacked(id, f"{keys.PASSAGES}{id // BLOCK_SIZE}")
+        trail, anchor, lead, text, file = block[id % BLOCK_SIZE]
+        return {"trail": trail, "anchor": anchor, "lead": lead, "text": text, "file": file}
 
     def page(self, number: int) -> "PageRecord":
-        record: PageRecord = self._json(number, f"&{number}")
+        stored = self._table_of(number).get(f"{keys.PAGE}{number}")
+        record: PageRecord = fastjson.loads(stored.decode())
         return record
 
     def body(self, number: int) -> tuple[str, list[tuple[list[str], str, int, int]]]:
         """A page's text, and each section's trail, anchor, level and first line."""
-        text, sections = self._json(number, f"&{number}+")
+        text, sections = self._unpacked(number, f"{keys.BODY}{number}")
         return text, sections
 
     def page_number(self, name: str) -> int | None:
         """By a page's path or else, in any letter case, by an alias or its address's slug."""
-        stored = self._stored("*" + name) + self._stored("*?" + name.lower())
-        numbers = map(int, stored)
-        return next((n for n in numbers if n not in self.replaced_pages), None)
+        stored = self._stored(keys.PATH + name) + self._stored(keys.ALIAS + name.lower())
+        return self._first_current(stored)
 
     def ranked_as(self, page: "PageRecord") -> int:
         """The number under which a page's passages are found: a copy has none of its own."""
-        twins = map(int, self._stored("=" + page["digest"]) if page["is_copy"] else [])
-        return next((n for n in twins if n not in self.replaced_pages), page["number"])
+        twin = self._first_current(self._stored(keys.CONTENT + page["digest"]))
+        return twin if page["is_copy"] and twin is not None else page["number"]
+
+    def passage_ids(self, page: "PageRecord") -> range:
+        first = self.ranked_as(page)
+        return range(first, first + page["passages"])
+
+    def all_passage_ids(self) -> list[int]:
+        """Of its pages, then of its symbols, which follow on block by block."""
+        ids = [id for page in self.pages() if not page["is_copy"] for id in self.passage_ids(page)]
+        summary = fastjson.loads(self.tables[0].get(keys.SUMMARY).decode())
+        return ids + list(filter(self.card, range(*summary.get("symbol_ids", [0]))))
 
     def pages(self) -> "list[PageRecord]":
-        every = [
-            page for stored in self._stored("!pages") for page in fastjson.loads(stored.decode())
-        ]
-        current = [page for page in every if page["number"] not in self.replaced_pages]
+        current = []
+        for stored in self._stored(keys.ALL_PAGES):
+            pages = fastjson.loads(decompress(stored).decode())
+            current += [page for page in pages if page["number"] not in self.replaced_pages]
         return sorted(current, key=lambda page: page["path"])
 
-    def definitions(self, name: str) -> list[int]:
-        ids = [int(id) for stored in self._stored("^" + name) for id in stored.split()]
-        return [id for id in ids if id >> PAGE_SHIFT not in self.replaced_pages]
+    def definitions(self, name: str) -> list[tuple[int, Card]]:
+        ids = map(int, b" ".join(self._stored(keys.DEFINITIONS + name)).split())
+        return [(id, card) for id in ids if (card := self.card(id))]
 
-    def spellings(self, key: str) -> list[tuple[int, str]]:
-        found = [stored.decode().partition(" ") for stored in self._stored("~" + key)]
-        return [(int(count), term) for count, _, term in found]
+    def prominence(self, term: str) -> float:
+        """From 0, for a term that is none of the source's own names, to 1."""
+        return max([stored[0] for stored in self._stored(keys.OWN_NAME + term)], default=0) / 255
+
+    def spellings(self, initial: str, length: int) -> list[str]:
+        """Words as the docs write them, each followed by a colon and its count."""
+        return b" ".join(self._stored(keys.spellings(initial, length))).decode().split()
 
     def close(self) -> None:
         for table in self.tables:
@@ -132,8 +130,17 @@ class Segments:
             self._values[key] = [value for table in self.tables if (value := table.get(key))]
         return self._values[key]
 
-    def _table_of(self, page: int) -> Table:
-        return self.tables[-1 if page >= self._first_new_page else 0]
+    def _first_current(self, stored: list[bytes]) -> int | None:
+        return next((n for n in map(int, stored) if n not in self.replaced_pages), None)
 
-    def _json(self, page: int, key: str) -> "Any":
-        return fastjson.loads(self._table_of(page).get(key).decode())
+    def _table_of(self, id: int) -> Table:
+        return self.tables[-1 if id >= self._first_new_id else 0]
+
+    def _unpacked(self, id: int, key: str) -> "Any":
+        return fastjson.loads(decompress(self._table_of(id).get(key)).decode())
+
+
+def _postings_run(stored: bytes) -> tuple[memoryview, bytes]:
+    """Stored are the number of passages with the term, then 4 bytes for each id, then impacts."""
+    impacts_start = 4 + (len(stored) - 4) // 5 * 4
+    return memoryview(stored[4:impacts_start]).cast("I"), stored[impacts_start:]

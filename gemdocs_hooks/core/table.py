@@ -70,6 +70,7 @@ class Table:
         raise self._damage("fails its checksum")
 
     def _damage(self, what: str) -> DamagedIndexError:
-        return DamagedIndexError(
-            f"The index file {self.path} {what}.", f"Run {command('reindex')}."
-        )
+        cause = f"The index file {self.path} {what}."
+        error = DamagedIndexError(cause, f"Run {command('reindex')}.")
+        error.path = self.path
+        return error

@@ -4,6 +4,8 @@
 | --- | --- |
 | `cli IDENTITY` | The install of the CLI that it runs in |
 | `topic WORD...` | What the last answer was about |
+| `using SOURCE...` | The libraries in play, latest first |
+| `told KEY...` | Notices that the user has seen |
 | `denied KEY...` | Mistakes that the guard has denied |
 | `sent ROUTE MOMENT HOOK KEY...` | Extracts that one hook process sent, for the event at MOMENT |
 | `read TRANSCRIPT SIZE` | How far the host's transcript has been read |
@@ -19,6 +21,7 @@ from zlib import adler32, crc32
 from gemdocs_hooks.hook.conversation_file import ConversationFile
 from gemdocs_hooks.hook.wire import Event
 
+MOST_IN_PLAY = 6
 _MAIN_ROUTES = ("prompt", "tool")
 
 TYPE_CHECKING = False
@@ -65,15 +68,31 @@ class Conversation:
         if topic != self.topic:
             self._file.add("topic", *topic)
 
+    @property
+    def in_play(self) -> list[str]:
+        """The sources that its files import, or in which a run failed."""
+        return self._file.last("using")
+
+    def put_in_play(self, sources: list[str]) -> None:
+        in_play = list(dict.fromkeys([*sources, *self.in_play]))[:MOST_IN_PLAY]
+        if in_play != self.in_play:
+            self._file.add("using", *in_play)
+
     def claim_denials(self, mistakes: list[str]) -> set[str]:
-        """Those not denied before. None, if that cannot be recorded: it would repeat for ever."""
-        denied = set()
-        for keys in self._file.every("denied"):
-            denied.update(keys)
-        new = {mistake for mistake in mistakes if fingerprint(mistake) not in denied}
+        return self._claim("denied", mistakes)
+
+    def claim_notices(self, notices: list[str]) -> list[str]:
+        return sorted(self._claim("told", notices))
+
+    def _claim(self, kind: str, texts: list[str]) -> set[str]:
+        """Those that are new. None, if that cannot be recorded: they would repeat for ever."""
+        known = set()
+        for keys in self._file.every(kind):
+            known.update(keys)
+        new = {text for text in texts if fingerprint(text) not in known}
         if not new or not self._event.session:
             return new
-        is_recorded = self._file.add("denied", *map(fingerprint, new))
+        is_recorded = self._file.add(kind, *map(fingerprint, new))
         return new if is_recorded else set()
 
     def sent(self) -> set[str]:

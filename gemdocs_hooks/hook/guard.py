@@ -1,7 +1,6 @@
 """BeforeTool: denies, once, a write that adds a provable mistake to the CLI's configuration."""
 
 import os
-import sys
 
 from gemdocs_hooks.core.owned import config_path
 from gemdocs_hooks.hook import wire
@@ -38,13 +37,11 @@ def answer(event: wire.Event) -> wire.Reply:
 
 
 def _added_mistakes(event: wire.Event, path: str, cli_identity: str) -> "list[Mistake]":
-    from gemdocs_hooks.core import environment, manifest
+    from gemdocs_hooks.core import manifest
+    from gemdocs_hooks.core.libraries import use_libraries
 
     cli = manifest.known_cli(manifest.load(), cli_identity)
-    libraries = environment.read_record(environment.RECORD).get("libraries")
-    if not libraries:
-        return []
-    sys.path += libraries  # a hook starts without site-packages, which is faster
+    use_libraries()
     from gemdocs_hooks.check.rules import load_rules
     from gemdocs_hooks.check.writes import added_mistakes
 
@@ -70,18 +67,19 @@ def _reason(name: str, mistakes: "list[Mistake]") -> str:
 
 def _passage(event: wire.Event, cli: str, topic: str) -> str:
     from gemdocs_hooks.core.errors import DamagedIndexError
-    from gemdocs_hooks.core.manifest import mark_damaged
-    from gemdocs_hooks.search import extracts
+    from gemdocs_hooks.core.manifest import CLI_SOURCE, mark_damaged
+    from gemdocs_hooks.search.extracts import render
     from gemdocs_hooks.search.index import Index
-    from gemdocs_hooks.search.lookup import look_up
+    from gemdocs_hooks.search.need import Need
+    from gemdocs_hooks.search.retrieval import retrieve
 
+    need = Need(topic, is_certain=True)
+    need.sources = [CLI_SOURCE]
+    need.most_characters = PASSAGE_BUDGET
     try:
-        hits = look_up(Index(event.cwd, cli), topic, [], [], only_those_pages=False)
-        chosen = extracts.choose(hits[:2], PASSAGE_BUDGET)
+        chosen = retrieve(Index(event.cwd, cli), need).extracts[:2]
     except DamagedIndexError:
         mark_damaged()
         return ""  # the mistake is proven without it
-    if not chosen:
-        return ""
     # The host escapes context, but not a denial.
-    return "\n\n" + extracts.render(chosen).replace("</", "&lt;/")
+    return "\n\n" + render(chosen).replace("</", "&lt;/") if chosen else ""

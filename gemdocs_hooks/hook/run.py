@@ -12,9 +12,9 @@ DEADLINE_SECONDS = 2.0
 NO_REPLY = b"{}\n"
 # Each hook's module, and the events that it answers.
 HOOKS = {
-    "gemdocs-prompt": ("prompt", ("BeforeAgent",)),
+    "gemdocs-prompt": ("answering", ("BeforeAgent",)),
     "gemdocs-guard": ("guard", ("BeforeTool",)),
-    "gemdocs-tools": ("tools", ("BeforeTool", "AfterTool")),
+    "gemdocs-tools": ("answering", ("BeforeTool", "AfterTool")),
     "gemdocs-refresh": ("session", ("SessionStart",)),
 }
 _TOO_OLD = (
@@ -48,9 +48,11 @@ def main(hook: str = "", usual_event: str = "") -> None:
 
 
 def _reply_to_stdin(hook: str, usual_event: str) -> bytes:
+    from gemdocs_hooks.core.dotenv import forget_projects_places
     from gemdocs_hooks.hook import wire
 
     event = wire.read_event()
+    forget_projects_places(event.cwd)
     if not event.name:  # a payload written by hand may leave it out
         _, events = HOOKS.get(hook, HOOKS["gemdocs-prompt"])
         event.name = usual_event or events[0]

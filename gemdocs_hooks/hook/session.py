@@ -3,7 +3,7 @@
 import os
 import time
 
-from gemdocs_hooks.core import environment, freshness, host_settings, manifest, paths
+from gemdocs_hooks.core import environment, freshness, host_settings, manifest, paths, scopes
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import read_bytes
 from gemdocs_hooks.core.host import Cli, find_cli
@@ -17,7 +17,23 @@ SECONDS_BETWEEN_FAILED_SET_UPS = 600
 def answer(event: wire.Event) -> wire.Reply:
     """SessionStart."""
     looks.note(event)
-    return _look(event, retries_set_up=True)
+    return wire.with_notice(_look(event, retries_set_up=True), wire.notice(_requests(event)))
+
+
+def _requests(event: wire.Event) -> str:
+    """The project's sources that the last sync found waiting for approval."""
+    try:
+        last = manifest.load()
+    except GemdocsError:
+        return ""
+    if not any(scope["notices"] for scope in last["scopes"].values()):
+        return ""
+    if freshness.why_reconfigured(last, event.cwd) not in ("", freshness.DEPENDENCIES_CHANGED):
+        return ""  # the first prompt after the refresh tells of what waits then
+    from gemdocs_hooks.search.index import Index
+
+    waiting = list(Index(event.cwd).notices.values())
+    return "\n".join(Conversation(event).claim_notices(waiting))
 
 
 def look_now(event: wire.Event) -> wire.Reply:
@@ -94,7 +110,7 @@ def needed_logins(cwd: str) -> tuple[str, ...]:
     """A refresh may install packages or fetch the CLI's docs, and uses git if a source does."""
     from gemdocs_hooks.core.logins import GIT_LOGINS, INDEX_LOGINS, npm_logins
 
-    project = manifest.trusted_project(cwd)
+    project = scopes.trusted_project(cwd)
     logins = (*INDEX_LOGINS, *npm_logins(project))
     files = [paths.settings_file()]
     if project:

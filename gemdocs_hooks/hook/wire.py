@@ -8,7 +8,9 @@ from gemdocs_hooks.core.files import decode
 
 LARGEST_EVENT = 32_000_000
 TOOL_RESULT_LIMIT = 64 * 1024
-_REFERENCED_FILES = "--- Content from referenced files ---"
+REFERENCED_FILES = "--- Content from referenced files ---"
+ATTACHED_FILE = "Content from @"
+MOST_ATTACHED_FILES = 20
 _OTHERS_CONTEXT = ("<hook_context>", "</hook_context>")
 
 Reply = dict[str, object]
@@ -25,7 +27,8 @@ class Event:
         self.transcript = text_at(payload, "transcript_path")
         self.timestamp = text_at(payload, "timestamp")
         self.cwd = text_at(payload, "cwd") or os.getcwd()
-        self.prompt = _typed(text_at(payload, "prompt"))
+        typed, _, self._attached = text_at(payload, "prompt").partition(REFERENCED_FILES)
+        self.prompt = _without_others_context(typed)
         self.tool = text_at(payload, "tool_name")
         self.arguments = _object_at(payload, "tool_input")
         self._response = _object_at(payload, "tool_response")
@@ -53,6 +56,21 @@ class Event:
         edited = text_at(_object_at(self._response, "returnDisplay"), "filePath")
         return edited or tool_paths.search(written, self.cwd, replaced) or path
 
+    def attached_files(self) -> list[tuple[str, str]]:
+        """The path and text of each `@file` of the prompt."""
+        bodies = self._attached.split(ATTACHED_FILE, MOST_ATTACHED_FILES)[1:]
+        return [body.partition(":\n")[::2] for body in bodies]
+
+    @property
+    def written_file(self) -> str:
+        """The whole file after a write."""
+        shown = _object_at(self._response, "returnDisplay")
+        return text_at(shown, "newContent") or text_at(self.arguments, "content")
+
+    @property
+    def old_file(self) -> str:
+        return text_at(_object_at(self._response, "returnDisplay"), "originalContent")
+
     @property
     def new_text(self) -> str:
         """What a file tool writes or, once it has run, what it read."""
@@ -61,8 +79,7 @@ class Event:
 
     @property
     def old_text(self) -> str:
-        shown = _object_at(self._response, "returnDisplay")
-        return text_at(self.arguments, "old_string") or text_at(shown, "originalContent")
+        return text_at(self.arguments, "old_string") or self.old_file
 
     @property
     def tool_output(self) -> str:
@@ -80,11 +97,11 @@ class Event:
         return output.partition("Output: ")[2] if has_failed else ""
 
 
-def _typed(prompt: str) -> str:
-    """The prompt without what the host adds: another hook's SessionStart context, and files."""
+def _without_others_context(prompt: str) -> str:
+    """The host puts another hook's SessionStart context before the prompt."""
     if prompt.startswith(_OTHERS_CONTEXT[0]):
-        prompt = prompt.partition(_OTHERS_CONTEXT[1])[2]
-    return prompt.partition(_REFERENCED_FILES)[0]
+        return prompt.partition(_OTHERS_CONTEXT[1])[2]
+    return prompt
 
 
 def text_at(fields: dict[str, object], name: str) -> str:

@@ -1,29 +1,58 @@
 """Chooses the passages that are worth their room, and writes them out as quoted reference."""
 
-from gemdocs_hooks.search.rank import Hit, identity_of
+from gemdocs_hooks.core import paths
+from gemdocs_hooks.search.index import Index
+from gemdocs_hooks.search.rank import Hit
 
 MARK = "[gemdocs]"
 OPENING = f"{MARK} Quoted reference from the documentation of "
 CLOSING = f"{MARK} End of reference."
-# A passage goes only if its chance of being the answer is at least this for each character.
-LEAST_CHANCE_PER_CHARACTER = 1 / 60_000
 ATTENTION_COST = 150
+SHORTEST_EXTRACT = 60
+SELF_CONTAINED = 150
 MOST_EXTRACTS = 10
 LONGEST_NOTICE = 100
 LONGEST_TRAIL = 4
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gemdocs_hooks.core.records import SourceRecord
+
 
 class Extract:
-    def __init__(self, hit: Hit) -> None:
-        self.source, self.id = hit.source, hit.passage
-        self.page_number = hit.page
-        self.trail, self.anchor, self.lead, self.text = hit.source.passage(hit.passage)
-        self.identity = identity_of(self.trail[-1], self.text)
-        self.page = hit.source.page(self.page_number)
+    """A passage with all that it takes to cite it. `caveat` says if it may not fit the install."""
+
+    def __init__(self, hit: Hit, caveat: str = "") -> None:
+        self.source = hit.source
+        self.id = hit.id
+        self.page_number = hit.card.page
+        self.caveat = caveat
+        stored = hit.source.passage(hit.id)
+        self.trail = stored["trail"]
+        self.anchor = stored["anchor"]
+        self.lead = stored["lead"]
+        self.text = stored["text"]
+        self.is_symbol = bool(hit.card.is_symbol)
+        if self.is_symbol:
+            self.page_id = self.trail[-1]
+            self.url = stored["file"]
+        else:
+            page = hit.source.page(self.page_number)
+            self.page_id = f"{hit.source.name}/{page['path']}"
+            self.url = page["citation"]
+
+    @property
+    def identity(self) -> str:
+        """Equal for a repeated passage. A short one, as "Off by default.", needs its heading."""
+        return self.text if len(self.text) > SELF_CONTAINED else f"{self.trail[-1]}\n{self.text}"
 
     @property
     def citation(self) -> str:
-        return self.page["citation"] + (f"#{self.anchor}" if self.anchor else "")
+        """A package's page is cited by its place in the package, not by its file here."""
+        record = self.source.record
+        folder, known_as = record["cited_as"]
+        origin = known_as + self.url[len(folder) :] if self.url.startswith(folder) else self.url
+        return f"{origin}#{self.anchor}" if self.anchor else origin
 
     @property
     def subject(self) -> str:
@@ -44,43 +73,76 @@ def received_size(text: str) -> int:
     return len(text) + 3 * (text.count("<") + text.count(">"))
 
 
-def choose(hits: list[Hit], budget: int) -> list[Extract]:
-    """Fewer when one passage is clearly the answer, more when the ranker is unsure."""
+def choose_extracts(index: Index, hits: list[Hit], budget: int, thrift: float) -> list[Extract]:
+    """A passage goes if its chance of being the answer is worth its length.
+
+    So a clear answer travels alone. Where none stands out, the first is the only one worth sending.
+    """
     chosen: list[Extract] = []
     size = 0
+    caveats: dict[str, str] = {}
     for hit in hits:
-        worth = hit.chance / LEAST_CHANCE_PER_CHARACTER - ATTENTION_COST
-        if len(chosen) == MOST_EXTRACTS or (chosen and min(worth, budget - size) < 60):
+        room = min(budget - size, _worth(index, hit, thrift)) if chosen else budget
+        if len(chosen) == MOST_EXTRACTS or room < SHORTEST_EXTRACT:
             break
-        extract = Extract(hit)
-        if chosen and len(extract.text) > min(worth, budget - size):
+        if chosen and 8 * hit.card.size > room:
             continue
-        if any(extract.identity == other.identity for other in chosen):
-            continue
+        if hit.source.label not in caveats:
+            caveats[hit.source.label] = caveat(index, hit.source.record)
+        extract = Extract(hit, caveats[hit.source.label])
         new_size = received_size(render([*chosen, extract]))
-        if new_size <= budget and (not chosen or new_size - size <= worth):
-            chosen, size = [*chosen, extract], new_size
+        if new_size - size <= room and extract.identity not in [e.identity for e in chosen]:
+            chosen.append(extract)
+            size = new_size
     return chosen
+
+
+def _worth(index: Index, hit: Hit, thrift: float) -> float:
+    """How many characters a passage's chance pays for."""
+    answer_worth = index.lexicon.models.constant(f"{hit.source.record['model']} answer's worth")
+    return hit.chance * answer_worth / max(thrift, 0.01) - ATTENTION_COST
+
+
+def caveat(index: Index, record: "SourceRecord") -> str:
+    """A site or a repository's head often describes another version than the installed one."""
+    if record["standing"] not in ("library", "dependency"):
+        return ""
+    twins = [twin for package in record["packages"] for twin in index.named(package)]
+    installed = [twin["version"] for twin in twins if twin["standing"] == "installed"]
+    if record["release"] in installed or (record["release"] and not installed):
+        return ""
+    described = f"version {record['release']}" if record["release"] else "an unknown version"
+    here = f", and {installed[0]} is installed" if installed else ""
+    return f"These docs describe {described}{here}."
 
 
 def render(extracts: list[Extract]) -> str:
     """The best page and section first. Within a section, neighbours join up in their order."""
-    pages: dict[tuple[str, int], dict[str, list[Extract]]] = {}
+    pages: dict[str, list[Extract]] = {}
     for extract in extracts:
-        sections = pages.setdefault((extract.source.name, extract.page_number), {})
+        pages.setdefault(f"{extract.source.label} {extract.page_id}", []).append(extract)
+    quoted = "\n".join([line for page in pages.values() for line in _page_lines(page)])
+    labels = ", ".join(dict.fromkeys([extract.source.label for extract in extracts]))
+    more = f"{paths.command('get ID')} prints more."
+    return f"{OPENING}{labels}. {more}\n{quoted}\n\n{CLOSING}"
+
+
+def _page_lines(extracts: list[Extract]) -> list[str]:
+    best = extracts[0]
+    lines = [f"\nSource: {best.source.label}, {best.citation} (ID {best.page_id})"]
+    if best.caveat:
+        lines.append(best.caveat)
+    sections: dict[str, list[Extract]] = {}
+    for extract in extracts:
         sections.setdefault(extract.anchor, []).append(extract)
-    lines = []
-    for sections in pages.values():
-        for place, group in enumerate(sections.values()):
-            first = group[0]
-            heading = " › ".join(first.trail[:1] + first.trail[1:][-LONGEST_TRAIL:])
-            if not place:
-                lines.append(f"\nSource: {first.source.label}, {first.citation}")
-            lines.append(f"## {heading}" + f" (#{first.anchor})" * bool(place and first.anchor))
-            lines += _joined(sorted(group, key=lambda extract: extract.id))
-    labels = ", ".join(dict.fromkeys(extract.source.label for extract in extracts))
-    quoted = "\n".join(lines).replace(MARK, "(gemdocs)")
-    return f"{OPENING}{labels}.\n{quoted}\n\n{CLOSING}"
+    for section in sections.values():
+        first = section[0]
+        heading = " › ".join(first.trail[:1] + first.trail[1:][-LONGEST_TRAIL:])
+        anchor = f" (#{first.anchor})" if first.anchor and first is not best else ""
+        if not first.is_symbol:  # its ID says it already
+            lines.append(f"## {heading}{anchor}")
+        lines += _joined(sorted(section, key=lambda extract: extract.id))
+    return lines
 
 
 def _joined(section: list[Extract]) -> list[str]:
@@ -89,14 +151,19 @@ def _joined(section: list[Extract]) -> list[str]:
         if extract.lead and (extract.lead == last.lead or extract.lead in last.text):
             lines.append(extract.text)
         else:
-            lines.append(("[…]\n" if extract.id > last.id + 1 else "\n") + extract.markdown)
+            gap = "[…]\n" if extract.id > last.id + 1 else "\n"
+            lines.append(gap + extract.markdown)
     return lines
 
 
-def notice(extracts: list[Extract]) -> str:
+def announcement(extracts: list[Extract]) -> str:
     """The one line that the user sees."""
     best = extracts[0]
     place = " › ".join(dict.fromkeys([best.trail[0], best.subject])).replace("`", "")
-    named = f"Added {best.source.label} docs: {place}"
-    more = f" and {len(extracts) - 1} more" if len(extracts) > 1 else ""
-    return (named if len(named) < LONGEST_NOTICE else named[:LONGEST_NOTICE] + "…") + more
+    return cut_for_notice(f"Added {best.source.label} docs: {place}", len(extracts) - 1)
+
+
+def cut_for_notice(text: str, others: int) -> str:
+    if len(text) >= LONGEST_NOTICE:
+        text = text[:LONGEST_NOTICE] + "…"
+    return f"{text} and {others} more" if others else text

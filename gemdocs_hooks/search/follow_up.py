@@ -1,10 +1,15 @@
 """Lets a short follow-up, such as "and for one project only?", lean on the last answer."""
 
+from gemdocs_hooks.core.cards import code_of
+from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.search.index import Index
+from gemdocs_hooks.search.need import Need
+from gemdocs_hooks.search.prompt_words import WordReader
 from gemdocs_hooks.search.query import Query
-from gemdocs_hooks.search.rank import Hit, model_for, rank
-from gemdocs_hooks.search.terms import terms
-from gemdocs_hooks.search.verdicts import Verdict, unmuted
+from gemdocs_hooks.search.rank import Hit, rank
+from gemdocs_hooks.search.terms import chunk_terms, chunks
+from gemdocs_hooks.search.verdict import Verdict, unmuted
+from gemdocs_hooks.search.wanted import Wanted
 
 LONGEST_FOLLOW_UP = 100
 LEAST_TOPICAL = -3.5
@@ -18,29 +23,40 @@ _POINTERS = {"it", "its", "that", "this", "they", "them", "those", "instead", "o
 _FILLERS = "why when then now else rest so too only just are was will would should mean matter work"
 
 
-def topic_of(query: Query, verdict: Verdict) -> list[str]:
-    """The source's name, then a few terms from the headings of the passages that answered."""
-    lines = [line for hit in verdict.hits[:LEADERS] for line in hit.terms.split("\n")[:2]]
-    headings = [t for t in " ".join(lines).split() if t not in verdict.source.name_terms]
-    asked = _telling(query, [term for term in headings if term in query.weights])
-    asked = asked or _telling(query, [term for term in headings if term.isalpha()][:TOPIC_TERMS])
-    return [verdict.source.name, *sorted(asked, key=asked.__getitem__)[-TOPIC_TERMS:]]
+def topic_of(verdict: Verdict) -> list[str]:
+    """The source's name, then a few terms of the headings that answered."""
+    query = verdict.wanted.query
+    headings = "".join([hit.card.heading + hit.card.trail for hit in verdict.hits[:LEADERS]])
+    asked = [term for term in query.weights if code_of(term) in headings]
+    telling = _telling(query, [term for term in asked if term not in verdict.wanted.name_terms])
+    if not telling:
+        heading = verdict.source.passage(verdict.hits[0].id)["trail"][-1]
+        own = [term for term in _terms(query, heading) if term not in verdict.wanted.name_terms]
+        telling = _telling(query, list(filter(str.isalpha, own))[:TOPIC_TERMS])
+    return [verdict.source.name, *sorted(telling, key=telling.__getitem__)[-TOPIC_TERMS:]]
 
 
-def follow_up_hits(index: Index, prompt: str, topic: list[str]) -> list[Hit]:
-    """`topic` is a source's name and then terms, as `topic_of` gave them."""
-    source = next((s for s in index.unmuted_sources if s.name == topic[0]), None)
-    if not source or not topic[1:] or not _refers_back(prompt):
+def hits_for(index: Index, need: Need, source: Segments) -> list[Hit]:
+    topic = need.topic[1:]
+    if not topic or not _refers_back(need.text):
         return []
-    query = Query(prompt, index.lexicon, [source], tuple(topic[1:]))
-    if not query.all_terms or (
-        model_for(source) == "cli" and max(query.topicality) < LEAST_TOPICAL
-    ):
+    reader = WordReader(index.lexicon, source.has_term, source)
+    query = Query([(need.text, True)], index.lexicon, reader, topic)
+    telling = _new_words(query)
+    # Only a source with phrasings has words that vote on whether a prompt is about it.
+    if not telling or (source.has_phrasings and max(query.topicality) < LEAST_TOPICAL):
         return []
-    saying_little = terms(" ".join([*_OPENINGS, *_QUESTIONS, *_POINTERS, _FILLERS]))
-    telling = _telling(query, [term for term in query.all_terms if term not in saying_little])
-    hits = unmuted(index, rank(query, source)) if telling else []
-    return hits if any(_joins(hit, telling, topic[1:]) for hit in hits[:LEADERS]) else []
+    hits = unmuted(rank(Wanted(query, source)), index.muted_pages(source))
+    return hits if any(_joins(hit, telling, topic) for hit in hits[:LEADERS]) else []
+
+
+def _terms(query: Query, text: str) -> list[str]:
+    return [term for chunk in chunks(text) for term in chunk_terms(chunk, query.lexicon.stem)]
+
+
+def _new_words(query: Query) -> dict[str, float]:
+    saying_little = _terms(query, " ".join([*_OPENINGS, *_QUESTIONS, *_POINTERS, _FILLERS]))
+    return _telling(query, [term for term in query.all_terms if term not in saying_little])
 
 
 def _telling(query: Query, found: list[str]) -> dict[str, float]:
@@ -59,6 +75,6 @@ def _refers_back(prompt: str) -> bool:
 
 def _joins(hit: Hit, telling: dict[str, float], topic: list[str]) -> bool:
     """Whether a passage is on the topic and has most of the new words."""
-    found = sum([rarity for term, rarity in telling.items() if f" {term} " in hit.terms])
-    is_on_topic = 2 * sum([f" {term} " in hit.terms for term in topic]) >= len(topic)
-    return is_on_topic and found >= LEAST_FOUND * sum(telling.values())
+    found = sum([rarity for term, rarity in telling.items() if code_of(term) in hit.card.terms])
+    on_topic = sum([code_of(term) in hit.card.terms for term in topic])
+    return 2 * on_topic >= len(topic) and found >= LEAST_FOUND * sum(telling.values())

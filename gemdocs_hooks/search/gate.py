@@ -1,4 +1,4 @@
-"""Decides whether a prompt is about a source, from its words and from what a search finds.
+"""The signals by which the gate decides whether a prompt is about a source.
 
 A score alone cannot: "add a dark theme toggle" matches the CLI's docs well. The weights come from
 `training/`. Signals from words alone screen out most prompts before any passage is ranked.
@@ -6,118 +6,135 @@ A score alone cannot: "add a dark theme toggle" matches the CLI's docs well. The
 
 from math import log
 
-from gemdocs_hooks.core.segments import Segments
+from gemdocs_hooks.core.cards import code_of
 from gemdocs_hooks.search.lexicon import RAREST
-from gemdocs_hooks.search.query import Query, probability
-from gemdocs_hooks.search.rank import UNSEEN_PASSAGES, Hit, model_for
 from gemdocs_hooks.search.terms import IDENTIFIER
 from gemdocs_hooks.search.vectors import cosine
+from gemdocs_hooks.search.wanted import UNSEEN_PASSAGES, Wanted
 
-USUAL_THRESHOLD = 0.5
-DEPENDENCY_BONUS = 0.5
-TELLING_NAME = 0.5
 LEADERS = 5
 RARE = 0.9
 
-
-def word_signals(query: Query, source: Segments) -> dict[str, float]:
-    word, names = query.lexicon.word, source.name_terms
-    frequency = {term: source.frequency(term) for term in query.weights}
-    words = [term for term in frequency if term[0] != IDENTIFIER] or list(frequency)
-    identifiers = [term for term in frequency if term[0] == IDENTIFIER]
-    known_identifiers = [term for term in identifiers if frequency[term]]
-    telling = {term: word(term).rarity ** 2 + 0.01 for term in words}
-    # How much likelier each term is in these docs than in ordinary programming talk.
-    affinity = {
-        term: log((count + 0.3) / (source.passage_count + UNSEEN_PASSAGES))
-        + RAREST * word(term).rarity
-        for term, count in frequency.items()
-    }
-    unnamed = sorted([affinity[term] for term in words if frequency[term] and term not in names])
-    technologies = {t for t in query.all_terms if word(t).is_technology and t not in names}
-    return query.signals | {
-        "named": max([word(term).rarity for term in names if term in query.all_terms] or [0]),
-        "source_size": log(source.passage_count + 1),
-        "known_share": sum([telling[term] for term in words if frequency[term]])
-        / sum(telling.values()),
-        "rare_known_words": log(1 + sum([telling[t] ** 2 for t in words if frequency[t]])),
-        "strange_words": log(1 + sum([not frequency[t] and word(t).rarity > RARE for t in words])),
-        "known_identifiers": log(1 + len(known_identifiers)),
-        "unknown_identifiers": log(1 + len(identifiers) - len(known_identifiers)),
-        "rare_identifier": max(
-            [min(len(t), 20) / 20 for t in known_identifiers if word(t).rarity > RARE] or [0]
-        ),
-        "identifier_affinity": max([0, *map(affinity.__getitem__, known_identifiers)]),
-        "best_affinity": max([0, *(affinity[term] for term in frequency if frequency[term])]),
-        "unnamed_affinity": sum(unnamed[-3:]) / 3,
-        "mean_affinity": sum([affinity[term] for term in words]) / len(words),
-        "least_affinity": min([affinity[term] for term in words]),
-        "technologies": log(1 + len(technologies)),
-        "alien_technology": any(
-            source.frequency(t) <= source.passage_count / 1000 for t in technologies
-        ),
-    }
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gemdocs_hooks.search.rank import Hit
 
 
-def search_signals(query: Query, source: Segments, hits: list[Hit]) -> dict[str, float]:
-    best, leaders = hits[0], hits[:LEADERS]
-    found = "".join([hit.terms for hit in leaders])
-    headings = "".join([hit.terms.partition("\n")[0] for hit in leaders])
-    telling = {t: w * query.lexicon.word(t).rarity ** 2 for t, w in query.weights.items()}
+def affinity(frequency: int, passages: int, rarity: float) -> float:
+    """How much likelier a term is in these docs than in ordinary programming talk, as a log."""
+    return log((frequency + 0.3) / (passages + UNSEEN_PASSAGES)) + RAREST * rarity
+
+
+class _Term:
+    __slots__ = ("affinity", "frequency", "rarity", "text", "worth")
+
+    def __init__(self, text: str, wanted: Wanted) -> None:
+        self.text = text
+        self.frequency = wanted.source.frequency(text)
+        self.rarity = wanted.query.lexicon.word(text).rarity
+        self.worth = self.rarity**2 + 0.01
+        self.affinity = affinity(self.frequency, wanted.source.passage_count, self.rarity)
+
+
+def word_signals(wanted: Wanted) -> dict[str, float]:
+    terms = [_Term(text, wanted) for text in wanted.query.weights]
+    words = [term for term in terms if term.text[0] != IDENTIFIER]
+    identifiers = [term for term in terms if term.text[0] == IDENTIFIER]
     return {
-        "score": log(
-            1
-            + max([hit.keyword_score for hit in leaders])
-            / log(source.passage_count + UNSEEN_PASSAGES)
-        ),
-        "chance": best.chance,
-        "meaning": max([hit.feature("meaning") for hit in leaders]),
-        "covered": max([hit.feature("covered") for hit in leaders]),
-        "pairs": max([hit.feature("pairs") for hit in leaders]),
-        "covered_by_heading": best.feature("covered_by_heading"),
-        "heading_asked": best.feature("heading_asked"),
-        "popularity": best.feature("popularity"),
-        "is_minor": best.feature("is_minor"),
-        "centre": cosine(best.asked, source.centre),
-        "matched": log(1 + sum([worth for t, worth in telling.items() if f" {t} " in best.terms])),
-        "unmatched": log(1 + sum([worth for t, worth in telling.items() if f" {t} " not in found])),
-        "defined": max(
-            [w for t, w in telling.items() if t[0] == IDENTIFIER and f" {t} " in headings] or [0]
-        ),
-        "quoted": log(1 + _longest_quote(query.all_terms, found)),
+        "source_size": log(wanted.source.passage_count + 1),
+        "is_installed": wanted.source.record["standing"] == "installed",
+        "best_affinity": max([0.0, *[term.affinity for term in terms if term.frequency]]),
+        **_coverage(words or terms),
+        **_affinities(words or terms, wanted),
+        **_identifiers(identifiers),
+        **_technologies(wanted),
     }
 
 
-def _longest_quote(terms: list[str], found: str) -> int:
-    """The most terms in a row that a passage also has in a row, as a pasted error does."""
+def _coverage(words: list[_Term]) -> dict[str, float]:
+    known = [word.worth for word in words if word.frequency]
+    strange = [word for word in words if not word.frequency and word.rarity > RARE]
+    return {
+        "known_share": sum(known) / sum([word.worth for word in words]),
+        "rare_known_words": log(1 + sum([worth**2 for worth in known])),
+        "strange_words": log(1 + len(strange)),
+    }
+
+
+def _affinities(words: list[_Term], wanted: Wanted) -> dict[str, float]:
+    every = [word.affinity for word in words]
+    unnamed = [w.affinity for w in words if w.frequency and w.text not in wanted.name_terms]
+    return {
+        "unnamed_affinity": sum(sorted(unnamed)[-3:]) / 3,
+        "mean_affinity": sum(every) / len(every),
+        "least_affinity": min(every),
+    }
+
+
+def _identifiers(identifiers: list[_Term]) -> dict[str, float]:
+    known = [term for term in identifiers if term.frequency]
+    rare_lengths = [min(len(term.text), 20) for term in known if term.rarity > RARE]
+    return {
+        "known_identifiers": log(1 + len(known)),
+        "unknown_identifiers": log(1 + len(identifiers) - len(known)),
+        "rare_identifier": max(rare_lengths, default=0) / 20,
+        "identifier_affinity": max([0.0, *[term.affinity for term in known]]),
+    }
+
+
+def _technologies(wanted: Wanted) -> dict[str, float]:
+    query, source = wanted.query, wanted.source
+    named = {term for term in query.all_terms if query.lexicon.word(term).is_technology}
+    others = named - wanted.name_terms
+    seldom = source.passage_count / 1000
+    return {
+        "technologies": log(1 + len(others)),
+        "alien_technology": any(source.frequency(term) <= seldom for term in others),
+    }
+
+
+def search_signals(wanted: Wanted, hits: "list[Hit]") -> dict[str, float]:
+    best, leaders = hits[0], hits[:LEADERS]
+    top_score = max([hit.keyword_score for hit in leaders])
+    signals = {
+        "score": log(1 + top_score / log(wanted.source.passage_count + UNSEEN_PASSAGES)),
+        "chance": best.chance,
+        "strength": best.strength / 10,
+        "centre": cosine(wanted.meaning(), wanted.source.centre),
+    }
+    for name in ("meaning", "covered", "pairs"):
+        signals[name] = max([hit.features[name] for hit in leaders])
+    for name in ("covered_by_heading", "heading_asked", "popularity", "is_minor", "is_symbol"):
+        signals[name] = best.features[name]
+    return signals | _matches(wanted, leaders)
+
+
+def _matches(wanted: Wanted, leaders: "list[Hit]") -> dict[str, float]:
+    query = wanted.query
+    found = "\n".join([hit.card.terms for hit in leaders])
+    headings = "".join([hit.card.heading for hit in leaders])
+    matched = unmatched = defined = 0.0
+    for term, weight in query.weights.items():
+        code = code_of(term)
+        worth = weight * query.lexicon.word(term).rarity ** 2
+        if code in leaders[0].card.terms:
+            matched += worth
+        if code not in found:
+            unmatched += worth
+        if term[0] == IDENTIFIER and code in headings:
+            defined = max(defined, worth)
+    return {
+        "matched": log(1 + matched),
+        "unmatched": log(1 + unmatched),
+        "defined": defined,
+        "quoted": log(1 + longest_quote("".join(map(code_of, query.all_terms)), found)),
+    }
+
+
+def longest_quote(said: str, found: str) -> int:
+    """By how many the longest run of terms that both have exceeds two. Pasted errors have one."""
     longest = 2
-    for start in range(len(terms)):
-        while (
-            start + longest < len(terms) and " ".join(terms[start : start + longest + 1]) in found
-        ):
+    for start in range(len(said)):
+        while start + longest < len(said) and said[start : start + longest + 1] in found:
             longest += 1
     return longest - 2
-
-
-def passes_screen(query: Query, source: Segments, signals: dict[str, float]) -> bool:
-    return _evaluate([query.lexicon.models["screens"][model_for(source)]], signals) >= 0
-
-
-def confidence(query: Query, source: Segments, signals: dict[str, float]) -> float:
-    """From 0 to 1. The weights are shifted so that one half is the point to fire at."""
-    logit = _evaluate(query.lexicon.gate(model_for(source)), signals)
-    if source.is_dependency:
-        logit += DEPENDENCY_BONUS
-    # Every library is one more chance of a false fire, so its odds are shared among them all.
-    if model_for(source) == "library" and signals["named"] <= TELLING_NAME:
-        logit -= log(max(1, query.source_count - 1))
-    return probability(logit)
-
-
-def _evaluate(layers: list[list[list[float]]], signals: dict[str, float]) -> float:
-    """A small network: each row is a bias and then a weight for each input."""
-    values = list(signals.values())
-    for depth, rows in enumerate(layers):
-        inputs = [1.0, *([max(value, 0.0) for value in values] if depth else values)]
-        values = [sum(map(float.__mul__, row, inputs)) for row in rows]
-    return values[0]

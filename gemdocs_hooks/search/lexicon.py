@@ -1,45 +1,45 @@
-"""What is known of words before any docs are read: meanings, gate weights and translations."""
+"""What is known of words before any docs are read: stems, meanings, votes and translations."""
 
-from gemdocs_hooks.core import fastjson
+from gemdocs_hooks.core import keys
 from gemdocs_hooks.core.table import Table
+from gemdocs_hooks.search import stems
+from gemdocs_hooks.search.models import Models
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-MODELS_KEY, TRANSLATION_PREFIX, SYNONYM_PREFIX = "!models", "=", "~"
 WEIGHT_STEP = 1 / 1000
 RARITY_STEP = 1 / 250
 RAREST = 9.5  # a rarity of 1 is one use in e to this power of ordinary prompts
+TECHNOLOGY, ENGLISH = 1, 2
 
 
 class Word:
     """A term, or a pair of terms, in the lexicon.
 
-    `topical` is its vote that a prompt is about Gemini CLI, and `asking` that a prompt wants any
-    docs. `rarity` runs from 0 to 1, for a term that ordinary programming talk never uses.
+    `topical` is its vote that a prompt is about Gemini CLI, and `asking` that a prompt wants a
+    library's docs. `rarity` runs from 0 to 1, for a term that ordinary programming talk never uses.
     """
 
-    __slots__ = ("asking", "is_technology", "rarity", "topical", "vector")
+    __slots__ = ("asking", "is_english", "is_technology", "rarity", "topical", "vector")
 
     def __init__(self, stored: bytes) -> None:
         self.topical = int.from_bytes(stored[:2], "little", signed=True) * WEIGHT_STEP
         self.asking = int.from_bytes(stored[2:4], "little", signed=True) * WEIGHT_STEP
         self.rarity = stored[4] * RARITY_STEP if stored else 1.0
-        self.is_technology = stored[5:6] == b"\1"
+        kinds = stored[5] if stored else 0
+        self.is_technology = bool(kinds & TECHNOLOGY)
+        self.is_english = bool(kinds & ENGLISH)
         self.vector = stored[6:]
 
 
-def encode_word(topical: float, asking: float, rarity: float, is_technology: bool) -> bytes:
+def encode_word(topical: float, asking: float, rarity: float, kinds: int) -> bytes:
     """A word as it is stored, but for its vector, which follows."""
     votes = [round(v / WEIGHT_STEP).to_bytes(2, "little", signed=True) for v in (topical, asking)]
-    return b"".join([*votes, bytes([round(rarity / RARITY_STEP), is_technology])])
+    return b"".join([*votes, bytes([round(rarity / RARITY_STEP), kinds])])
 
 
 class Lexicon:
     def __init__(self, path: str) -> None:
         self.table = Table(path)
-        self.models: Any = fastjson.loads(self.table.get(MODELS_KEY).decode())
+        self.models = Models(self.table)
         self._words: dict[str, Word] = {}
 
     def word(self, term: str) -> Word:
@@ -47,14 +47,13 @@ class Lexicon:
             self._words[term] = Word(self.table.get(term))
         return self._words[term]
 
-    def gate(self, kind: str) -> "Any":
-        """Apart from the other models, since most prompts never get this far."""
-        return fastjson.loads(self.table.get(f"{MODELS_KEY} {kind}").decode())
+    def stem(self, word: str) -> str:
+        return self.table.get(keys.STEM + word).decode() or stems.stem(word)
 
     def synonyms(self, said: str) -> list[str]:
         """The terms that docs use for what people say with this term or pair."""
-        return self.table.get(SYNONYM_PREFIX + said).decode().split()
+        return self.table.get(keys.SYNONYMS + said).decode().split()
 
     def translation(self, form: str) -> list[str]:
         """The English terms for a word, or for a word's start that ends in `*`."""
-        return self.table.get(TRANSLATION_PREFIX + form).decode().split()
+        return self.table.get(keys.TRANSLATION + form).decode().split()

@@ -2,10 +2,8 @@
 
 from math import exp, log, sqrt
 
-from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.search.lexicon import Lexicon
-from gemdocs_hooks.search.reading import Reader
-from gemdocs_hooks.search.sentences import sentences
+from gemdocs_hooks.search.prompt_words import WordReader
 from gemdocs_hooks.search.terms import IDENTIFIER, pairs
 
 MOST_TERMS = 32
@@ -15,69 +13,109 @@ TOPIC_WEIGHT = 0.6
 IDENTIFIER_WEIGHT = 0.6
 START = "^"
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Sequence
+
+    from gemdocs_hooks.core.segments import Segments
+
 
 def probability(logit: float) -> float:
     return 1 / (1 + exp(-max(logit, -50)))
 
 
-def gate_features(terms: list[str]) -> set[str]:
+def gate_features(terms: list[str]) -> list[str]:
     """What votes in the gate: terms, and neighbouring terms. The first word says much."""
-    return {*terms, *pairs([START, *terms])}
+    return list(dict.fromkeys([*terms, *pairs([START, *terms])]))
 
 
 class Query:
-    """`topic` holds terms of what was just answered, for a follow-up to lean on."""
+    """`sentences` come with whether each asks. `topic` has terms for a follow-up to lean on."""
 
     def __init__(
-        self, prompt: str, lexicon: Lexicon, sources: list[Segments], topic: tuple[str, ...] = ()
+        self,
+        sentences: list[tuple[str, bool]],
+        lexicon: Lexicon,
+        reader: WordReader,
+        topic: "Sequence[str]" = (),
     ) -> None:
-        self.lexicon, reader = lexicon, Reader(lexicon, sources)
-        self.repairs, self.source_count = reader.repairs, len(sources)
-        names = [name for source in sources for name in source.name_terms]
-        read = [(reader.terms(text), asks) for text, asks in sentences(prompt, names)]
+        self.lexicon = lexicon
+        self._said = sentences
+        self.reader = reader
+        self.text = " ".join([text for text, _ in sentences])
+        read = [(reader.terms(text), asks) for text, asks in sentences]
         self.sentences = [(terms, asks) for terms, asks in read if terms]
         self.all_terms = [term for terms, _ in self.sentences for term in terms]
         self.topicality = [self.vote(terms, "topical") for terms, _ in self.sentences]
-
-        weights = dict.fromkeys(topic, TOPIC_WEIGHT)
+        self.weights: dict[str, float] = dict.fromkeys(topic, TOPIC_WEIGHT)
         self.pairs: dict[str, float] = {}
+        self._weigh()
+        self._signals: dict[str, float] = {}
+
+    def as_read_by(self, source: "Segments") -> "Query":
+        """With the words that no docs had repaired from this source's."""
+        if source is self.reader.source or not self.reader.unknown_words:
+            return self
+        query = Query(self._said, self.lexicon, self.reader.with_spellings_of(source))
+        return query if query.all_terms else self
+
+    def _weigh(self) -> None:
+        weights = self.weights
         for (terms, asks), topicality in zip(self.sentences, self.topicality, strict=True):
             weight = max(1.0 if asks else ASIDE_WEIGHT, probability(topicality))
             self.pairs |= dict.fromkeys(pairs(terms), weight)
             for term in terms:
                 share = IDENTIFIER_WEIGHT if term[0] == IDENTIFIER else 1.0
                 weights[term] = max(weights.get(term, 0.0), weight * share)
-        telling = sorted(weights, key=lambda term: -weights[term] * lexicon.word(term).rarity)
+        telling = sorted(weights, key=lambda term: -weights[term] * self.lexicon.word(term).rarity)
         self.weights = {term: weights[term] for term in telling[:MOST_TERMS]}
         self.pairs = dict(sorted(self.pairs.items(), key=lambda pair: -pair[1])[:MOST_TERMS])
-        self.signals = self._signals(prompt, reader) if self.all_terms else {}
 
-    def _signals(self, prompt: str, reader: Reader) -> dict[str, float]:
+    @property
+    def signals(self) -> dict[str, float]:
         """What the gate can tell from the words, whatever the source."""
+        self._signals = self._signals or self.signals_without(())
+        return self._signals
+
+    def signals_without(self, voteless: "Collection[str]") -> dict[str, float]:
+        """The same, where some terms say nothing for Gemini CLI."""
+        topicality = self.topicality
+        if voteless:
+            topicality = [self.vote(terms, "topical", voteless) for terms, _ in self.sentences]
         asked = [term for terms, asks in self.sentences if asks for term in terms]
-        votes = [self.lexicon.word(feature).topical for feature in gate_features(self.all_terms)]
-        is_single = len(self.sentences) == 1
+        votes = self._votes(self.all_terms, "topical", voteless)
+        untranslated, length = self.reader.untranslated, len(self.all_terms)
         return {
-            "topical": self.topicality[0] if is_single else self.vote(self.all_terms, "topical"),
-            "most_topical": max(self.topicality),
-            "ask_topical": self.topicality[0] if is_single else self.vote(asked, "topical"),
+            "topical": self._logit(votes, "topical"),
+            "most_topical": max(topicality),
+            "ask_topical": self.vote(asked, "topical", voteless),
             "strongest_vote": max(votes),
             "strongest_veto": min(votes),
             "vetoes": log(1 - sum([vote for vote in votes if vote < 0])),
             "asking": self.vote(asked, "asking"),
-            "is_question": "?" in prompt[-400:] or "？" in prompt[-400:],
-            "length": log(len(self.all_terms)),
+            "all_asking": self.vote(self.all_terms, "asking"),
+            "is_question": "?" in self.text[-400:] or "？" in self.text[-400:],
+            "length": log(length),
             "sentences": log(len(self.sentences)),
-            "repaired": len(self.repairs) / len(self.all_terms),
-            "translated": reader.translated / len(self.all_terms),
-            "untranslated": reader.untranslated / (reader.untranslated + len(self.all_terms)),
+            "repaired": len(self.reader.repairs) / length,
+            "translated": self.reader.translated / length,
+            "untranslated": untranslated / (untranslated + length),
         }
 
-    def vote(self, terms: list[str], question: str) -> float:
+    def vote(self, terms: list[str], question: str, voteless: "Collection[str]" = ()) -> float:
         """The logit that a linear model over these terms gives: `topical` or `asking`."""
+        return self._logit(self._votes(terms, question, voteless), question)
+
+    def _votes(self, terms: list[str], question: str, voteless: "Collection[str]") -> list[float]:
         features = gate_features(terms)
-        total = sum([getattr(self.lexicon.word(feature), question) for feature in features])
-        return float(total / sqrt(len(features) or 1) + self.lexicon.models["biases"][question])
+        votes = [getattr(self.lexicon.word(feature), question) for feature in features]
+        for at, feature in enumerate(features if voteless else ()):
+            if any(term in voteless for term in feature.split()):
+                votes[at] = min(votes[at], 0.0)
+        return votes
+
+    def _logit(self, votes: list[float], question: str) -> float:
+        return sum(votes) / sqrt(len(votes) or 1) + self.lexicon.models.constant(question)
 
     def synonyms(self) -> dict[str, float]:
         """Terms that docs may use in place of the prompt's, with weights."""

@@ -1,34 +1,65 @@
 """Scores for a deliberate search, which must compare across sources and across queries."""
 
-from collections.abc import Callable
+from collections.abc import Container
 
+from gemdocs_hooks.core.errors import DamagedIndexError
 from gemdocs_hooks.core.segments import Segments
-from gemdocs_hooks.search import gate
+from gemdocs_hooks.search.index import Index
+from gemdocs_hooks.search.need import Need
+from gemdocs_hooks.search.prompt_words import WordReader
 from gemdocs_hooks.search.query import Query
 from gemdocs_hooks.search.rank import Hit, rank
+from gemdocs_hooks.search.sentences import sentences
 from gemdocs_hooks.search.terms import terms
+from gemdocs_hooks.search.verdict import Verdict
+from gemdocs_hooks.search.wanted import Wanted
 
 # Chances fall a hundredfold down a list; this root makes them read as grades.
 FLATTENING = 0.2
 LONGEST_TITLE, BELOW_TITLE = 6, 0.95
 
 
+def query_over(index: Index, text: str, sources: list[Segments]) -> Query:
+    """A word that any of the sources has is no typo."""
+
+    def is_indexed(term: str) -> bool:
+        return any(_has_term(source, term) for source in sources)
+
+    said = sentences(text, [source.name for source in sources])
+    return Query(said, index.lexicon, WordReader(index.lexicon, is_indexed, None))
+
+
+def _has_term(source: Segments, term: str) -> bool:
+    try:
+        return source.has_term(term)
+    except DamagedIndexError:
+        return False  # ranking the source will meet the damage too, and report it
+
+
+def coverage(query: Query, source: Segments) -> float:
+    """How much of the query the source has words for. It is quick, and chooses among many."""
+    known = [term for term in query.weights if source.has_term(term)]
+    worth = sum([query.weights[term] * query.lexicon.word(term).rarity for term in known])
+    wanted = Wanted(query, source)
+    return worth + len(wanted.name_terms.intersection(known)) + sum(map(wanted.is_own_name, known))
+
+
 def scored_hits(
-    query: Query, source: Segments, pages: Callable[[int], bool] | None, limit: int
+    query: Query, source: Segments, within: Container[int] | None, limit: int
 ) -> list[tuple[float, Hit]]:
     """Scores from 0 to 1: how well the source fits the query, times the passage's place in it."""
-    if not query.all_terms or not (hits := rank(query, source, pages, extra=2 * limit + 1)):
-        return []
-    signals = gate.word_signals(query, source) | gate.search_signals(query, source, hits)
-    matched = signals["matched"] / (signals["matched"] + signals["unmatched"] or 1)
-    fit = (2 * matched + signals["covered"] + gate.confidence(query, source, signals)) / 4
+    wanted = Wanted(query, source)
+    hits = rank(wanted, within, extra=2 * limit + 1) if query.all_terms else []
     matching = [hit for hit in hits if hit.keyword_score]
-    named = {page for page in {hit.page for hit in matching} if _is_title(query, source, page)}
+    if not matching:
+        return []
+    fit = _fit(wanted, hits)
+    named = _named_ids(query, source, matching)
     scored = []
     for hit in matching:
         score = fit * (hit.chance / matching[0].chance) ** FLATTENING
         # Someone who types a page's name wants that page, above any passage that mentions it.
-        if hit.page in named:
+        if hit.id in named:
             score = fit + (1 - fit) * score
         elif named:
             score *= BELOW_TITLE
@@ -36,9 +67,32 @@ def scored_hits(
     return scored
 
 
-def _is_title(query: Query, source: Segments, number: int) -> bool:
+def _fit(wanted: Wanted, hits: list[Hit]) -> float:
+    verdict = Verdict(Need(wanted.query.text), wanted, "everywhere")
+    verdict.weigh(hits)
+    signals = verdict.signals
+    matched = signals["matched"] / (signals["matched"] + signals["unmatched"] or 1)
+    return (2 * matched + signals["covered"] + verdict.confidence) / 4
+
+
+def _named_ids(query: Query, source: Segments, hits: list[Hit]) -> set[int]:
+    """The hits whose page or symbol has the query for its name."""
     if len(query.all_terms) > LONGEST_TITLE:
-        return False
+        return set()
+    pages = {hit.card.page for hit in hits if not hit.card.is_symbol}
+    titled = {page for page in pages if _is_title(query, source, page)}
+    named = {hit.id for hit in hits if hit.card.page in titled}
+    typed = "." + query.text.strip().removesuffix("()")
+    for hit in hits:
+        is_opening = (
+            hit.card.is_symbol and not hit.card.place and hit.features["heading_asked"] == 1
+        )
+        if is_opening and f".{source.passage(hit.id)['trail'][-1]}".endswith(typed):
+            named.add(hit.id)
+    return named
+
+
+def _is_title(query: Query, source: Segments, number: int) -> bool:
     page = source.page(number)
     file_name = page["path"].removesuffix("/index").rpartition("/")[2]
     return any(terms(name) == query.all_terms for name in (page["title"], file_name))

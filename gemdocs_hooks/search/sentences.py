@@ -5,35 +5,48 @@ SEARCHED_EDGE = 600_000
 LONGEST_SENTENCE = 400
 MOST_CHARACTERS = 1100
 MOST_MARKED_LINES = 6
+MOST_NAMES_SEARCHED = 6
 _QUESTION_STARTS = (
     "how ", "why ", "what", "where ", "which ", "can ", "could ", "is there", "does ", "do i ",
     "please ", "i want", "i need", "i'd like", "anyway", "also, ", "btw",
 )  # fmt: skip
 _QUESTION_MARKS = ("?", "？")
+_SIGNS_OF_ASKING = ("?\n", "?\r", "? ", "？", "ow do ", "ow can ")
 
 
 def sentences(prompt: str, names: list[str]) -> list[tuple[str, bool]]:
     """Sentences in order, each with whether it is the one that asks. `names` are the sources'."""
-    found = list(dict.fromkeys(s for line in _lines(prompt, names) for s in _split(line)))
+    found = list(dict.fromkeys([s for line in _lines(prompt, names) for s in _split(line)]))
     if len(found) < 2:
         return [(sentence, True) for sentence in found]
-    is_prose = [_is_prose(sentence) for sentence in found]
-    prose = [at for at in range(len(found)) if is_prose[at]] or [len(found) - 1]
+    prose = [at for at, sentence in enumerate(found) if _is_prose(sentence)] or [len(found) - 1]
     asking = [at for at in prose if _asks(found[at])] or prose[-1:]
+    return [(found[at], at in asking) for at in _most_urgent(found, prose, asking[-3:], names)]
+
+
+def _most_urgent(
+    found: list[str], prose: list[int], asking: list[int], names: list[str]
+) -> list[int]:
+    """The places of as many sentences as are read."""
+    if sum(map(len, found)) <= MOST_CHARACTERS:
+        return list(range(len(found)))
+    whole = " ".join(found).lower()
+    names = [name for name in names if name in whole]
 
     def urgency(at: int) -> tuple[bool, bool, bool, bool, bool, int]:
         lowered = found[at].lower()
         is_named = any(name in lowered for name in names)
         is_error = "error" in lowered or "fail" in lowered
-        distance = min(abs(at - ask) for ask in asking[-3:])
-        return at in asking[-3:], is_named, at == prose[0], is_prose[at], is_error, -distance
+        distance = min([abs(at - ask) for ask in asking])
+        return at in asking, is_named, at == prose[0], at in prose, is_error, -distance
 
-    kept, size = [], 0
+    kept = []
+    size = 0
     for at in sorted(range(len(found)), key=urgency, reverse=True):
         if size + len(found[at]) <= MOST_CHARACTERS:
             kept.append(at)
             size += len(found[at])
-    return [(found[at], at in asking) for at in sorted(kept)]
+    return sorted(kept)
 
 
 def _lines(prompt: str, names: list[str]) -> list[str]:
@@ -43,24 +56,21 @@ def _lines(prompt: str, names: list[str]) -> list[str]:
     middle = prompt[EDGE - LONGEST_SENTENCE : LONGEST_SENTENCE - EDGE]
     if len(middle) > 2 * SEARCHED_EDGE:
         middle = middle[:SEARCHED_EDGE] + middle[-SEARCHED_EDGE:]
-    marked = []
-    for mark in (
-        "?\n",
-        "?\r",
-        "? ",
-        "？",
-        "ow do ",
-        "ow can ",
-        *(name[1:] for name in names),
-    ):
-        end = len(middle)
-        for _ in range(MOST_MARKED_LINES):
-            # A search for one character is many times faster than a search for several.
-            if mark[0] not in middle or (end := middle.rfind(mark, 0, end)) < 0:
-                break
-            before = middle[max(0, end - LONGEST_SENTENCE) : end].rpartition("\n")[2]
-            marked.append(before + middle[end : end + LONGEST_SENTENCE].partition("\n")[0])
+    # Without its first letter, a name is found with or without a capital.
+    marks = [*_SIGNS_OF_ASKING, *[name[1:] for name in names[:MOST_NAMES_SEARCHED]]]
+    marked = [line for mark in marks for line in _last_lines_with(mark, middle)]
     return [*prompt[:EDGE].splitlines(), *marked[::-1], *prompt[-EDGE:].splitlines()]
+
+
+def _last_lines_with(mark: str, text: str) -> list[str]:
+    lines: list[str] = []
+    # A search for one character is many times faster than a search for several.
+    at = text.rfind(mark) if mark[0] in text else -1
+    while at >= 0 and len(lines) < MOST_MARKED_LINES:
+        before = text[max(0, at - LONGEST_SENTENCE) : at].rpartition("\n")[2]
+        lines.append(before + text[at : at + LONGEST_SENTENCE].partition("\n")[0])
+        at = text.rfind(mark, 0, at)
+    return lines
 
 
 def _split(line: str) -> list[str]:

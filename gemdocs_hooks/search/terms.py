@@ -1,25 +1,23 @@
 """The one tokeniser: text to terms, for pages, phrasings and prompts alike.
 
 A word gives its stem. An identifier gives itself, marked with a backtick, and then its parts.
+An acronym stays whole.
 """
+
+from gemdocs_hooks.search import stems
 
 IDENTIFIER = "`"
 LONGEST_TERM = 64
+LONGEST_ACRONYM = 5
 _JOINERS = "._-/@$:"
 _SEPARATORS = bytes(c for c in range(128) if not chr(c).isalnum() and chr(c) not in _JOINERS)
 _TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
-_SUFFIXES = (
-    ("ization", "iz"), ("isation", "iz"), ("ification", "ify"), ("ation", "at"), ("ically", "ic"),
-    ("ssion", "ss"), ("ction", "ct"), ("ution", "ut"), ("etion", "et"),
-    ("ied", "y"), ("ing", ""), ("eed", "eed"), ("ed", ""), ("ply", "ply"), ("ly", ""),
-)  # fmt: skip
-_ENDINGS = tuple(suffix for suffix, _ in _SUFFIXES)
-_IRREGULAR = {
-    "u": "you", "ur": "your", "wat": "what", "wht": "what", "pls": "pleas", "plz": "pleas",
-    "ids": "id", "uis": "ui", "menus": "menu", "cpus": "cpu", "gpus": "gpu", "indices": "index",
-}  # fmt: skip
-# Stemming would merge these with words that mean something else.
-_UNSTEMMED = {"setting", "string", "embed", "nothing", "this", "does", "status", "alias", "news"}
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Stemmer = Callable[[str], str]
 
 
 def chunks(text: str) -> list[str]:
@@ -31,53 +29,43 @@ def terms(text: str) -> list[str]:
     return [term for chunk in chunks(text) for term in chunk_terms(chunk)]
 
 
-def chunk_terms(chunk: str) -> list[str]:
+def chunk_terms(chunk: str, stem: "Stemmer" = stems.stem) -> list[str]:
     if not chunk.isascii():
-        return [term for run in script_runs(chunk) for term in _run_terms(run)]
+        return [term for run in script_runs(chunk) for term in _run_terms(run, stem)]
+    chunk = chunk.rstrip(_JOINERS).lstrip("_$:")[: 4 * LONGEST_TERM]
+    if _is_acronym(singular := chunk.removesuffix("s")):
+        return [singular.lower()]
     if chunk.isalpha() and (chunk[1:].islower() or chunk.isupper()):
         return [stem(chunk.lower()[:LONGEST_TERM])]
-    chunk = chunk.rstrip(_JOINERS).lstrip("_$:")[: 4 * LONGEST_TERM]
+    return _identifier_terms(chunk, stem)
+
+
+def _is_acronym(word: str) -> bool:
+    return word.isupper() and word.isalpha() and 1 < len(word) <= LONGEST_ACRONYM
+
+
+def _identifier_terms(chunk: str, stem: "Stemmer") -> list[str]:
     pieces = _split(chunk, "./:@")
-    words = [word for piece in pieces for word in _words(piece)]
+    parts = [_words(piece) for piece in pieces]
+    words = [word for part in parts for word in part]
     found = [stem(word[:LONGEST_TERM]) for word in words]
-    if not words or chunk.lower() == words[0] or not any(map(str.isalpha, chunk)):
+    if _is_plain(chunk, words):
         return found
-    if len(words) == 2 and chunk.lower() == "-".join(words):
-        return found  # ordinary hyphenation, as in "read-only"
-    names = [chunk, *(piece for piece in pieces if len(pieces) > 1 and len(_words(piece)) > 1)]
+    names = [chunk]
+    if len(pieces) > 1:
+        names += [piece for piece, part in zip(pieces, parts, strict=True) if len(part) > 1]
     return [IDENTIFIER + name.lower()[-LONGEST_TERM:] for name in names] + found
+
+
+def _is_plain(chunk: str, words: list[str]) -> bool:
+    """One word, a number, or ordinary hyphenation as in "read-only"."""
+    if not any(map(str.isalpha, chunk)):
+        return True
+    return len(words) <= 2 and chunk.lower() == "-".join(words)
 
 
 def pairs(terms: list[str]) -> list[str]:
     return [f"{first} {second}" for first, second in zip(terms, terms[1:], strict=False)]  # noqa: RUF007
-
-
-def shortenings(word: str) -> list[str]:
-    """The word less one letter. Two words one slip apart share one of these, or are one."""
-    return [word[:at] + word[at + 1 :] for at in range(len(word))]
-
-
-def stem(word: str) -> str:
-    """A light English stemmer. A library's would take longer to import than a hook may run."""
-    if len(word) < 4 or word in _UNSTEMMED or word in _IRREGULAR:
-        return _IRREGULAR.get(word, word)
-    if word.endswith(("ies", "ie")):
-        word = word[: word.rindex("ie")] + "y"
-    elif word[-1] == "s" and word[-2] not in "su":
-        word = word[:-1]
-    if word.endswith(_ENDINGS) and word not in _UNSTEMMED:
-        suffix, replacement = next(pair for pair in _SUFFIXES if word.endswith(pair[0]))
-        base = word[: -len(suffix)] + replacement
-        if len(base) >= (3 if suffix[-1] in "dg" else 4) and any(v in base for v in "aeiouy"):
-            doubled = not replacement and len(base) > 3 and base[-1] == base[-2]
-            word = base[:-1] if doubled and base[-1] not in "lsfz" else base
-        elif base == "us":
-            return "use"
-    if len(word) > 6 and word.endswith(("urat", "irat", "ormat", "entat", "llat")):
-        word = word[:-2]
-    if len(word) > 6 and word.endswith(("ell", "oll")):
-        return word[:-1]
-    return word[:-1] if len(word) > 3 and word[-1] == "e" else word
 
 
 def script_runs(chunk: str) -> list[str]:
@@ -103,9 +91,9 @@ def _is_mark(character: str) -> bool:
     return "\u0300" <= character <= "\u036f" or "\u0900" <= character <= "\u0e7f"
 
 
-def _run_terms(run: str) -> list[str]:
+def _run_terms(run: str, stem: "Stemmer") -> list[str]:
     if run.isascii():
-        return chunk_terms(run)
+        return chunk_terms(run, stem)
     if is_unspaced(run[0]):
         return [run[at : at + 2] for at in range(max(1, len(run) - 1))]
     return [word.lower()[:LONGEST_TERM] for word in _split(run, _JOINERS)]
@@ -120,11 +108,11 @@ def _split(text: str, separators: str) -> list[str]:
 def _words(piece: str) -> list[str]:
     """`maxHTTPRetries_count` gives max, http, retries and count."""
     if not (piece.islower() or piece.isupper()):
-        before, after = " " + piece, piece[1:] + " "
-        piece = "".join(
-            " " + c
-            if c.isupper() and (b.islower() or (b.isupper() and a.islower() and a != "s"))
-            else c
-            for b, c, a in zip(before, piece, after, strict=False)
-        )
+        neighbours = zip(" " + piece, piece, piece[1:] + " ", strict=False)
+        piece = "".join([" " + c if c.isupper() and _opens(b, a) else c for b, c, a in neighbours])
     return _split(piece.lower(), "_-$")
+
+
+def _opens(before: str, after: str) -> bool:
+    """Whether a capital between these starts a word. The L of `URLs` does not."""
+    return before.islower() or (before.isupper() and after.islower() and after != "s")

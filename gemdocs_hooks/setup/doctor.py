@@ -18,7 +18,7 @@ from gemdocs_hooks.setup.guard_health import examine_guard
 from gemdocs_hooks.setup.obstacles import examine_hooks
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.core.manifest import Entry, KnownCli
+    from gemdocs_hooks.core.records import KnownCli, SourceRecord
 
 __all__ = ["Finding", "examine"]
 
@@ -68,27 +68,45 @@ def _index(cli: "KnownCli | None") -> Iterator[Finding]:
     installed = Cli(cli["path"]) if cli and os.path.exists(cli["path"]) else None
     try:
         with Index(os.getcwd()) as index:
+            sources = _sources(index)
             stale = freshness.why_stale(os.getcwd(), installed, walk_folders=True)
     except GemdocsError as error:
         yield Finding("index", "fail", error.cause, error.remedy)
         return
-    if damage := freshness.why_unusable(index.manifest):
-        yield Finding("index", "fail", damage, advice_to_run("sync"))
+    if stale == freshness.DAMAGED or freshness.why_unusable(index.manifest):
+        yield Finding("index", "fail", stale, advice_to_run("sync"))
     elif stale:
         yield Finding("index", "warn", stale, advice_to_run("sync"))
     else:
         yield Finding("index", "ok", "Up to date")
-    yield from (_source(entry, index.settings["muted"]) for entry in index.entries)
+    yield from sources
     yield examine_guard(manifest.known_cli(index.manifest))
 
 
-def _source(entry: "Entry", muted: list[str]) -> Finding:
-    name = f"source {entry['name']}"
-    if entry["error"] or not entry["segments"]:
-        detail = entry["error"] or "It has not been fetched."
-        return Finding(name, "warn" if entry["segments"] else "fail", detail, advice_to_run("sync"))
-    facts = [entry["version"], f"pages: {entry['pages']}"]
-    if entry["name"] in muted:
+def _sources(index: Index) -> list[Finding]:
+    records = index.records()
+    installed = [record for record in records if record["standing"] == "installed"]
+    findings = [_source(record, index) for record in records if record not in installed]
+    with_docs = [
+        f"{record['name']} {record['version']}" for record in installed if record["symbols"]
+    ]
+    if with_docs:
+        findings.append(Finding("dependencies", "ok", ", ".join(with_docs)))
+    failed = {record["name"]: record["error"] for record in installed if record["error"]}
+    for name, cause in (failed | index.missing).items():
+        findings.append(Finding(f"dependency {name}", "warn", cause))
+    return findings
+
+
+def _source(record: "SourceRecord", index: Index) -> Finding:
+    name = f"source {record['name']}"
+    if record["error"] or not record["segments"]:
+        detail = record["error"] or "It has not been fetched."
+        return Finding(
+            name, "warn" if record["segments"] else "fail", detail, advice_to_run("sync")
+        )
+    facts = [record["version"], f"pages: {record['pages']}"]
+    if index.is_muted(record["name"]):
         facts.append("muted")
     return Finding(name, "ok", ", ".join(filter(None, facts)))
 

@@ -7,7 +7,7 @@ from gemdocs_hooks.core import manifest
 from gemdocs_hooks.setup.finding import Finding, advice_to_run
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.core.manifest import KnownCli
+    from gemdocs_hooks.core.records import KnownCli
 
 
 def examine_guard(cli: "KnownCli | None") -> Finding:

@@ -137,7 +137,7 @@ def test_faults_in_our_own_code_never_reach_the_host(user):
         "def answer(event): raise KeyError(event.prompt)",
         "this is not Python",
     ):
-        (copy / "gemdocs_hooks/hook/prompt.py").write_text(fault)
+        (copy / "gemdocs_hooks/hook/answering.py").write_text(fault)
         assert replies(user, PROMPT, [{"prompt": "my secret plan"}], extension=copy) == [{}]
     assert "KeyError at" in log_of(user)
     assert "secret plan" not in log_of(user)

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gemdocs_hooks.hook import wire
-from gemdocs_hooks.hook.routes import need_of
+from gemdocs_hooks.hook.situation import Situation
+from gemdocs_hooks.hook.triggers import configuration
 from tests.hooks.events import DELIVERY, OFFER, call, delivered
 from tests.support.packages import ROOT, cli_package
 from tests.support.user import context_of, write_files
@@ -101,7 +102,7 @@ UNROUTED = [
 
 
 def need(payload, home):
-    return need_of(wire.Event(payload | {"cwd": str(home)}))
+    return configuration.need(Situation(wire.Event(payload | {"cwd": str(home)})))
 
 
 @pytest.mark.parametrize(("payload", "evidence"), DOCS.values(), ids=DOCS)
@@ -141,7 +142,7 @@ def test_nothing_is_spent_where_the_host_would_drop_it(real_user):
 
 
 def test_every_route_names_pages_that_exist():
-    routes = json.loads((ROOT / "index/routes.json").read_text())
+    routes = json.loads((ROOT / "index/tool-calls.json").read_text())
     pages = {page for route in routes["files"] for page in route["pages"]}
     docs = cli_package() / "bundle/docs"
     assert [p for p in pages | {*routes["command_pages"]} if not (docs / f"{p}.md").exists()] == []

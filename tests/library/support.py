@@ -1,9 +1,11 @@
 """Docs and steps that the tests of the library share."""
 
+import os
 import sys
 from pathlib import Path
 
 from gemdocs_hooks import api
+from gemdocs_hooks.search.index import Index
 from tests.support.background import wait_for_background
 from tests.support.packages import ROOT
 
@@ -25,9 +27,15 @@ def ids(source="kiln"):
     return [page.id for page in api.list_documents(source)]
 
 
-def injected(user, prompt, cwd=None, **env):
-    """What the prompt hook adds with the gate open."""
-    return user.ask(prompt, env | {"GEMDOCS_THRESHOLD": "0"}, cwd=str(cwd or user.project))
+def injected(user, prompt, cwd=None, session="", **env):
+    """What the prompt hook adds with the gate open. With no session it starts no refresh."""
+    fields = {"cwd": str(cwd or user.project), "session_id": session}
+    return user.ask(prompt, env | {"GEMDOCS_THRESHOLD": "0"}, **fields)
+
+
+def segments_of(name):
+    with Index(os.getcwd()) as index:
+        return index.named(name)[0]["segments"]
 
 
 def next_start(user, cwd=None, **env):

@@ -102,7 +102,7 @@ def test_files_as_people_save_them(user, home):
     text = "\ufeff# Crème\r\n\r\n##\tBrûlée\r\n\r\nTorch the custard 設定.\r\n"
     files = {f"My Notes/{decomposed}.MD": text, "blank.md": "", "wide.md": "# A".encode("utf-16")}
     done = user.gemdocs("add", "Рецепты", write_files(home / "мои docs", files))
-    assert "Skipped wide.md: not UTF-8" in done.stdout
+    assert "added рецепты/wide" in done.stdout
     section = user.gemdocs("get", "рецепты/My Notes/café", "--section", "brûlée", LC_ALL="C")
     assert "Torch the custard 設定.\n" in section.stdout
     assert api.get_document_section("рецепты/blank", "blank").markdown.strip() == ""

@@ -6,7 +6,7 @@ import pytest
 
 from gemdocs_hooks import api
 from gemdocs_hooks.build.indexing.indexer import SMALLEST_BASE
-from gemdocs_hooks.core import manifest
+from tests.library.support import segments_of
 from tests.support.user import write_files
 
 
@@ -19,7 +19,7 @@ def page(number):
 
 
 def segments():
-    return manifest.load()["entries"][1]["segments"]
+    return segments_of("kiln")
 
 
 def answers(numbers):

@@ -23,9 +23,11 @@ from tests.library.support import (
     ids,
     injected,
     next_start,
+    segments_of,
     shelf,
     stored_file,
 )
+from tests.support.background import wait_until
 from tests.support.packages import ROOT
 from tests.support.user import write_files
 
@@ -62,8 +64,7 @@ def editions():
 
 
 def segment(user, name="kiln"):
-    [entry] = [entry for entry in manifest.load()["entries"] if entry["name"] == name]
-    return user.state / "derived" / manifest.INDEX_FOLDER / entry["segments"][0]
+    return user.state / "derived" / manifest.INDEX_FOLDER / segments_of(name)[0]
 
 
 def flip_unseen(file):
@@ -108,15 +109,12 @@ def test_readers_see_one_whole_generation_during_a_hundred_publishes(user, home)
 
 
 def test_a_reader_whose_generation_is_swept_takes_the_next(kiln, monkeypatch):
-    from gemdocs_hooks.search.index import Index
-
     api.add_source("kiln", kiln)
-    stale, load = [manifest.load()], manifest.load
+    stale, load = [manifest.load()] * 3, manifest.load
     (kiln / "firing.md").unlink()
     api.sync()
     monkeypatch.setattr(manifest, "load", lambda: stale.pop() if stale else load())
-    with Index(os.getcwd()) as index:
-        assert len(index.sources[1].pages()) == 3
+    assert ids() == KILN_IDS[1:]
 
 
 DAMAGE = {
@@ -129,7 +127,8 @@ DAMAGE = {
 
 @pytest.mark.parametrize(
     ("part", "damage"),
-    [("segment", how) for how in DAMAGE] + [("manifest", "flipped"), ("lexicon", "cut")],
+    [("segment", how) for how in DAMAGE]
+    + [("manifest", "flipped"), ("lexicon", "cut"), ("roster", "cut")],
 )
 def test_damage_is_never_served_and_heals_with_no_network(user, served, part, damage):
     folder = segment(user).parent
@@ -139,6 +138,26 @@ def test_damage_is_never_served_and_heals_with_no_network(user, served, part, da
     next_start(user)
     assert "celadon" in injected(user, "dip in celadon")
     assert ids() == KILN_IDS and served.requests == []
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("broken", ["kiln", "gemini-cli"])
+def test_a_damaged_source_silences_only_itself(user, kiln, home, broken, damage):
+    api.add_source("kiln", kiln)
+    api.add_source("loom", write_files(home / "loom", {"a.md": "# Warp\n\nDip it in indigo.\n"}))
+    DAMAGE[damage](segment(user, broken))
+    assert "indigo" in injected(user, "dip in indigo or celadon")
+    assert "loom/a" in [result.id for result in api.search("dip in indigo or celadon")]
+    next_start(user)
+    assert api.verify().problems == []
+
+
+def test_a_damaged_directory_leaves_the_clis_docs_answering(user, kiln):
+    api.add_source("kiln", kiln)
+    DAMAGE["cut"](next(segment(user).parent.glob("*.directory")))
+    assert "/restore" in injected(user, "restore a checkpoint")
+    next_start(user)
+    assert "celadon" in injected(user, "dip in celadon")
 
 
 def test_a_reindex_clears_damage_in_another_projects_segment(user, kiln, home, monkeypatch):
@@ -226,6 +245,30 @@ def test_a_typed_command_waits_for_the_lock_and_a_refresh_gives_up(user, kiln):
         assert "Waiting" in waiting.stderr.readline() and ids() == KILN_IDS
     waiting.communicate(timeout=60)
     assert ids() == KILN_IDS[1:]
+
+
+def test_no_command_waits_for_a_site_that_hangs(user, served, home):
+    served.pages["/llms.txt"] = lambda request: served.closing.wait() and None
+    with subprocess.Popen([*COMMAND, "sync", "--force"]) as hanging:
+        wait_until(lambda: served.requests, "the request")
+        user.gemdocs("mute", "kiln")
+        user.gemdocs("config", "offline", "true")
+        user.gemdocs("add", "loom", write_files(home / "loom", {"a.md": "# Warp\n\nIndigo.\n"}))
+        with (user.state / "settings.yaml").open("a") as settings:
+            settings.write("budget: 3000\n")
+        assert user.json("search", "indigo") and hanging.poll() is None
+        served.publish(KILN)
+        served.closing.set()
+    assert ids("loom") == ["loom/a"] and manifest.load()["settings"]["muted"] == ["kiln"]
+
+
+def test_a_sync_sweeps_what_a_killed_add_left(user, kiln):
+    api.sync()
+    for step in (0, 2, 4):
+        assert python(user, DOOMED, step, user.state, "add", "kiln", kiln).wait(60) < 0
+        assert list(user.state.rglob("*.draft"))
+        api.sync()
+        assert not list(user.state.rglob("*.draft")) and not list(user.state.glob("pages/*/kiln*"))
 
 
 def test_gemdocs_home_keeps_a_developers_state_apart(user, kiln, home):

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from gemdocs_hooks.build.ecosystems import npm
-from gemdocs_hooks.build.ecosystems.npm.detection import Dependency, dependencies_with_docs
+from gemdocs_hooks.build.ecosystems.guides import Dependency, dependencies_with_guides
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import stamp
 from tests.support.user import write_files
@@ -152,7 +152,7 @@ def test_plug_and_play_and_a_broken_manifest_are_named(project):
     write_files(project, {"package.json": '{"dependencies": {,}}'})
     assert "not a JSON object" in found(project)[1][str(project / "package.json")]
     with pytest.raises(GemdocsError, match="not a JSON object"):
-        dependencies_with_docs(project)
+        dependencies_with_guides(project)
 
 
 def test_the_pages_are_the_readme_the_changelog_and_the_docs(project):
@@ -187,7 +187,7 @@ def test_dependencies_with_more_than_a_readme_are_offered(project):
     declare(project, dependencies={"@acme/kiln": "1", "bare": "1"})
     install(project, "@acme/kiln", "1.2.3", DOCS)
     bare = install(project, "bare", files={"README.md": "r"})
-    offered = Dependency("@acme/kiln", "acme-kiln", "1.2.3", "npm:@acme/kiln", 3)
-    assert dependencies_with_docs(project) == [offered]
-    write_files(bare, {"docs/one.md": "# One"})
-    assert [dependency.name for dependency in dependencies_with_docs(project)][1:] == ["bare"]
+    offered = Dependency("@acme/kiln", "acme-kiln", "1.2.3", "npm:@acme/kiln", 4)
+    assert dependencies_with_guides(project) == [offered]
+    write_files(bare, {f"docs/{name}.md": "# One" for name in "abc"})
+    assert [dependency.name for dependency in dependencies_with_guides(project)][1:] == ["bare"]

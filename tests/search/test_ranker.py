@@ -13,10 +13,12 @@ from gemdocs_hooks.build.indexing import weighing
 from gemdocs_hooks.build.indexing.jobs import Job
 from gemdocs_hooks.build.indexing.segment import POSTINGS_READ, write_segment
 from gemdocs_hooks.build.store.shelf import Page
-from gemdocs_hooks.core.segments import PAGE_SHIFT, Segments
+from gemdocs_hooks.core.segments import Segments
+from gemdocs_hooks.search.prompt_words import WordReader
 from gemdocs_hooks.search.query import Query
-from gemdocs_hooks.search.rank import UNSEEN_PASSAGES, Wanted, rank
+from gemdocs_hooks.search.rank import rank
 from gemdocs_hooks.search.vectors import DIMENSIONS, cosine, narrow, widen
+from gemdocs_hooks.search.wanted import UNSEEN_PASSAGES, Wanted
 
 # Nonsense, so that no synonym, stem or count of ordinary talk plays a part.
 WORDS = ["blorp", "crung", "dwarp", "florn", "grelk", "plonk0", "snurf", "trewk"]
@@ -30,11 +32,19 @@ def indexed(folder, lexicon, pages):
     for number, (heading, text) in enumerate(pages):
         file = Path(folder, f"{number}.md")
         file.write_text(f"# {heading}\n\n{' '.join(text)}\n")
-        jobs.append(Job(number, Page(str(number)), str(file), str(number), False, {}, [], [], []))
-    summary = {"names": [], "phrasings": False, "first": 0, "replaced": []}
+        jobs.append(Job(Page(str(number)), str(file), signature=str(number)))
+    summary = {"phrasings": False, "first": 0, "replaced": []}
     write_segment(os.path.join(folder, "one"), jobs, lexicon.table.path, summary)
-    entry = {"name": "test", "segments": ["one"], "package": "test", "project": ""}
-    return Segments(folder, entry, folder)
+    return Segments(folder, {"name": "test", "segments": ["one"], "names": [], "model": "library"})
+
+
+def wanted_from(source, lexicon, text):
+    reader = WordReader(lexicon, lambda term: True, None)
+    return Wanted(Query([(text, True)], lexicon, reader), source)
+
+
+def page_of(source, id):
+    return int(source.page(source.card(id).page)["path"])
 
 
 def plain_bm25f(pages, query):
@@ -55,8 +65,9 @@ def plain_bm25f(pages, query):
 def test_keyword_scores_are_bm25f(index, pages, query):
     with tempfile.TemporaryDirectory() as folder:
         source = indexed(folder, index.lexicon, pages)
-        wanted = Wanted(Query(" ".join(query), index.lexicon, []), source)
-        scores = {id >> PAGE_SHIFT: score for id, score in wanted.keyword_scores(0).items()}
+        wanted = wanted_from(source, index.lexicon, " ".join(query))
+        wanted.weights = dict.fromkeys(wanted.weights, 1.0)
+        scores = {page_of(source, id): score for id, score in wanted.keyword_scores(0).items()}
         source.close()
     assert scores == pytest.approx(plain_bm25f(pages, query), rel=0.03)
 
@@ -64,17 +75,17 @@ def test_keyword_scores_are_bm25f(index, pages, query):
 def test_a_hook_reads_the_weightiest_postings_and_a_search_reads_all(index, tmp_path):
     pages = [("crung", ["blorp", f"n{n}"]) for n in range(2 * POSTINGS_READ)]
     source = indexed(str(tmp_path), index.lexicon, [*pages, ("blorp", ["blorp"] * 5)])
-    query = Query("blorp", index.lexicon, [source])
-    assert len(Wanted(query, source).keyword_scores(further=0)) == POSTINGS_READ
-    assert len(Wanted(query, source).keyword_scores(further=len(pages))) == len(pages) + 1
-    assert rank(query, source)[0].passage >> PAGE_SHIFT == len(pages)
+    wanted = wanted_from(source, index.lexicon, "blorp")
+    assert len(wanted.keyword_scores(further=0)) == POSTINGS_READ
+    assert len(wanted.keyword_scores(further=len(pages))) == len(pages) + 1
+    assert page_of(source, rank(wanted)[0].id) == len(pages)
 
 
 def test_a_repeated_passage_counts_once_unless_it_is_short_and_headed_differently(index, tmp_path):
     pages = [(heading, ["blorp", "crung"] * 20) for heading in WORDS]
     pages += [(heading, ["blorp", "florn"]) for heading in ("snurf", "snurf", "trewk")]
     source = indexed(str(tmp_path), index.lexicon, pages)
-    assert len(rank(Query("blorp", index.lexicon, [source]), source)) == 3
+    assert len(rank(wanted_from(source, index.lexicon, "blorp"))) == 3
 
 
 @given(st.lists(st.tuples(vectors, st.integers(1, 63)), min_size=1, max_size=8), vectors)

@@ -2,16 +2,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gemdocs_hooks.core import keys
 from gemdocs_hooks.search.sentences import MOST_CHARACTERS, sentences
-from gemdocs_hooks.search.terms import LONGEST_TERM, stem, terms
+from gemdocs_hooks.search.stems import stem
+from gemdocs_hooks.search.terms import LONGEST_TERM, terms
 
 TERMS = {
-    "general.vimMode": ["`general.vimmode", "`vimmode", "general", "vim", "mod"],
+    "general.vimMode": ["`general.vimmode", "`vimmode", "general", "vim", "mode"],
     "(--resume)": ["`--resume", "resum"],
     "`/chat`.": ["`/chat", "chat"],
     "GEMINI_API_KEY": ["`gemini_api_key", "gemini", "api", "key"],
     "HTTPServer": ["`httpserver", "http", "server"],
-    "read-only": ["read", "only"],
+    "read-write": ["read", "write"],
     "don't, don’t": ["dont", "dont"],
     "设置mcp服务器": ["设置", "mcp", "服务", "务器"],
     "Café ПРИВЕТ": ["café", "привет"],
@@ -42,15 +44,30 @@ def test_forms_of_a_word_share_a_stem(family):
     assert len({stem(word) for word in family.split()}) == 1
 
 
-def test_setting_is_not_set():
-    assert stem("settings") != stem("set")
+@pytest.mark.parametrize(
+    "pair",
+    ["settings set", "CORS core", "cors core", "note not", "state stat", "plane plan", "NATS NAT"],
+)
+def test_different_words_stay_apart(pair):
+    one, other = map(terms, pair.split())
+    assert one != other
+
+
+@pytest.mark.parametrize(("text", "term"), [("CORS", "cors"), ("NATS", "nats"), ("URLs", "url")])
+def test_an_acronym_stays_whole(text, term):
+    assert terms(text) == [term]
+
+
+def test_the_lexicons_stems_are_the_stemmers(index):
+    words = ["running", "settings", "policies", "zorblatting", "authorisation"]
+    assert list(map(index.lexicon.stem, words)) == list(map(stem, words))
 
 
 @given(st.text(st.characters() | st.sampled_from("aB1._-/@$: '\ud800")))
 def test_no_term_can_pose_as_another_key_of_the_index(text):
     for term in terms(text):
         assert term.split() == [term]
-        assert term[0] not in "+#%&*^~!="
+        assert term[0] not in keys.MARKS
         assert len(term) <= 2 * LONGEST_TERM
 
 

@@ -96,6 +96,9 @@ class Settings(ProjectFile):
     muted: OneOrMore[PageId] = Field(
         default=[], description="Sources and pages that the hooks never add."
     )
+    dependencies: bool = Field(
+        default=True, description="Read the docs of a trusted project's installed dependencies."
+    )
     ttl_hours: float = Field(default=24.0, ge=0, description="How long a fetched page stays fresh.")
     offline: bool = Field(default=False, description="Never use the network.")
     cli_docs: Literal["installed", "site"] = Field(

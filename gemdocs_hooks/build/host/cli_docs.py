@@ -11,7 +11,7 @@ from gemdocs_hooks.core.host import PACKAGE_NAME, version_numbers
 from gemdocs_hooks.core.manifest import CLI_SOURCE, site_key
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.core.manifest import KnownCli
+    from gemdocs_hooks.core.records import KnownCli
 
 FIRST_BUNDLED_VERSION = (0, 36)
 _CORE_PACKAGE = f"{PACKAGE_NAME}-core"

@@ -15,7 +15,7 @@ from gemdocs_hooks.core.host import Cli, find_cli
 from gemdocs_hooks.core.safety import child_environment
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.core.manifest import KnownCli
+    from gemdocs_hooks.core.records import KnownCli
 
 MEMO = "last-cli.json"
 VERSION_SECONDS = 30

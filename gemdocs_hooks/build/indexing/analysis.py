@@ -1,167 +1,154 @@
-"""Turns a batch of pages into their share of a segment. Batches can run side by side."""
+"""Turns pages into their share of a segment."""
 
 import re
-from array import array
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from functools import partial
+from collections import Counter
 from itertools import chain
 
 from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.indexing.anchors import Anchors, defined_names
+from gemdocs_hooks.build.indexing.framing import as_quoted
 from gemdocs_hooks.build.indexing.jobs import Job
-from gemdocs_hooks.build.indexing.labels import page_labels, page_names
+from gemdocs_hooks.build.indexing.labels import is_minor_page, page_keys, page_labels
+from gemdocs_hooks.build.indexing.share import Poster, Share, Traits, packed
 from gemdocs_hooks.build.indexing.vocabulary import Vocabulary
-from gemdocs_hooks.build.indexing.weighing import Fields, Phrased, attach, weigh
+from gemdocs_hooks.build.indexing.weighing import Fields, Phrased, attach
 from gemdocs_hooks.build.pages.outline import Outline, outline, without_links
 from gemdocs_hooks.build.pages.passages import Passage, cut
+from gemdocs_hooks.core import keys
 from gemdocs_hooks.core.files import read_text
-from gemdocs_hooks.core.segments import IMPACT_SHIFT, PAGE_SHIFT
 from gemdocs_hooks.search.terms import chunks
-from gemdocs_hooks.search.vectors import narrow, widen
 
-MINOR_PAGE = re.compile(
-    r"(^|/)(change-?logs?|changes|history|releases?|release-[\w-]+|contribut\w+|code.of.conduct"
-    r"|[\w-]*(-tests|-evals|-automation|local-development))(/|$)",
-    re.IGNORECASE,
+OPENING_SIZE = 1200
+_FRONT_PAGE = re.compile(r"(^|/)(readme|index|intro\w*|overview)$", re.IGNORECASE)
+_INSTALL = re.compile(
+    r"\b(?:(?:npm|pnpm|yarn|bun) (?:install|i|add)|(?:pip[3x]?|conda|gem) install"
+    r"|(?:uv|poetry|pdm|cargo) add|go get)(?: -[\w-]+)* [\"']?(@?[\w./-]+)"
 )
-MINOR_IMPACT = 0.7
-
-
-@dataclass
-class Share:
-    entries: dict[str, bytes] = field(default_factory=dict)
-    postings: dict[str, "array[int]"] = field(
-        default_factory=lambda: defaultdict(partial(array, "Q"))
-    )
-    definitions: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
-    records: list[bytes] = field(default_factory=list)
-    spellings: Counter[str] = field(default_factory=Counter)
-    passages: int = 0
-    centre: int = 0
-
-    def absorb(self, later: "Share") -> None:
-        """Take in all but its entries."""
-        for term, postings in later.postings.items():
-            self.postings[term] += postings
-        for name, ids in later.definitions.items():
-            self.definitions[name] += ids
-        self.records += later.records
-        self.spellings.update(later.spellings)
-        self.passages += later.passages
-        self.centre += later.centre
 
 
 class Analyst:
-    """Called with a batch, it gives that batch's share. One serves many batches."""
+    """Called with a batch of pages, it gives that batch's share. One serves many batches."""
 
     def __init__(self, lexicon_file: str, saturation: float) -> None:
-        self.words, self.saturation, self.share = Vocabulary(lexicon_file), saturation, Share()
+        self.words = Vocabulary(lexicon_file)
+        self.poster = Poster(self.words, saturation)
 
     def __call__(self, jobs: list[Job]) -> Share:
-        self.share = Share()
+        self.poster.share = Share()
         for job in jobs:
-            self._add_page(job)
-        return self.share
+            self.add_page(job, read_text(job.file))
+        return self.poster.share
 
     def close(self) -> None:
-        self.words.lexicon.table.close()
+        self.words.close()
 
-    def _add_page(self, job: Job) -> None:
-        share = self.share
-        page = outline(read_text(job.file), job.page.title or job.page.path.rpartition("/")[2])
-        passages = cut(page)[: (1 << PAGE_SHIFT) - 1]
-        counts = Counter[str]()
+    def add_page(self, job: Job, markdown: str) -> None:
+        share = self.poster.share
+        page = outline(markdown, job.page.title or job.page.path.rpartition("/")[2])
+        passages = cut(page, job.page.url)
+        body = as_quoted("\n".join(page.lines))
+        _disarm(page, passages)
+        written = Counter[str]()
         if not job.is_copy:
-            counts = self._add_passages(job, page, passages)
-            share.entries.setdefault(f"={job.page.digest}", b"%d" % job.number)
-        record = json_bytes.dumps({
-            "number": job.number,
-            "path": job.page.path,
-            "title": page.title,
-            "citation": job.page.url or job.file,
-            **page_labels(job.page.path, page, counts, self.words, job.tags, job.keywords),
-            "passages": len(passages),
-            "digest": job.page.digest,
-            "fetched": job.page.fetched,
-            "published": job.page.published,
-            "is_copy": job.is_copy,
-        })  # fmt: skip
+            written = self._add_passages(job, page, passages)
+            self._note_what_it_is(job, passages, body)
+            share.entries.setdefault(keys.CONTENT + job.page.digest, b"%d" % job.number)
+        labels = page_labels(job.page.path, page, written, self.words, job.tags, job.keywords)
+        record = json_bytes.dumps(_record(job, page, len(passages)) | labels)
         sections = [(s.trail, s.anchor, s.level, s.start) for s in page.sections]
         share.records.append(record)
-        share.entries[f"&{job.number}"] = record
-        share.entries[f"&{job.number}+"] = json_bytes.dumps(["\n".join(page.lines), sections])
-        for name in page_names(job.page, job.aliases):
-            share.entries[f"*{name}"] = b"%d" % job.number
+        share.entries[f"{keys.PAGE}{job.number}"] = record
+        share.entries[f"{keys.BODY}{job.number}"] = packed([body, sections])
+        share.entries |= dict.fromkeys(page_keys(job.page, job.aliases), b"%d" % job.number)
 
     def _add_passages(self, job: Job, page: Outline, passages: list[Passage]) -> Counter[str]:
         """Gives how often the page uses each word, as written."""
         phrased = self._phrasings(job, page, passages)
         summary = self.words.terms(page.front_matter.get("description") or job.page.summary)
         path = self.words.terms(job.page.path.replace("/", " "))
-        trails = [[self.words.terms(heading) for heading in s.trail] for s in page.sections]
-        is_minor, written, place = bool(MINOR_PAGE.search(job.page.path)), Counter[str](), 0
-        for at, passage in enumerate(passages):
-            id = job.number << PAGE_SHIFT | at
-            place = place + 1 if at and passages[at - 1].section == passage.section else 0
+        trails = [list(map(self.words.terms, section.trail)) for section in page.sections]
+        is_minor = job.is_minor or is_minor_page(job.page.path, page)
+        written = Counter[str]()
+        for at, (passage, place) in enumerate(zip(passages, _places(passages), strict=True)):
             *parents, heading = trails[passage.section]
-            # A table's header is the same for every row, but a label above code says what it is.
-            label = "" if passage.names or passage.lead.startswith("|") else passage.lead
-            written.update(words := chunks(without_links(f"{label} {passage.text}")))
+            words = _words_of(passage)
+            written.update(words)
             trail = list(chain(path, *parents, () if at else summary))
-            names = self.words.terms(" ".join(passage.names)) if passage.names else []
+            names = self.words.terms(" ".join(passage.names))
             fields = Fields(self.words.terms_of_chunks(words), heading, trail, names, phrased[at])
-            vector = self._post(id, weigh(fields), MINOR_IMPACT if is_minor else 1.0)
-            self.share.entries[f"#{id}"] = _card(passage, fields, place, is_minor, vector)
-            self._store(id, page, passage)
-        self.share.passages += len(passages)
-        self.share.spellings.update(written)
+            traits = Traits(place, passage.text, is_minor, phrased[at].count)
+            self.poster.post(job.number + at, job.number, fields, traits)
+            if not is_minor:
+                self.poster.share.headed.update(heading, names)
+        self._add_texts(job.number, page, passages)
+        self.poster.share.spellings.update(written)
         return written
 
-    def _store(self, id: int, page: Outline, passage: Passage) -> None:
-        section = page.sections[passage.section]
-        stored = [section.trail, section.anchor, passage.lead, passage.text]
-        self.share.entries[f"%{id}"] = json_bytes.dumps(stored)
-        if passage.names:
-            defined = defined_names(passage)
-            for name in defined | {name.rpartition(".")[2] for name in defined}:
-                self.share.definitions[name[:200]].append(id)
+    def _add_texts(self, first_id: int, page: Outline, passages: list[Passage]) -> None:
+        share = self.poster.share
+        stored = []
+        for id, passage in enumerate(passages, first_id):
+            section = page.sections[passage.section]
+            stored.append((section.trail, section.anchor, passage.lead, passage.text, ""))
+            defined = defined_names(passage) if passage.names else set()
+            for name in sorted(defined | {name.rpartition(".")[2] for name in defined}):
+                share.definitions[name[:200]].append(id)
+        share.add_texts(first_id, stored)
 
-    def _post(self, id: int, weights: dict[str, float], scale: float) -> bytes:
-        """Add a passage to its terms' postings. Gives its vector."""
-        postings, saturation, vector_of = self.share.postings, self.saturation, self.words.vector
-        scale, total = scale * 255, 0
-        for term, weight in weights.items():
-            impact = int(scale * weight / (weight + saturation)) or 1
-            postings[term].append(impact << IMPACT_SHIFT | id)
-            if " " not in term and (vector := vector_of(term)):
-                total += vector * (impact >> 2)
-        stored = narrow(total)
-        self.share.centre += widen(stored)
-        return stored
+    def _note_what_it_is(self, job: Job, passages: list[Passage], body: str) -> None:
+        share = self.poster.share
+        if "install" in body or " add " in body or "go get" in body:
+            share.installs.update(_INSTALL.findall(body))
+        if _FRONT_PAGE.search(job.page.path):
+            opening = without_links(" ".join(passage.text for passage in passages[:4]))
+            share.openings.append((job.page.path.count("/"), opening[:OPENING_SIZE]))
 
     def _phrasings(self, job: Job, page: Outline, passages: list[Passage]) -> list[Phrased]:
         if not job.phrasings:
             return [Phrased()] * len(passages)
-        anchors, phrased = Anchors(page, passages), [Phrased() for _ in passages]
+        anchors = Anchors(page, passages)
+        phrased = [Phrased() for _ in passages]
         for anchor, texts in job.phrasings.items():
             if found := anchors.find(anchor):
                 words = [chunks(text) for text in texts]
                 attach([*map(self.words.terms_of_chunks, words)], [phrased[at] for at in found])
-                self.share.spellings.update(chain.from_iterable(words))
+                self.poster.share.spellings.update(chain.from_iterable(words))
         return phrased
 
 
-def _card(passage: Passage, fields: Fields, place: int, is_minor: bool, vector: bytes) -> bytes:
-    """Six one-byte traits, the vector, and four lines of terms, as `search/rank.py` reads them."""
-    size, has_code, defines = len(passage.text) // 8, "```" in passage.text, bool(fields.names)
-    traits = (place, size, has_code, defines, is_minor, fields.phrased.count)
-    # What a passage defines is its real heading, and the one above it is then part of the trail.
-    lines = (
-        fields.names or fields.heading,
-        fields.trail + fields.heading * defines,
-        fields.text,
-        [term for term in fields.phrased.uses if " " not in term],
-    )
-    terms = " " + " \n ".join(map(" ".join, lines)) + " "
-    return bytes([min(trait, 255) for trait in traits]) + vector + terms.encode()
+def _disarm(page: Outline, passages: list[Passage]) -> None:
+    for section in page.sections:
+        section.trail = list(map(as_quoted, section.trail))
+        section.anchor = as_quoted(section.anchor)
+    for passage in passages:
+        passage.text = as_quoted(passage.text)
+        passage.lead = passage.lead and as_quoted(passage.lead)
+
+
+def _record(job: Job, page: Outline, passages: int) -> dict[str, object]:
+    return {
+        "number": job.number,
+        "path": job.page.path,
+        "title": as_quoted(page.title),
+        "citation": job.page.url or job.file,
+        "passages": passages,
+        "digest": job.page.digest,
+        "fetched": job.page.fetched,
+        "published": job.page.published,
+        "is_copy": job.is_copy,
+    }
+
+
+def _places(passages: list[Passage]) -> list[int]:
+    """Each passage's place in its section."""
+    places: list[int] = []
+    for at, passage in enumerate(passages):
+        continues = at > 0 and passages[at - 1].section == passage.section
+        places.append(places[-1] + 1 if continues else 0)
+    return places
+
+
+def _words_of(passage: Passage) -> list[str]:
+    # A table's header is the same for every row, but a label above code says what it is.
+    label = "" if passage.names or passage.lead.startswith("|") else passage.lead
+    return chunks(without_links(f"{label} {passage.text}"))

@@ -24,17 +24,22 @@ class Anchors:
     def find(self, anchor: str) -> list[int]:
         if anchor == WHOLE_PAGE:
             return list(range(len(self._passages)))[:3]
-        wanted = _plain(anchor)
         if anchor.startswith("~"):
-            return [at for at, text in enumerate(self._texts) if wanted in text][:1]
-        passages = list(enumerate(self._passages))
+            words = _plain(anchor)
+            return [at for at, text in enumerate(self._texts) if words in text][:1]
         if anchor.startswith("`") and anchor.count("`") == 1:
-            headed = [at for at, p in passages if anchor + "`" in self._headings[p.section]]
-            found = self._defining.get(anchor[1:]) or headed
-            return found or [at for at, passage in passages if anchor in passage.text][:1]
-        # A heading with no text of its own stands for the first passages below it.
-        below = (at for at, passage in passages if wanted in self._trails[passage.section])
-        return self._under.get(wanted) or list(below)[:3]
+            return self._defining.get(anchor[1:]) or self._naming(anchor)
+        return self._under.get(_plain(anchor)) or self._below(_plain(anchor))
+
+    def _naming(self, anchor: str) -> list[int]:
+        passages = list(enumerate(self._passages))
+        headed = [at for at, passage in passages if f"{anchor}`" in self._headings[passage.section]]
+        return headed or [at for at, passage in passages if anchor in passage.text][:1]
+
+    def _below(self, heading: str) -> list[int]:
+        """A heading with no text of its own stands for the first passages below it."""
+        passages = enumerate(self._passages)
+        return [at for at, passage in passages if heading in self._trails[passage.section]][:3]
 
 
 def defined_names(passage: Passage) -> set[str]:

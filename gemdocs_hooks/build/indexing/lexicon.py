@@ -1,53 +1,79 @@
 """Compiles the data in `index/` into the table that `search/lexicon.py` reads."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.indexing.table_writer import write_table
+from gemdocs_hooks.core import keys
 from gemdocs_hooks.core.files import read_text
-from gemdocs_hooks.search.lexicon import MODELS_KEY, SYNONYM_PREFIX, TRANSLATION_PREFIX, encode_word
+from gemdocs_hooks.search.lexicon import ENGLISH, TECHNOLOGY, encode_word
+from gemdocs_hooks.search.stems import stem
 from gemdocs_hooks.search.terms import terms
 from gemdocs_hooks.search.vectors import DIMENSIONS
 
 MOST_SYNONYMS = 5
+_NO_VOTES = "0\t0\t1"
 
 
 def write_lexicon(path: str, data: Path) -> None:
-    model, vocabulary = data / "model", data / "vocabulary"
+    english = read_text(data / "model" / "english.txt").split()
+    typed = read_text(data / "model" / "typed.txt").split()
+    stems = {word: stem(word) for word in english + typed}
+    models = json_bytes.loads((data / "model" / "models.json").read_bytes())
+    batches = [
+        _words(data, {stems[word] for word in english}),
+        [(keys.STEM + word, found.encode()) for word, found in stems.items()],
+        _translations(data / "vocabulary" / "languages.tsv"),
+        _synonyms(data / "vocabulary" / "synonyms.tsv"),
+        [(keys.MODEL + name, json_bytes.dumps(model)) for name, model in models.items()],
+    ]
+    write_table(path, batches)
+
+
+def read_vectors(model: Path) -> dict[str, bytes]:
     stored = (model / "vectors.bin").read_bytes()
-    vectors = {
-        term: stored[at * DIMENSIONS : (at + 1) * DIMENSIONS]
-        for at, term in enumerate(read_text(model / "vectors.txt").split())
-    }
-    technologies = {terms(name)[0] for name in read_text(vocabulary / "technologies.txt").split()}
-    numbers = dict.fromkeys([*vectors, *sorted(technologies)], "0\t0\t1")
-    numbers.update(row.partition("\t")[::2] for row in read_text(model / "words.tsv").splitlines())
+    vocabulary = read_text(model / "vectors.txt").split()
+    return {t: stored[at * DIMENSIONS : (at + 1) * DIMENSIONS] for at, t in enumerate(vocabulary)}
 
-    @cache  # the numbers are rounded, so most rows repeat another's
-    def encoded(row: str, is_technology: bool) -> bytes:
-        topical, asking, rarity = map(float, row.split("\t"))
-        return encode_word(topical, asking, rarity, is_technology)
 
-    entries = {
-        term: encoded(row, term in technologies) + vectors.get(term, b"")
+def _words(data: Path, english: set[str]) -> list[tuple[str, bytes]]:
+    vectors = read_vectors(data / "model")
+    kinds = dict.fromkeys(sorted(english), ENGLISH)
+    for name in read_text(data / "vocabulary" / "technologies.txt").split():
+        term = terms(name)[0]
+        kinds[term] = kinds.get(term, 0) | TECHNOLOGY
+    numbers = dict.fromkeys([*vectors, *kinds], _NO_VOTES)
+    for row in read_text(data / "model" / "words.tsv").splitlines():
+        term, _, numbers[term] = row.partition("\t")
+    return [
+        (term, _encoded(row, kinds.get(term, 0)) + vectors.get(term, b""))
         for term, row in numbers.items()
-    }
-    for line in read_text(vocabulary / "languages.tsv").splitlines():
+    ]
+
+
+@cache  # the numbers are rounded, so most rows repeat another's
+def _encoded(row: str, kinds: int) -> bytes:
+    topical, asking, rarity = map(float, row.split("\t"))
+    return encode_word(topical, asking, rarity, kinds)
+
+
+def _translations(file: Path) -> Iterator[tuple[str, bytes]]:
+    for line in read_text(file).splitlines():
         english, _, forms = line.partition("\t")
         translation = " ".join(terms(english)).encode()
         for form in forms.split(" | "):
-            entries.setdefault(TRANSLATION_PREFIX + form, translation)
+            yield keys.TRANSLATION + form, translation
+
+
+def _synonyms(file: Path) -> Iterator[tuple[str, bytes]]:
     synonyms: dict[str, list[str]] = {}
-    for line in read_text(vocabulary / "synonyms.tsv").splitlines():
+    for line in read_text(file).splitlines():
         phrases, _, written = line.partition("\t")
+        written_terms = terms(written)
         for said in map(terms, phrases.split(" | ")):
-            found = synonyms.setdefault(SYNONYM_PREFIX + " ".join(said), [])
-            found += [term for term in terms(written) if term not in found + said]
-    entries |= {key: " ".join(found[:MOST_SYNONYMS]).encode() for key, found in synonyms.items()}
-    models = json_bytes.loads((model / "models.json").read_bytes())
-    entries |= {
-        f"{MODELS_KEY} {kind}": json_bytes.dumps(g) for kind, g in models.pop("gates").items()
-    }
-    entries[MODELS_KEY] = json_bytes.dumps(models)
-    write_table(path, [entries.items()])
+            found = synonyms.setdefault(" ".join(said), [])
+            found += [term for term in written_terms if term not in found + said]
+    for phrase, found in synonyms.items():
+        yield keys.SYNONYMS + phrase, " ".join(found[:MOST_SYNONYMS]).encode()

@@ -3,7 +3,9 @@
 from functools import cache
 from itertools import chain
 
+from gemdocs_hooks.core.cards import code_of
 from gemdocs_hooks.search.lexicon import Lexicon
+from gemdocs_hooks.search.stems import stem
 from gemdocs_hooks.search.terms import chunk_terms, chunks
 from gemdocs_hooks.search.vectors import widen
 
@@ -11,7 +13,9 @@ from gemdocs_hooks.search.vectors import widen
 class Vocabulary:
     def __init__(self, lexicon_file: str) -> None:
         self.lexicon = Lexicon(lexicon_file)
-        self.chunk_terms = cache(chunk_terms)
+        self._stem = cache(stem)
+        self._code = cache(code_of)
+        self.chunk_terms = cache(self._read_chunk)
         self.vector = cache(self._read_vector)
 
     def terms(self, text: str) -> list[str]:
@@ -19,6 +23,15 @@ class Vocabulary:
 
     def terms_of_chunks(self, words: list[str]) -> list[str]:
         return list(chain.from_iterable(map(self.chunk_terms, words)))
+
+    def codes(self, terms: list[str]) -> str:
+        return "".join(map(self._code, terms))
+
+    def close(self) -> None:
+        self.lexicon.table.close()
+
+    def _read_chunk(self, chunk: str) -> list[str]:
+        return chunk_terms(chunk, self._stem)
 
     def _read_vector(self, term: str) -> int:
         stored = self.lexicon.word(term).vector if term.isalnum() else b""

@@ -39,7 +39,8 @@ def attach(phrasings: list[list[str]], passages: list[Phrased]) -> None:
     uses = Counter([term for terms in phrasings for term in terms + pairs(terms)])
     for later, passage in enumerate(passages[:PASSAGES_PER_ANCHOR]):
         passage.count += len(phrasings)
-        share, so_far = (1 + later) ** -FADING, passage.uses
+        share = (1 + later) ** -FADING
+        so_far = passage.uses
         for term, count in uses.items():
             so_far[term] = so_far.get(term, 0.0) + count * share
 

@@ -11,7 +11,6 @@ from gemdocs_hooks.build.origins import globs
 from gemdocs_hooks.build.store.shelf import Page, digest_of, name_of_shelf
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.core.safety import visible, without_passwords
 
 if TYPE_CHECKING:  # the processes that convert pages need not import pydantic
@@ -76,15 +75,6 @@ class Planned:
     def is_watched(self) -> bool:
         """A folder of the user's may change at any time."""
         return self.is_local and not self.installed_version
-
-    @property
-    def phrasing_files(self) -> list[Path]:
-        files = []
-        if self.name == CLI_SOURCE:
-            files = sorted(Path(paths.shipped("index", "phrasings")).glob("*.tsv"))
-        if self.source.phrasings:
-            files.append(Path(self.source.phrasings))
-        return files
 
     @property
     def source_to_read(self) -> "Source":

@@ -1,12 +1,14 @@
 """Commands that find and show docs."""
 
 from collections.abc import Iterator
+from typing import TextIO
 
 import click
 
 from gemdocs_hooks import api
+from gemdocs_hooks.api.explaining import Explanation
 from gemdocs_hooks.api.pages import Document
-from gemdocs_hooks.api.searching import USUAL_LIMIT, Explanation, Result
+from gemdocs_hooks.api.searching import USUAL_LIMIT, Result
 from gemdocs_hooks.cli.output import columns, json_option, remark, show
 
 source_option = click.option("--source", default="", help="Only this source.")
@@ -45,12 +47,14 @@ def search(
 @click.option("--section", metavar="HEADING", help="Only this section, with its subsections.")
 @json_option
 def get(id: str, section: str | None, as_json: bool) -> None:
-    """Show a page, by its id, alias or address."""
+    """Show a page, by its id, alias or address; or a symbol, by its name."""
     content = api.get_document_section(id, section) if section else api.get_document_content(id)
     page = content.document
-    saved = f", {content.share_saved:.0%} of the page saved" if section else ""
+    facts = [f"fetched {page.fetched[:10]}"] if page.fetched else [f"in {page.source}"]
+    if section:
+        facts.append(f"{content.share_saved:.0%} of the page saved")
     origin = f"{page.id} {page.version}".strip()
-    provenance = f"Source: {origin}, {content.citation} (fetched {page.fetched[:10]}{saved})"
+    provenance = f"Source: {origin}, {content.citation} ({', '.join(facts)})"
     show(content, as_json, [content.markdown, provenance])
 
 
@@ -77,11 +81,23 @@ def related(id: str, limit: int, as_json: bool) -> None:
 
 
 @click.command(context_settings=TEXT_ARGUMENTS)
-@click.argument("prompt", nargs=-1, required=True)
+@click.argument("prompt", nargs=-1)
+@click.option("--write", metavar="FILE", help="Explain a write of this source file instead.")
+@click.option(
+    "--run", type=click.File(encoding="utf-8", errors="replace"), metavar="FILE",
+    help="Explain a failed run whose output is in this file, or - for stdin.",
+)  # fmt: skip
 @json_option
-def why(prompt: tuple[str, ...], as_json: bool) -> None:
-    """Explain what the hook does with a prompt."""
-    explanation = api.why(" ".join(prompt))
+def why(prompt: tuple[str, ...], write: str | None, run: TextIO | None, as_json: bool) -> None:
+    """Explain what the hooks do with a prompt, a write or a run."""
+    if sum(map(bool, (prompt, write, run))) != 1:
+        raise click.UsageError("Give a PROMPT, or --write, or --run.")
+    if write:
+        explanation = api.why_write(write)
+    elif run:
+        explanation = api.why_run(run.read())
+    else:
+        explanation = api.why(" ".join(prompt))
     show(explanation, as_json, _explanation(explanation))
 
 
@@ -96,13 +112,19 @@ def _show_pages(pages: list[Document], as_json: bool) -> None:
 
 
 def _explanation(explanation: Explanation) -> Iterator[str]:
-    yield "Terms: " + ", ".join(f"{term} {weight:g}" for term, weight in explanation.terms.items())
-    yield from (f"Read {typo!r} as {word!r}" for typo, word in explanation.repairs.items())
+    if explanation.terms:
+        terms = [f"{term} {weight:g}" for term, weight in explanation.terms.items()]
+        yield f"Terms: {', '.join(terms)}"
+    for typo, word in explanation.repairs.items():
+        yield f"Read {typo!r} as {word!r}"
+    yield from explanation.reasons
     for verdict in explanation.verdicts:
         outcome = "fires" if verdict.fires else "silent"
         yield f"\n{verdict.source}: {outcome}, confidence {verdict.confidence:.2f}"
         yield from ("  " + _heading(passage) for passage in verdict.passages)
-    added = (
-        f"adds {len(explanation.context):,} characters" if explanation.context else "stays silent"
-    )
+    added = "stays silent"
+    if explanation.context:
+        added = f"adds {len(explanation.context):,} characters"
+        if not explanation.verdicts:  # no gate was asked, so the context is the explanation
+            yield f"\n{explanation.context}"
     yield f"\nVerdict: the hook {added} (threshold {explanation.threshold:g})."

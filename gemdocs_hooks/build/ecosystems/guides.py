@@ -1,0 +1,36 @@
+"""The guides that a project's installed dependencies lead to."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from gemdocs_hooks.build.ecosystems.kinds import PROJECT_FILES, ecosystem_named
+from gemdocs_hooks.build.ecosystems.projects import find_dependencies
+from gemdocs_hooks.build.indexing.naming import source_name_of
+from gemdocs_hooks.core.errors import GemdocsError
+
+
+@dataclass(frozen=True)
+class Dependency:
+    name: str
+    source_name: str
+    version: str
+    location: str
+    """Of its guide. One that names a package has no version, and follows the installed one."""
+    pages: int
+    """How many the package itself ships."""
+
+
+def dependencies_with_guides(project: Path) -> list[Dependency]:
+    found = find_dependencies(project.resolve())
+    for missing in found.missing:
+        if Path(missing.name).name in PROJECT_FILES and not found.packages:
+            raise GemdocsError(f"{missing.name} cannot be read.", missing.cause)
+    by_source_name: dict[str, Dependency] = {}
+    for package in sorted(found.packages, key=lambda package: package.name):
+        ecosystem = ecosystem_named(package.ecosystem)
+        if location := ecosystem.guide(package):
+            name = source_name_of(package.name)
+            pages = len(ecosystem.pages(package))
+            dependency = Dependency(package.name, name, package.version, location, pages)
+            by_source_name.setdefault(name, dependency)
+    return list(by_source_name.values())

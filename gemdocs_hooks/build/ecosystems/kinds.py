@@ -1,0 +1,19 @@
+"""Every ecosystem. Each is imported only for a project that has one of its manifests."""
+
+from importlib import import_module
+
+from gemdocs_hooks.build.ecosystems.base import Ecosystem
+
+# By module: the files that make a folder one of its projects.
+ECOSYSTEMS = {
+    "npm": ("package.json",),
+    "python": ("pyproject.toml", "requirements.txt", "requirements-dev.txt", "environment.yml"),
+    "go": ("go.mod", "go.work"),
+    "cargo": ("Cargo.toml",),
+}
+PROJECT_FILES = [name for names in ECOSYSTEMS.values() for name in names]
+
+
+def ecosystem_named(name: str) -> Ecosystem:
+    module: Ecosystem = import_module(f"{__package__}.{name}")
+    return module

@@ -1,0 +1,53 @@
+"""The names by which a prompt, or a project's manifest, may mean a source."""
+
+import re
+from collections.abc import Iterable
+
+from gemdocs_hooks.core.dependencies import comparable
+from gemdocs_hooks.search.terms import IDENTIFIER, terms
+
+# Parts of a name that say what kind of thing it is, not which.
+_KINDS = set(
+    terms("docs documentation js py python node types cli api sdk core lib client server the my")
+)
+
+
+def source_name_of(package: str) -> str:
+    """`@tanstack/react-query` gives `tanstack-react-query`, and `github.com/x/gin/v2` `x-gin`."""
+    path = re.sub(r"^[\w-]+\.[\w.-]+/|/v\d+$", "", package.lower())
+    return re.sub(r"[^a-z0-9.]+", "-", path).strip("-.")[:64] or "package"
+
+
+def spoken_names(names: Iterable[str]) -> list[list[str]]:
+    """Each way of saying one of these names, as terms: whole, in its parts, and run together."""
+    found: list[list[str]] = []
+    for name in names:
+        pieces = re.sub(r"^[\w-]+\.[\w.-]+/|/v\d+$", "", name).split("/")
+        for piece in [" ".join(pieces), *pieces]:
+            found += _forms(piece)
+    return [list(form) for form in dict.fromkeys(map(tuple, found)) if form]
+
+
+def _forms(name: str) -> list[list[str]]:
+    words = [term for term in terms(name.lower()) if term[0] != IDENTIFIER and not term.isdigit()]
+    telling = [word for word in words if word not in _KINDS]
+    if not telling:
+        return []
+    plain = re.sub(r"[\W_]+", "", name.lower())
+    forms = [words, telling, terms(plain)]
+    if len(telling) == 1:
+        bare = plain.removesuffix("js")
+        forms += [terms(bare), terms(f"{bare}js"), terms(f"{bare} js")]
+    # "drizzle" is enough for drizzle-orm. Whether a word is unmistakable is weighed at the prompt.
+    return [*forms, telling[:1]] if len(telling) == 2 and len(telling[1]) <= 3 else forms
+
+
+def packages_installed_by(source_name: str, installs: Iterable[str]) -> list[str]:
+    """Docs that say how to install a package of their own name are a library's."""
+    own = _squashed(source_name)
+    return [name for name in map(comparable, installs) if own in map(_squashed, name.split("/"))]
+
+
+def _squashed(name: str) -> str:
+    bare = re.sub(r"^(python|node)-|-(docs|guide|manual)$|@[\w.]+$|-?v?\d+$", "", name.lstrip("@"))
+    return re.sub(r"[\W_]", "", bare).removesuffix("js")

@@ -1,0 +1,174 @@
+"""Turns a package's symbols into their share of its segment."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby
+from math import log2
+
+from gemdocs_hooks.build.indexing.framing import as_quoted
+from gemdocs_hooks.build.indexing.share import Poster, Traits, next_free_id
+from gemdocs_hooks.build.indexing.weighing import Fields, Phrased
+from gemdocs_hooks.build.pages.outline import outline
+from gemdocs_hooks.build.pages.passages import LARGEST_SIZE, Passage, cut
+from gemdocs_hooks.core.symbols import Symbol
+from gemdocs_hooks.search.terms import chunks
+
+LONGEST_SIGNATURE = 320
+USUAL_SIZE = 500
+SHORTEST_PARAMETER = 60
+"""A parameter that says less stays with its neighbours."""
+_CALLABLE = ("function", "class", "method")
+# A fenced block, a list item with what is indented below it, or a paragraph.
+_BLOCK = re.compile(
+    r"^(`{3,}).*?^\1[ \t]*$|^- [^\n]*(?:\n+[ \t][^\n]*)*|^[^\n]+(?:\n(?!- |```)[^\n]+)*",
+    re.M | re.S,
+)
+_PARAMETER = re.compile(r"- `\**([\w.$]+)")
+_MENTION = re.compile(r"(?<=[.`@<])[A-Za-z_]\w+|\b[A-Za-z_]\w+(?=\()")
+_NO_PHRASINGS = Phrased()
+
+
+def disarm(symbol: Symbol) -> None:
+    """Whatever of a symbol reaches the model is a package's text, like any page."""
+    symbol.doc = as_quoted(symbol.doc)
+    symbol.summary = as_quoted(symbol.summary)
+    symbol.signature = as_quoted(symbol.signature)
+    symbol.deprecation = as_quoted(symbol.deprecation)
+    notices = (symbol.deprecated_parameters, symbol.removed_parameters, symbol.removed_members)
+    for by_name in (*notices, symbol.history):
+        for name, message in by_name.items():
+            by_name[name] = as_quoted(message)
+
+
+class SymbolAnalyst:
+    """Symbols of one class or module are neighbours in the index, as a page's passages are."""
+
+    def __init__(self, poster: Poster, language: str, import_names: Iterable[str]) -> None:
+        self._poster = poster
+        self._words = poster.words
+        self._language = language
+        self._roots = sorted(import_names, key=len, reverse=True)
+        self._mentions = Counter[str]()
+        self._ids: dict[tuple[str, str], int] = {}
+
+    def add(self, symbols: list[Symbol], guides: Iterable[str], first_id: int) -> int:
+        """Gives the next free id."""
+        public = [symbol for symbol in symbols if _is_worth_finding(symbol)]
+        self._count_mentions(public, guides)
+        # The shortest name stands for those with the same doc, as of an async twin.
+        public.sort(key=lambda symbol: (self._depth(symbol), len(_parent(symbol)), _parent(symbol)))
+        for _, members in groupby(public, key=_parent):
+            first_id = self._add_namespace(list(members), first_id)
+        return first_id
+
+    def _count_mentions(self, symbols: list[Symbol], guides: Iterable[str]) -> None:
+        """What the package's other docs point to is what people use."""
+        for doc, own_name in {symbol.doc: symbol.last_name for symbol in symbols}.items():
+            self._mentions.update(set(_MENTION.findall(doc)) - {own_name})
+        for guide in guides:
+            for name, count in Counter(_MENTION.findall(guide)).items():
+                self._mentions[name] += min(count, 5)
+
+    def _add_namespace(self, members: list[Symbol], first_id: int) -> int:
+        share = self._poster.share
+        stored: list[object] = []
+        for symbol in members:
+            content = (symbol.last_name, symbol.doc or symbol.signature)
+            if content not in self._ids:
+                self._ids[content] = first_id + len(stored)
+                passages = self._passages(symbol)
+                self._post(symbol, passages, first_id, self._ids[content])
+                stored += [([symbol.name], "", p.lead, p.text, symbol.file) for p in passages]
+            if symbol.doc:
+                share.definitions[symbol.name].append(self._ids[content])
+        share.add_texts(first_id, stored)
+        return next_free_id(first_id, len(stored))
+
+    def _passages(self, symbol: Symbol) -> list[Passage]:
+        """Together they hold the whole doc. The first leads with the signature."""
+        doc = symbol.doc
+        if symbol.deprecation and symbol.deprecation[:40] not in doc:
+            doc = f"Deprecated: {symbol.deprecation}\n\n{doc}"
+        passages = _cut_doc(doc) or [Passage("")]
+        if symbol.signature:
+            passages[0].lead = f"```{self._language}\n{shortened(symbol.signature)}\n```"
+        return passages
+
+    def _post(self, symbol: Symbol, passages: list[Passage], page: int, first_id: int) -> None:
+        words, share = self._words, self._poster.share
+        heading = words.terms(symbol.last_name)
+        trail = words.terms(" ".join(self._path(symbol)[-3:-1]))
+        summary = words.terms(symbol.summary)
+        popularity = self._mentions[symbol.last_name]
+        siblings = self._mentions[_parent(symbol).rpartition(".")[2]]
+        depth = self._depth(symbol)
+        for place, passage in enumerate(passages):
+            written = chunks(passage.text if place else f"{passage.text} {symbol.signature[:200]}")
+            names = words.terms(" ".join(passage.names))
+            own_trail = trail if place else trail + summary
+            fields = Fields(
+                words.terms_of_chunks(written), heading, own_trail, names, _NO_PHRASINGS
+            )
+            is_minor = bool(symbol.deprecation)
+            traits = Traits(place, passage.text, is_minor, popularity, True, depth, siblings)
+            self._poster.post(first_id + place, page, fields, traits)
+            share.spellings.update(written if not place else ())
+            self._note_name(names, 0.3)
+        self._note_name(heading, _prominence(symbol, popularity, depth))
+
+    def _note_name(self, terms: list[str], prominence: float) -> None:
+        known = self._poster.share.prominence
+        for term in terms[:1]:
+            known[term] = max(known.get(term, 0.0), prominence)
+
+    def _path(self, symbol: Symbol) -> list[str]:
+        """The steps of its name below the package's import name."""
+        root = next((root for root in self._roots if symbol.name.startswith(root)), "")
+        return re.findall(r"[^./:]+", symbol.name[len(root) :])
+
+    def _depth(self, symbol: Symbol) -> int:
+        return len(self._path(symbol))
+
+
+def shortened(signature: str) -> str:
+    if len(signature) <= LONGEST_SIGNATURE:
+        return signature
+    return signature[:LONGEST_SIGNATURE].rpartition(" ")[0] + " …"
+
+
+def _is_worth_finding(symbol: Symbol) -> bool:
+    has_text = bool(symbol.doc or symbol.deprecation)
+    return symbol.is_public and (has_text or (symbol.kind in _CALLABLE and bool(symbol.signature)))
+
+
+def _parent(symbol: Symbol) -> str:
+    return symbol.name.rpartition(".")[0]
+
+
+def _prominence(symbol: Symbol, mentions: int, depth: int) -> float:
+    """A function or class at the top of the package, which its docs often name, is at 1."""
+    start = 0.6 if symbol.kind in _CALLABLE and depth <= 2 and symbol.doc else 0.25
+    return min(start + 0.1 * log2(1 + mentions), start + 0.4)
+
+
+def _cut_doc(doc: str) -> list[Passage]:
+    """Short blocks join up, and each parameter that has something to say stands alone."""
+    passages: list[Passage] = []
+    for found in _BLOCK.finditer(doc):
+        block = found[0]
+        parameter = _PARAMETER.match(block) if len(block) >= SHORTEST_PARAMETER else None
+        names = (parameter[1],) if parameter and passages else ()
+        if len(block) > LARGEST_SIZE:
+            passages += [Passage(part.text, "", names) for part in cut(outline(block, ""))]
+        elif passages and not names and _has_room(passages[-1], block):
+            passages[-1].text += ("\n" if block.startswith("- ") else "\n\n") + block
+        else:
+            passages.append(Passage(block, "", names))
+    return passages
+
+
+def _has_room(passage: Passage, block: str) -> bool:
+    is_introduced = passage.text.endswith((":", "**")) or block.startswith("```")
+    room = 2 * USUAL_SIZE if is_introduced else USUAL_SIZE
+    return not passage.names and len(passage.text) + len(block) <= room

@@ -1,0 +1,49 @@
+"""A passage's card: the little that the ranker needs, so that it reads no text.
+
+Terms are stored as codes of one character each. That is a third of their size, and finding a term,
+or two in a row, is a search in a short string.
+"""
+
+from zlib import crc32
+
+VECTOR_SIZE = 128
+_TRAITS = 9
+_VECTOR_START = 4 + _TRAITS
+_TERMS_START = _VECTOR_START + VECTOR_SIZE
+# Clear of the line feed below, and of the surrogates and the byte order mark above.
+_FIRST_CODE, _CODES = 0x20, 0xD7FF - 0x20
+
+
+def code_of(term: str) -> str:
+    return chr(_FIRST_CODE + crc32(term.encode("utf-8", "replace")) % _CODES)
+
+
+class Card:
+    __slots__ = (
+        "defines", "depth", "has_code", "heading", "is_minor", "is_symbol", "page", "place",
+        "popularity", "siblings", "size", "terms", "text", "trail", "vector",
+    )  # fmt: skip
+
+    def __init__(self, stored: bytes) -> None:
+        self.page = int.from_bytes(stored[:4], "little")
+        (
+            self.place,  # in its section, or its symbol's doc
+            self.size,  # in units of 8 characters
+            self.has_code,
+            self.defines,
+            self.is_minor,  # release notes, or a deprecated symbol
+            self.popularity,  # how many phrasings it has, or how often docs name its symbol
+            self.is_symbol,
+            self.depth,  # how far its symbol is from the package's top
+            self.siblings,  # the popularity of the class or module that its symbol is in
+        ) = stored[4:_VECTOR_START]
+        self.vector = stored[_VECTOR_START:_TERMS_START]
+        self.terms = stored[_TERMS_START:].decode("utf-16")
+        self.heading, self.trail, self.text, _phrased = self.terms.split("\n")
+
+
+def encode_card(page: int, traits: tuple[int, ...], vector: bytes, fields: list[str]) -> bytes:
+    """`traits` and `fields`, which are codes, come in the order in which `Card` reads them."""
+    capped = bytes([min(trait, 255) for trait in traits])
+    terms = "\n".join(fields).encode("utf-16")[2:]
+    return page.to_bytes(4, "little") + capped + vector + terms

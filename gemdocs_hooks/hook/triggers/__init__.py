@@ -1,0 +1,1 @@
+"""What kinds of event call for docs. Each is one module with the `need` of `kinds.Trigger`."""

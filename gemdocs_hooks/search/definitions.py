@@ -1,0 +1,58 @@
+"""Passages for a need that is certain, so with no gate: definitions by name, and the best match."""
+
+from gemdocs_hooks.core.segments import Segments
+from gemdocs_hooks.search.index import Index
+from gemdocs_hooks.search.need import Need
+from gemdocs_hooks.search.rank import Hit, rank
+from gemdocs_hooks.search.wanted import Wanted
+
+MOST_DEFINITIONS = 8
+MOST_RANKED = 4
+MOST_READ = 12
+
+
+def look_up(index: Index, need: Need, searched: list[Wanted]) -> list[Hit]:
+    """The best passage for the need's text, the definitions of its names, then more matches."""
+    ranked: list[Hit] = []
+    defined: dict[tuple[str, int], Hit] = {}
+    for wanted in searched:
+        source = wanted.source
+        muted = index.muted_pages(source)
+        listed = [number for number in map(source.page_number, need.pages) if number is not None]
+        pages = [number for number in listed if number not in muted]
+        within = _passage_ids(source, pages) if need.only_those_pages and listed else None
+        hits = [hit for hit in rank(wanted, within) if hit.card.page not in muted]
+        ranked += _mentioning(hits, need.mentioning) if need.mentioning else hits
+        for name in need.names:
+            defined |= {(source.name, hit.id): hit for hit in _definition(source, name, pages)}
+    ranked.sort(key=lambda hit: -hit.chance)
+    return ranked[:1] + list(defined.values())[:MOST_DEFINITIONS] + ranked[1:MOST_RANKED]
+
+
+def _mentioning(hits: list[Hit], names: list[str]) -> list[Hit]:
+    """As code, since a name may well be a common word too."""
+    forms = [
+        form for name in names for form in (f"`{name}`", f".{name}`", f"`{name}(", f".{name}(")
+    ]
+    forms += [name for name in names if not name.islower() or "_" in name]
+    found = []
+    for hit in hits[:MOST_READ]:
+        text = hit.source.passage(hit.id)["text"]
+        if any(form in text for form in forms):
+            found.append(hit)
+    return found
+
+
+def _passage_ids(source: Segments, pages: list[int]) -> set[int]:
+    return {id for number in pages for id in source.passage_ids(source.page(number))}
+
+
+def _definition(source: Segments, name: str, pages: list[int]) -> list[Hit]:
+    """By a key's whole path or, where only one passage of a page has it, by its last part."""
+    for spelling in (name, name.rpartition(".")[2]):
+        found = [Hit(source, id, card, 1.0) for id, card in source.definitions(spelling[:200])]
+        for page in pages:
+            on_page = [hit for hit in found if hit.card.page == page]
+            if len(on_page) == 1 or (on_page and name[:1] == "-"):
+                return on_page[:1]
+    return []

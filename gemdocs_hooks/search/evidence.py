@@ -1,0 +1,63 @@
+"""What shows, apart from a match of words, that a prompt is about a source."""
+
+from math import log
+
+from gemdocs_hooks.search.need import Need
+from gemdocs_hooks.search.query import Query
+from gemdocs_hooks.search.terms import IDENTIFIER
+from gemdocs_hooks.search.wanted import Wanted
+
+UNMISTAKABLE = 0.7
+SHORTEST_OWN_NAME = 7
+# "react" is also a verb, but seldom in a prompt. "next" and "requests" mostly are plain words.
+_TECHNOLOGY_THAT_IS_A_WORD, _PLAIN_WORD = 0.8, 0.6
+_JARGON = 0.1
+_BEFORE_A_NAME = {"in", "with", "using", "for", "of", "does", "from", "under", "my", "our", "is"}
+
+
+def evidence(need: Need, wanted: Wanted) -> dict[str, float]:
+    query, source = wanted.query, wanted.source
+    own_names = [term for term in query.weights if wanted.is_own_name(term)]
+    long_names = [term for term in own_names if len(term) >= SHORTEST_OWN_NAME]
+    others = {*need.attached, *need.in_play} - {source.name}
+    return {
+        "named": naming(query, source.record["names"]),
+        "own_name": max(map(source.prominence, long_names), default=0.0),
+        "own_names": log(1 + len(own_names)),
+        "is_attached": source.name in need.attached,
+        "is_in_play": source.name in need.in_play,
+        "others_in_play": log(1 + len(others)),
+    }
+
+
+def is_named(signals: dict[str, float]) -> bool:
+    """Unmistakably: by the source's name, or by a prominent identifier of its own."""
+    return max(signals["named"], signals["own_name"]) >= UNMISTAKABLE
+
+
+def naming(query: Query, names: list[list[str]]) -> float:
+    """How surely the prompt holds one of these names, from 0 to 1."""
+    said = " ".join(["", *[term for term in query.all_terms if term[0] != IDENTIFIER], ""])
+    found = [name for name in names if f" {' '.join(name)} " in said]
+    return max([_certainty(query, name) for name in found], default=0.0)
+
+
+def _certainty(query: Query, name: list[str]) -> float:
+    word = query.lexicon.word(name[0])
+    if len(name) > 1:
+        return 1.0
+    if not word.is_english:
+        return 1.0 if word.is_technology else min(word.rarity + _JARGON, 1.0)
+    if _is_written_as_a_name(query, name[0]):
+        return 1.0
+    return _TECHNOLOGY_THAT_IS_A_WORD if word.is_technology else _PLAIN_WORD * word.rarity
+
+
+def _is_written_as_a_name(query: Query, term: str) -> bool:
+    """With a capital inside a sentence, or as the start of a path, as in `next/image`."""
+    words = query.text.split()
+    for before, word in zip(words, words[1:], strict=False):  # noqa: RUF007
+        if before.lower() in _BEFORE_A_NAME and word.istitle() and word.lower().startswith(term):
+            return len(word.rstrip(".,?!:")) <= len(term) + 1
+    starts = (f"{IDENTIFIER}{term}/", f"{IDENTIFIER}{term}.config")
+    return any(said.startswith(starts) for said in query.all_terms)

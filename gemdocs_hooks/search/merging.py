@@ -1,0 +1,43 @@
+"""Puts the passages of all sources that fire in one order, since they share one budget."""
+
+from gemdocs_hooks.search.rank import Hit
+from gemdocs_hooks.search.verdict import Verdict
+
+RUNNER_UP_SHARE = 0.4
+OTHER_VERSION_SHARE = 0.4
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gemdocs_hooks.core.records import SourceRecord
+
+
+def merged_hits(firing: list[Verdict]) -> list[Hit]:
+    """`firing` has the surest source first."""
+    first = firing[0]
+    hits = []
+    for verdict in firing:
+        is_same_library = _is_one_library(verdict.source.record, first.source.record)
+        # Once a surer source is named, the prompt is not about one that merely matches.
+        if first.is_named and not (verdict.is_named or is_same_library):
+            continue
+        share = min(verdict.confidence / first.confidence, 1.0)
+        if not (verdict is first or verdict.is_named or is_same_library):
+            share *= RUNNER_UP_SHARE
+        if _yields_to_installed(verdict.source.record, firing):
+            share *= OTHER_VERSION_SHARE
+        hits += [Hit(hit.source, hit.id, hit.card, hit.chance * share) for hit in verdict.hits]
+    return sorted(hits, key=lambda hit: -hit.chance)
+
+
+def _is_one_library(one: "SourceRecord", other: "SourceRecord") -> bool:
+    """As an installed package is with a guide that was added for it."""
+    return not set(one["packages"]).isdisjoint(other["packages"])
+
+
+def _yields_to_installed(record: "SourceRecord", firing: list[Verdict]) -> bool:
+    """Where both answer, the installed package's own text goes before another version's."""
+    others = [verdict.source.record for verdict in firing]
+    installed = [other for other in others if other["standing"] == "installed"]
+    if record["standing"] == "installed":
+        return False
+    return any(_is_one_library(record, i) and record["release"] != i["version"] for i in installed)

@@ -1,0 +1,81 @@
+"""Puts a prompt to one source: the screen, then the ranker, then the gate."""
+
+from math import log
+
+from gemdocs_hooks.search import gate
+from gemdocs_hooks.search.evidence import evidence, is_named
+from gemdocs_hooks.search.need import Need
+from gemdocs_hooks.search.query import probability
+from gemdocs_hooks.search.wanted import Wanted
+
+LEAST_UNMUTED_CHANCE = 0.15
+MOST_CROWDING = 2.5
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from gemdocs_hooks.search.rank import Hit
+
+
+class Verdict:
+    """`hits` stays empty until the source is searched, which most prompts do not deserve."""
+
+    def __init__(
+        self,
+        need: Need,
+        wanted: Wanted,
+        standing: str,
+        peers: int = 1,
+        voteless: "Collection[str]" = (),
+    ) -> None:
+        self.wanted = wanted
+        self.source = wanted.source
+        self.standing = standing
+        self.hits: list[Hit] = []
+        self.confidence = 0.0
+        self.fires = False
+        query = wanted.query
+        found = evidence(need, wanted)
+        self.is_named = is_named(found)
+        self.belongs = self.is_named or standing != "library"
+        self.footing = _footing(found)
+        self.crowding = min(log(peers), MOST_CROWDING) if self.footing == "words" else 0.0
+        """Where only words speak for it, its odds are shared with its peers."""
+        is_contested = bool(voteless) and not self.is_named
+        of_prompt = query.signals_without(voteless) if is_contested else query.signals
+        self.signals = of_prompt | found | gate.word_signals(wanted)
+        self.word_signals = list(self.signals)
+        self._model = self.source.record["model"]
+        self._models = query.lexicon.models
+        self.promise = self._models.evaluate(f"{self._model} screen", self.signals)
+        """From its words alone. Below 0, the gate is sure to stay shut."""
+
+    def search(self, muted_pages: set[int]) -> None:
+        from gemdocs_hooks.search.rank import rank
+
+        self.weigh(unmuted(rank(self.wanted), muted_pages))
+
+    def weigh(self, hits: "list[Hit]") -> None:
+        """The confidence runs from 0 to 1, and one half is the point that was chosen to fire at."""
+        self.hits = hits
+        if hits:
+            self.signals |= gate.search_signals(self.wanted, hits)
+            logit = self._models.evaluate(f"{self._model} gate", self.signals)
+            point = self._models.constant(f"{self._model} point, {self.footing}")
+            self.confidence = probability(logit - self.crowding - point)
+
+
+def _footing(found: dict[str, float]) -> str:
+    """The best kind of evidence. Each has its own point of firing."""
+    if is_named(found):
+        return "named"
+    return "in play" if found["is_attached"] or found["is_in_play"] else "words"
+
+
+def unmuted(hits: "list[Hit]", muted_pages: set[int]) -> "list[Hit]":
+    """Nothing, if the answer was on a muted page: weaker passages do not take its place."""
+    if not muted_pages:
+        return hits
+    kept = [hit for hit in hits if hit.card.page not in muted_pages]
+    return kept if sum([hit.chance for hit in kept]) >= LEAST_UNMUTED_CHANCE else []

@@ -1,0 +1,98 @@
+"""Chooses which prompts are put to which docs, and in what setting."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from zlib import crc32
+
+from gemdocs_hooks.core.manifest import CLI_SOURCE
+from gemdocs_hooks.hook.situation import Situation
+from gemdocs_hooks.hook.wire import Event
+from gemdocs_hooks.search.index import Index
+from gemdocs_hooks.search.need import Need
+from training import corpus, data
+from training.data import Case
+from training.words import NOT_THE_CLI
+
+FOLDS = 5
+# The chance that a prompt about nothing, or about the CLI, is put to any one guide or stack.
+SHARE_PER_GUIDE, SHARE_PER_STACK = 0.025, 0.2
+MENTIONS_PER_GUIDE = 20
+IN_PASSING = (
+    "this is a {name} project. {prompt}",
+    "we use {name} here, but leave that alone. {prompt}",
+    "{prompt}, then run the {name} tests",
+    "{prompt}. after that commit the {name} bump",
+    "in src/{name}-setup.js: {prompt}",
+)
+_GROUPS = [*data.LIBRARIES, *data.STACKS]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One prompt, as a hook would meet it."""
+
+    case: Case
+    index: Index
+    need: Need
+    setting: str
+    """The guide or the stack that it is put to, or the CLI's source."""
+    fold: int
+
+
+def fold_of(case: Case) -> int:
+    """A library's prompts stay together, or its own words would vote for it."""
+    if case.group in _GROUPS:
+        return _GROUPS.index(case.group) % FOLDS
+    return crc32(case.prompt.encode()) % FOLDS
+
+
+def cli_trials(index: Index, cases: list[Case]) -> list[Trial]:
+    return [_trial(case, index, CLI_SOURCE, CLI_SOURCE) for case in cases]
+
+
+def guide_trials(index: Index, cases: list[Case]) -> Iterator[Trial]:
+    """Another library's question may well be this one's too, so those are left out."""
+    chance = random.Random(0)
+    general = [case for case in cases if _is_general(case)]
+    coding = [case for case in general if case.group == "silence/coding" and len(case.prompt) < 99]
+    for record in index.records()[1:]:
+        name = record["name"].removesuffix(corpus.FEW_PAGES_SUFFIX)
+        own = [case for case in cases if case.group == name]
+        others = chance.sample(general, int(len(general) * SHARE_PER_GUIDE))
+        for case in chance.sample(coding, MENTIONS_PER_GUIDE):
+            prompt = chance.choice(IN_PASSING).format(name=name, prompt=case.prompt)
+            others.append(Case(prompt, "named in passing"))
+        if name != record["name"]:
+            pages = {page["path"] for page in index.open(record).pages()}
+            own = [case for case in own if not case.source or pages.intersection(case.pages)]
+            own = [replace(case, kind="a few pages") for case in own]
+        yield from (_trial(case, index, record["name"], name) for case in own + others)
+
+
+def stack_trials(name: str, index: Index, cases: list[Case]) -> Iterator[Trial]:
+    """Half of the ordinary prompts follow a read, as most do in real work."""
+    chance = random.Random(name)
+    own = [case for case in cases if case.group == name]
+    general = [case for case in cases if _is_general(case) and case.group not in NOT_THE_CLI]
+    files = [case.attached + case.read for case in own if case.attached or case.read]
+    others = chance.sample(general, int(len(general) * SHARE_PER_STACK))
+    others[::2] = [replace(case, read=chance.choice(files)) for case in others[::2]]
+    situation = Situation(Event({}), index)
+    for case in own + others:
+        need = Need(case.prompt)
+        for path, text in case.attached:
+            need.attached += situation.libraries_imported(path, text)
+        for path, text in case.read:
+            need.in_play += situation.libraries_imported(path, text)
+        yield Trial(case, index, need, name, fold_of(case))
+
+
+def _is_general(case: Case) -> bool:
+    return case.group not in _GROUPS and case.source != data.ANY_LIBRARY
+
+
+def _trial(case: Case, index: Index, source: str, setting: str) -> Trial:
+    need = Need(case.prompt)
+    need.sources = [source]
+    return Trial(case, index, need, setting, fold_of(case))
