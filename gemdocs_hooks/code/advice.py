@@ -30,7 +30,7 @@ def deprecated(table: SymbolTable, line: int, symbol: Symbol, spelt: str = "") -
     misuse = Misuse(table, line, spelt, _with_notice(cause, symbol.deprecation))
     holder = table.get(symbol.name.rpartition(".")[0])
     _follow_notice(misuse, symbol.deprecation, holder, symbol.last_name)
-    if holder and not misuse.is_fix_known:
+    if holder and not misuse.is_fix_known and symbol.kind != "module":
         _suggest(misuse, holder, symbol.last_name, Usage(), CLEAR_LIKENESS)
     return misuse
 

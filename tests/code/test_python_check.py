@@ -16,7 +16,9 @@ KILN = {
         from typing import Iterator, Self
         import clay
         from .errors import Crack
+        class Field: ...
         class Pot:
+            field = Field()
             def __init__(self, size=1): self.weight = size
             def glaze(self, colour="white") -> Self: ...
             @deprecated("Use `glaze` instead.")
@@ -82,6 +84,10 @@ STALE = {
     "import kiln\nclass A:\n  def f(self):\n    self.pot = kiln.Pot()\n"
     "  def g(self):\n    self.pot.glazed()": ("kiln.Pot.glazed", "glaze"),
     "import kiln\ndef f():\n  pot.glazed()\npot = kiln.Pot()": ("kiln.Pot.glazed", "glaze"),
+    "import kiln\npot = kiln.Pot()\nfor x in y:\n  pot = pot.glazed()": (
+        "kiln.Pot.glazed",
+        "glaze",
+    ),
     "import kiln\nkiln.Shelf().append(1)": ("kiln.Shelf.append", "has no"),
     "import kiln\ntry:\n  kiln.thrown()\nexcept Exception as error:\n  log(error)": (
         "kiln.thrown",
@@ -119,6 +125,8 @@ VALID = [
     "  def paint(self): self.pour()\nJug(spout=1).paint()",
     "import kiln\nclass A:\n  kiln = 1\n  x = kiln.gone",
     "from .kiln import gone\nimport kiln._private\ntext = 'kiln.gone'",
+    "import kiln\npot = kiln.Pot()\nfor x in y:\n  if x:\n    pot.gone()\n  pot = other()",
+    "import kiln\nkiln.Pot().field.upper()",
     "from kiln import Pot\nfrom mine import *\nPot(gone=1)",
     "import kiln\nkiln.gone(",
 ]

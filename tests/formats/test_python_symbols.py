@@ -54,6 +54,12 @@ def test_each_thing_has_the_name_that_people_import(tmp_path):
     assert library.symbols["kiln.burn"].file == "kiln/_core.py"
 
 
+def test_a_star_does_not_hide_a_submodule(tmp_path):
+    files = dict.fromkeys(("kiln/core.py", "kiln/gas/__init__.py", "kiln/gas/core.py"), "")
+    library = Library(tmp_path, files | {"kiln/__init__.py": "from .gas import *"})
+    assert library.table.get("kiln").members["core"] == "kiln.core"
+
+
 def test_signatures_are_compact(module):
     library = module('''
         from typing import Annotated, overload
@@ -123,6 +129,8 @@ MODULES = {
     "T = {'a': 1}\ndef add(k):\n  T[k] = 1\ndef __getattr__(name):\n  return T[name]": False,
     "from absent import *": False,
     "globals().update(made())": False,
+    "def fill(m):\n  setattr(m, input(), 1)\nfill(current_module())": False,
+    "def fill():\n  sys._getframe(1).f_globals[input()] = 1\nfill()": False,
     "def add(name):\n  globals()[name] = 1": False,
     "import sys\nsys.modules[__name__] = Lazy()": False,
     "import sys\ndef add(m):\n  setattr(sys.modules[m], input(), 1)\nadd(__name__)": False,
@@ -138,6 +146,7 @@ CLASSES = {
     "class C(dict):\n  def __init__(self):\n    self.a = 1": True,
     "class Protocol:\n  a = 1\nclass C(Protocol): ...": True,
     "class C:\n  def __getattr__(self, name):\n    return self.inner(name)": False,
+    "class C:\n  def __new__(cls, a):\n    return type('D', (cls, a), {})()": False,
     "from absent import Base\nclass C(Base): ...": False,
     "class C:\n  def __init__(self, **k):\n    self.__dict__.update(k)": False,
     "class C: ...\nfor name in made():\n  setattr(C, name, 1)": False,

@@ -107,3 +107,16 @@ def may_end_block(body: list[_ast.stmt]) -> bool:
     last = body[-1]
     is_skip = isinstance(last, _ast.Expr) and may_be_skipped(last.value)
     return is_skip or isinstance(last, _ast.Return | _ast.Continue)
+
+
+def replaced_in(statements: list[_ast.stmt]) -> "Iterator[str]":
+    """The names that are assigned, other than by a method of their own: `a = a.more()`."""
+    for statement in statements:
+        if isinstance(statement, _ast.Assign):
+            value = statement.value
+            method = value.func if isinstance(value, _ast.Call) else None
+            receiver = last_name(method.value) if isinstance(method, _ast.Attribute) else ""
+            names = (one.id for one in statement.targets if isinstance(one, _ast.Name))
+            yield from (name for name in names if name != receiver)
+        for field in ("body", "orelse", "handlers"):
+            yield from replaced_in(getattr(statement, field, []))

@@ -142,13 +142,17 @@ class Judge:
         symbol = callee.symbol
         if symbol.kind == "class":
             return Instance(callee, BUILT)
-        if any(keyword in symbol.type_changing_parameters for keyword in keywords):
+        if not set(keywords).isdisjoint(symbol.type_changing_parameters):
             return None
-        if symbol.value_access == RECEIVER and callee.receiver:
-            return callee.receiver
+        receiver = callee.receiver
+        if receiver and symbol.value_access == RECEIVER:
+            return receiver
+        if receiver and receiver.of.own:
+            return None  # the file's own subclass may have it give objects of its own
         result = self._instance(callee, RETURNED)
-        is_pending = result and symbol.value_access not in ("", RECEIVER)
-        return Pending(symbol.value_access, result) if result and is_pending else result
+        if result and symbol.value_access not in ("", RECEIVER):
+            return Pending(symbol.value_access, result)
+        return result
 
     def note(self, finding: Finding) -> Finding:
         if not self.guards:

@@ -145,7 +145,9 @@ class Statements(Expressions):
             self.judge.guards -= int(is_guard)
 
     def _loop(self, node: "Any") -> None:
-        """It is judged as its first round finds it."""
+        """It is judged as its first round finds it, less what a later round may find otherwise."""
+        if any(isinstance(value, Instance) for value in self.scope.now.values()):
+            self.scope.now |= dict.fromkeys(guards.replaced_in(node.body))
         if isinstance(node, _ast.While):
             self.value(node.test)
         else:

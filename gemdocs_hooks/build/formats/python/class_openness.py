@@ -22,6 +22,7 @@ _PATTERN = re.compile(r"""setattr\(\s*(?:cls|self),\s*f["'](\w{3,})\{[^}]*\}(\w*
 _SETS_ON_CLASS = re.compile(r"setattr\(\s*(cls|klass|type\(self\)|self\.__class__),\s*[^\s\"']")
 _SETS_ON_SELF = re.compile(r"setattr(__)?\(\s*self,.*|__dict__(\.update|\[.*\] =| =).*")
 _SETS_METHOD = re.compile(r"partial|[Mm]ethod|lambda|func|wrap|\bfn?\)|call")
+_MAKES_CLASS = re.compile(r"\btype\(\s*[^,()]+,\s*\(|new_class\(")
 _COPYING = ("__setstate__", "__setattr__", "__copy__", "__deepcopy__", "copy")
 _SHAPES_CLASS = re.compile(
     r"\w\[.*\] = |\.update\(|\.setdefault\(|^\s+class |new_class", re.MULTILINE
@@ -121,6 +122,10 @@ class ClassOpenness:
 
 def _shapes_itself(owner: Class) -> bool:
     if "__getattribute__" in owner.body.names:
+        return True
+    if "__new__" in owner.body.names and any(
+        _MAKES_CLASS.search(one.text.body) for one in owner.methods()
+    ):
         return True
     bodies = [method.text.body for method in owner.methods() if "setattr" in method.text.body]
     if any(_SETS_ON_CLASS.search(_without_known_names(body)) for body in bodies):

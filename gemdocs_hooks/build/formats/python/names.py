@@ -23,6 +23,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
 from gemdocs_hooks.build.formats.python.loading import Loader, are_stubs_vouched_for
 
 _MOST_PACKAGES_CROSSED = 5
+_MOST_BASES_SEARCHED = 8
 _EXPORTING_DECORATOR = re.compile("export|public", re.IGNORECASE)
 
 
@@ -91,7 +92,16 @@ class Resolver:
             return External(f"{holder.path}.{name}", holder.importer)
         if isinstance(holder, Variable) and holder.annotation.isidentifier():
             holder = self.lookup(holder.scope.module, holder.annotation)
-        return self.follow(holder.body.names.get(name)) if isinstance(holder, Class) else None
+        return self.follow(self._declared(holder, name)) if isinstance(holder, Class) else None
+
+    def _declared(self, owner: Class, name: str) -> Binding | None:
+        """In a class or along its first bases."""
+        for _ in range(_MOST_BASES_SEARCHED):
+            if name in owner.body.names or not owner.bases:
+                break
+            base = self.lookup(owner.scope.module, callee_name(owner.bases[0]))
+            owner = base if isinstance(base, Class) else owner
+        return owner.body.names.get(name)
 
     def follow(self, binding: Binding | None) -> Definition | None:
         """Past imports and aliases. Of rival bindings, the first that leads somewhere counts."""
@@ -174,18 +184,26 @@ class Resolver:
 
     def _add_star(self, namespace: Namespace, star: Import) -> bool:
         """Says whether all that it brings is known."""
-        code = star.scope.module.code
-        source = code.modules.get(star.module) or self.entered(External(star.module, code))
+        module = star.scope.module
+        source = module.code.modules.get(star.module) or self.entered(
+            External(star.module, module.code)
+        )
         if not isinstance(source, Module):
             return False
         namespace.starred.append(source)
-        for name in self.star_names(source):
+        for name in self._names_brought(source, module):
             known = namespace.bindings.get(name)
             brought = Import(name, star.scope, star.line, star.module, name, is_starred=True)
             if not known or known.line < star.line:
                 brought.rival = known if isinstance(known, Function | Class) else None
                 namespace.bindings[name] = brought
         return self._is_all_known(source)
+
+    def _names_brought(self, source: Module, importer: Module) -> list[str]:
+        """Of two submodules with one name, the importer's own is the one that is meant."""
+        shared = source.children.keys() & importer.children.keys()
+        hidden = {name for name in shared if isinstance(self.lookup(source, name), Module)}
+        return [name for name in self.star_names(source) if name not in hidden]
 
     def _is_all_known(self, source: Module) -> bool:
         scope = self.loader.main_scope(source)

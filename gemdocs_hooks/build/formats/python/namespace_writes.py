@@ -40,7 +40,7 @@ _GLOBAL = re.compile(r"^\s+global ([\w, ]+)", re.MULTILINE)
 _WRITES = re.compile(r"\] *=[^=]|\.update\(|\.setdefault\(|setattr\(|exec\(|\.__\w+__ *=[^=]")
 _REACHED_MODULE = re.compile(
     r"(?m)^ *(?:(\w+)(?::[^=\n]*)? = )?"
-    r"(.*(?:modules\[|modules\.get|import_module|f_globals|__import__).*)"
+    r"(.*(?:modules\[|modules\.get|import_module|f_globals|f_locals|__import__).*)"
 )
 _READERS = {
     "list",
@@ -68,6 +68,7 @@ class NamespaceWrites:
         self._scope = scope
         self._made = made
         self._rounds = 0
+        self._statement_calls = {node.value for node in scope.effects if isinstance(node, ast.Expr)}
 
     def read(self) -> None:
         bodies = "".join([function.text.body for function in self._functions()])
@@ -170,15 +171,20 @@ class NamespaceWrites:
         return name == "exec" or name.startswith(("__path__.", "sys.meta_path."))
 
     def _is_handed_over(self, call: ast.Call, frame: Frame) -> bool:
-        """Whether a helper is given the namespace, or the module's name, and may write there."""
+        """Whether a helper is given the module, or can find it, and may write there."""
         arguments = arguments_of(call)
-        is_given = any(self._is_namespace(argument, frame) for argument in arguments)
-        if not is_given and "__name__" not in map(dotted_name, arguments):
+        if any(self._may_be_namespace(argument, frame) for argument in arguments):
+            source = self._decorators.source(call, self._scope)
+            return source is None or bool(_WRITES.search(source))
+        is_named = "__name__" in map(dotted_name, arguments)
+        if not is_named and call not in self._statement_calls:
             return False
-        source = self._decorators.source(call, self._scope)
-        if source is None:
-            return is_given
-        return bool(_WRITES.search(source)) if is_given else _writes_to_a_module(source)
+        source = self._decorators.source(call, self._scope) or ""
+        return (is_named or "frame" in source) and _writes_to_a_module(source)
+
+    def _may_be_namespace(self, node: ast.expr, frame: Frame) -> bool:
+        is_found = isinstance(node, ast.Call) and re.search("module|globals", last_name(node))
+        return bool(is_found) or self._is_namespace(node, frame)
 
     def _note_deprecated(self, call: ast.Call, frame: Frame) -> None:
         """The names in such a call that the helper's name, or a keyword, calls deprecated."""

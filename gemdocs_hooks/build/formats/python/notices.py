@@ -115,7 +115,8 @@ def gathered(call: ast.expr, subject: str, evaluator: Evaluator, frame: Frame) -
 
 def _texts_in(call: ast.Call, evaluator: Evaluator, frame: Frame) -> list[tuple[str, str]]:
     """Each argument that says something, after its keyword."""
-    texts = [("", _text_of(argument, evaluator, frame)) for argument in call.args]
+    told = [argument for argument in call.args if dotted_name(argument) != "__name__"]
+    texts = [("", _text_of(argument, evaluator, frame)) for argument in told]
     for word in call.keywords:
         if word.arg and not _IDLE_KEYWORD.fullmatch(word.arg):
             texts.append((word.arg, _text_of(word.value, evaluator, frame)))
@@ -158,7 +159,9 @@ def _advice(replacement: str) -> str:
     if _NAME.fullmatch(replacement):
         return f"Use `{replacement}` instead."
     is_sentence = replacement[0].isupper() and " " in replacement
-    return _sentence(replacement) if is_sentence else f"Use {replacement} instead."
+    if is_sentence or replacement.startswith("use ") or "instead" in replacement:
+        return _sentence(replacement[0].upper() + replacement[1:])
+    return f"Use {replacement} instead."
 
 
 def _opening(texts: list[tuple[str, str]], sentences: list[str]) -> str:

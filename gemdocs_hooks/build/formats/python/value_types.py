@@ -46,7 +46,8 @@ class ValueTypes:
     def of_variable(self, variable: Variable) -> ValueType | None:
         if variable.annotation and variable.annotation != "Final":
             return self._of_annotation(variable.annotation, variable.scope)
-        if isinstance(variable.value, ast.Call) and not variable.rival:
+        # What a class body makes is often a field, which an instance shows as something else.
+        if isinstance(variable.value, ast.Call) and not variable.rival and not variable.scope.owner:
             found = self._resolver.find(dotted_name(variable.value.func), variable.scope)
             return ValueType(found) if isinstance(found, Class) else None
         return None
