@@ -65,6 +65,7 @@ PLUGIN = """
     import "kiln";
     declare module "kiln" { interface Pot { paint(): void } }
 """
+CLAY_CODE = 'Object.defineProperty(exports, "__esModule", {}); exports.wedge = () => {};'
 IMPORTS = 'import * as k from "kiln"; import { Kiln, Shelf, fire, type Pot } from "kiln";\n'
 JS_IMPORTS = 'import * as k from "kiln"; import { Kiln, fire } from "kiln";\n'
 
@@ -81,7 +82,8 @@ def furnished(folder):
     exports = {".": "./index.js", "./gas": "./gas.js", "./styles/*": "./styles/*"}
     project.install("kiln", files, type="module", exports=exports)
     project.install("server", {"index.d.ts": SERVER, "index.js": "", "lib/deep.js": ""})
-    project.install("kiln-paint", {"index.d.ts": PLUGIN})
+    project.install("kiln-paint", {"index.d.ts": PLUGIN}, peerDependencies={"kiln": "2"})
+    project.install("clay", {"index.d.ts": "export function wedge(): void;", "index.js": CLAY_CODE})
     project.install("react", {"index.d.ts": "export {};"})
     return project
 
@@ -111,6 +113,7 @@ STALE = {
     'import "kiln/styles/light.css"': ("kiln/styles/light.css", "has no module"),
     'import "server/lib/gone"': ("server/lib/gone", "has no module"),
     'import cool from "kiln"': ("kiln.default", 'import { cool } from "kiln"'),
+    'import wedge from "clay"; wedge()': ("clay.default", 'import { wedge } from "clay"'),
     'import { bake as b } from "kiln"': ("kiln.bake", "Use `fire`."),
     'const { bake } = await import("kiln")': ("kiln.bake", "Use `fire`."),
     'import("kiln").then((kiln) => kiln.fireAll())': ("kiln.fireAll", "`fireAny`"),
@@ -183,6 +186,8 @@ VALID = [
     'const text = `import { gone } from "kiln"`; // k.gone()',
     '<Shelf key="a" data-x="1" {...props}><div gone="1" /></Shelf>',
     'import server from "server"; server().get("/", (request, reply) => reply.flash())',
+    'import clay from "clay"; clay.wedge()',
+    "new Kiln()._internal",
     "k.gone(); function (",
     "const a = a.b; a.c",
     "new Kiln().unload" + "().glaze" * 3000,
@@ -202,6 +207,7 @@ IN_JAVASCRIPT = {
     'require("server")().get("/", (request, reply) => reply.sendfile())': ["server.Reply.sendfile"],
     "k.hidden(); new Kiln().undeclared(); fire({ secretOption: 1 })": [],
     "log(new Kiln().gone)": [],
+    "fire({ mine: 1 }); log(saved.mine)": [],
     "const kiln = new Kiln(); kiln.mine = () => {}; kiln.mine()": [],
     "if (k.gone) k.gone(); const { lost = 1 } = k": [],
     "try { a(); k.gone() } catch {}": [],
@@ -214,7 +220,8 @@ def test_javascript_is_held_only_to_what_runs(shared, code, expected):
 
 
 def test_typescript_is_held_to_the_declarations(shared):
-    assert names(shared, JS_IMPORTS + "k.hidden()", "app.ts") == ["kiln.hidden"]
+    (misuse,) = check(shared, JS_IMPORTS + "k.hidden()", "app.ts")
+    assert misuse.cause.startswith("kiln 2.0.0 declares no `kiln.hidden`.")
 
 
 OWN_FILES = {

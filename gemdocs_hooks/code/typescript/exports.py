@@ -4,6 +4,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
+NODE_TYPES = "@types/node"
+
 
 def split_import_path(path: str) -> tuple[str, str]:
     """The package and the subpath: `@a/b` and `./c` for `@a/b/c`; `a` and `.` for `a`."""

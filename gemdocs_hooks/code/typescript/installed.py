@@ -7,7 +7,13 @@ missing only if the package's code does not define it either.
 import os
 
 from gemdocs_hooks.code.typescript import disk
-from gemdocs_hooks.code.typescript.exports import split_import_path, subpath_map, targets
+from gemdocs_hooks.code.typescript.exports import (
+    NODE_TYPES,
+    split_import_path,
+    subpath_map,
+    targets,
+)
+from gemdocs_hooks.core.symbols import SymbolTable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +21,7 @@ if TYPE_CHECKING:
 
 MOST_PASSED_ON = 600
 _PASSING_ON = (b"export * from", b"export*from", b"module.exports = require(", b"Star(require(")
+_NODE_CONDITIONS = {"import", "node", "default"}
 _NOT_RUN = {"node_modules", "test", "tests", "docs"}
 _EXPORTING_WORDS = (b" as", b"export", b"exports.", b"exports,")
 _DECLARING_WORDS = (b"function", b"function*", b"class", b"const", b"let", b"var")
@@ -22,11 +29,13 @@ _BEFORE_METHOD = (b"\n", b"{", b"}", b",", b";", b"*", b"async", b"static", b"ge
 
 
 class Installed:
-    def __init__(self, importer: str, import_path: str) -> None:
+    def __init__(self, importer: str, import_path: str, table: SymbolTable) -> None:
         self._importer = importer
         self.name, self._subpath = split_import_path(import_path)
-        self.folder = disk.package_folder(importer, self.name)
-        """ "" for a module of Node's own, and for a package that is only its `@types`."""
+        self.folder = (
+            "" if table.package == NODE_TYPES else disk.package_folder(importer, self.name)
+        )
+        """Empty for a module of Node's own, and for a package that is only its `@types`."""
         self._manifest = disk.read_config(self._path("package.json")) if self.folder else {}
         exports = self._manifest.get("exports")
         self.subpaths = subpath_map(exports) if exports else {}
@@ -43,14 +52,17 @@ class Installed:
         return not is_mapped and not _has_file(self._path(self._subpath))
 
     def lacks_default(self, is_called: bool) -> bool:
-        """Whether every build of the module is an ES module, or acts as one, with no default.
+        """Whether a default import fails, with whichever build of the module is loaded.
 
-        Any other build gives its `exports` as the default, which fails only if that is called.
+        Node gives CommonJS's `exports` as the default, which fails only if that is called.
         """
         scripts = list(map(disk.contents, self._entry_files()))
         if not scripts or not all(scripts) or any(map(_has_default, scripts)):
             return False
-        return is_called or all(map(_is_module, scripts))
+        in_node = targets(self.subpaths, self._subpath, _NODE_CONDITIONS.__contains__)
+        node_script = disk.contents(self._path(in_node[0])) if in_node else scripts[0]
+        are_marked = all(_is_module(script) or b"__esModule" in script for script in scripts)
+        return is_called or (_is_module(node_script) and are_marked)
 
     def exports(self, name: str) -> bool | None:
         """Whether the entry point, or a file that it passes on whole, may export a name.
@@ -81,8 +93,8 @@ class Installed:
             return None
         manifest = self._path("package.json")
         names = set(others)
-        if any(other.startswith("@types/") for other in names):
-            # Declarations that others wrote do not show which dependency does the work.
+        # Options are passed on, and declarations that others wrote do not show who does the work.
+        if is_definition is is_read or any(other.startswith("@types/") for other in names):
             names.update(disk.section(self._manifest, "dependencies"))
         folders = {self.folder, *(disk.package_folder(manifest, other) for other in names)}
 
@@ -90,7 +102,7 @@ class Installed:
             return any(is_definition(*around) for around in disk.occurrences(data, name))
 
         found = disk.any_file(filter(None, sorted(folders)), disk.SCRIPTS, _NOT_RUN, holds)
-        return None if "@types/node" in names and not found else found  # Node's code is not here
+        return None if NODE_TYPES in names and not found else found  # Node's code is not here
 
     def _may_have_types(self) -> bool:
         types_name = "@types/" + self.name.removeprefix("@").replace("/", "__")
@@ -165,7 +177,7 @@ def _has_file(path: str) -> bool:
 
 
 def _is_module(script: bytes) -> bool:
-    marks = (b"\nexport ", b";export{", b"}export{", b"__esModule")
+    marks = (b"\nexport ", b";export{", b"}export{")
     return script.startswith(b"export ") or any(mark in script for mark in marks)
 
 

@@ -9,7 +9,7 @@ from gemdocs_hooks.code.typescript.source import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from typing import Any
 
     from gemdocs_hooks.code.misuse import TableFinder
@@ -51,15 +51,22 @@ class Project:
         wanted = {name, *(owner + ANY_MEMBER for owner in owners)}
         return not wanted.isdisjoint(self._augmented)
 
-    def adds(self, name: str, owners: set[str], at_run_time: bool) -> bool | None:
-        """Whether one of its files may add the name. None if the project is too large to tell."""
+    def adds(
+        self, name: str, owners: set[str], in_code: "Callable[[bytes, bytes], bool] | None" = None
+    ) -> bool | None:
+        """Whether one of its files declares the name, or has it where `in_code` holds.
+
+        None if the project is too large to tell.
+        """
 
         def holds(data: bytes) -> bool:
-            return _declares(data, name, owners) or (at_run_time and _supplies(data, name))
+            if in_code and any(in_code(*around) for around in disk.occurrences(data, name)):
+                return True
+            return _declares(data, name, owners)
 
         if holds(self._source.code.encode(errors="replace")):
             return True
-        suffixes = disk.TYPED + disk.SCRIPTS if at_run_time else disk.TYPED
+        suffixes = disk.TYPED + disk.SCRIPTS if in_code else disk.TYPED
         root = os.path.dirname(self._manifest or self._source.path)
         return disk.any_file([root], suffixes, _NOT_SOURCE, holds)
 
@@ -97,11 +104,14 @@ def _opens(declared: bytes, interface: str) -> bool:
     return False
 
 
-def _supplies(data: bytes, name: str) -> bool:
-    for before, after in disk.occurrences(data, name):
-        if disk.is_assigned(before, after) or disk.is_quoted(before, after):
-            return True
-    return False
+def is_supplied(before: bytes, after: bytes) -> bool:
+    """As in `reply.name = f` and `decorate("name", f)`."""
+    return disk.is_assigned(before, after) or disk.is_quoted(before, after)
+
+
+def is_read_back(before: bytes, after: bytes) -> bool:
+    """As in `state.name`: the project keeps data of its own among the options."""
+    return before.endswith(b".")
 
 
 def _compiler_options(path: str) -> "Iterator[tuple[str, dict[str, Any]]]":

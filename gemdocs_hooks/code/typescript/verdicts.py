@@ -5,7 +5,7 @@ from gemdocs_hooks.code.typescript.guards import Guards
 from gemdocs_hooks.code.typescript.installed import Installed, is_export, is_member, is_read
 from gemdocs_hooks.code.typescript.nodes import ancestors, field, has_word, text
 from gemdocs_hooks.code.typescript.notation import declared_name
-from gemdocs_hooks.code.typescript.project import Project
+from gemdocs_hooks.code.typescript.project import Project, is_read_back, is_supplied
 from gemdocs_hooks.code.typescript.suspects import (
     DEFAULT,
     EXPORT,
@@ -60,10 +60,10 @@ class _Judge:
         return self._absent[key]
 
     def _is_path_absent(self, suspect: Suspect) -> bool:
-        installed = Installed(self._source.path, suspect.name)
+        installed = Installed(self._source.path, suspect.name, suspect.dependency.table)
         if not installed.lacks_path(is_type_only=self._may_be_for_types(suspect)):
             return False
-        return self._project.adds(suspect.name, set(), at_run_time=False) is False
+        return self._project.adds(suspect.name, set()) is False
 
     def _may_be_for_types(self, suspect: Suspect) -> bool:
         """TypeScript drops an import of types, whether or not it says `type`."""
@@ -76,7 +76,7 @@ class _Judge:
     def _is_absent(self, suspect: Suspect) -> bool:
         if suspect.role == DEFAULT:
             return self._is_default_absent(suspect)
-        if self._is_declared_after_all(suspect):
+        if self._may_be_undeclared(suspect):
             return False
         owners = {declared_name(face.symbol.name) for face in suspect.owner.faces}
         if self._project.dependency_adds(suspect.name, owners):
@@ -91,11 +91,14 @@ class _Judge:
     def _sightings(self, suspect: Suspect, owners: set[str]) -> list[bool | None]:
         """For each place that may supply the name, whether it does. None if that is unknown."""
         if self._source.is_compiled:
-            is_added = self._project.adds(suspect.name, owners, at_run_time=False)
+            is_added = self._project.adds(suspect.name, owners)
             # Projects add members to interfaces, but hardly ever exports to modules.
             return [bool(is_added) if _is_of_module(suspect) else is_added]
-        is_of_object = suspect.role == MEMBER and not _is_of_module(suspect)
-        return [self._project.adds(suspect.name, owners, is_of_object), self._is_in_code(suspect)]
+        in_code = is_supplied if suspect.role == MEMBER else is_read_back
+        is_added = self._project.adds(
+            suspect.name, owners, None if _is_of_module(suspect) else in_code
+        )
+        return [is_added or self._is_in_code(suspect), is_added]
 
     def _may_be_extended(self, suspect: Suspect) -> bool:
         """By a package whose symbols are not at hand. Options are declared by direct ones."""
@@ -111,9 +114,13 @@ class _Judge:
             return False
         calls = self._source.all("call_expression")
         is_used_so = any(text(field(call, "function")) == text(suspect.node) for call in calls)
-        return Installed(self._source.path, module.path).lacks_default(is_called=is_used_so)
+        return Installed(self._source.path, module.path, suspect.dependency.table).lacks_default(
+            is_called=is_used_so
+        )
 
-    def _is_declared_after_all(self, suspect: Suspect) -> bool:
+    def _may_be_undeclared(self, suspect: Suspect) -> bool:
+        if suspect.name.startswith("_") and suspect.role != EXPORT:  # private, by custom
+            return True
         if suspect.role == PROP and self._project.has_other_jsx():
             return True
         for face in suspect.owner.faces:
@@ -124,7 +131,7 @@ class _Judge:
     def _is_in_code(self, suspect: Suspect) -> bool | None:
         module = self._values.imports.module_named(suspect.owner.faces[0].symbol.name)
         path = module.path if module else suspect.dependency.import_path
-        installed = Installed(self._source.path, path)
+        installed = Installed(self._source.path, path, suspect.dependency.table)
         # What moved to another entry point is in the package's code anyway.
         if module and (installed.is_static() or _has_moved(suspect)):
             is_exported = installed.exports(suspect.name)

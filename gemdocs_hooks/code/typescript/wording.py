@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 MOST_WEIGHED = 60
-CLOSE_LIKENESS = 0.7
 
 
 def worded(suspects: list[Suspect], values: Values) -> list[Misuse]:
@@ -68,8 +67,9 @@ def _misuse(suspect: Suspect, values: Values, owner: str) -> Misuse:
         misuse = advice.missing_member(
             table, line, holder, suspect.name, is_called=is_called(suspect)
         )
-        _add_close_name(misuse, holder, suspect.name)
     _add_new_place(misuse, suspect, holder)
+    if values.source.is_compiled:  # the package's code was not searched
+        misuse.cause = misuse.cause.replace(" has no `", " declares no `", 1)
     return misuse
 
 
@@ -92,13 +92,6 @@ def _is_used_as_value(suspect: Suspect, values: Values) -> bool:
     code = values.source.code
     marks = (f"<{suspect.name} ", f"{suspect.name}(", f"</{suspect.name}>")
     return not values.source.is_compiled or suspect.name[0].islower() or any(map(code.count, marks))
-
-
-def _add_close_name(misuse: Misuse, holder: Symbol, name: str) -> None:
-    """A namesake in another module may be a stranger, and this may be what was meant."""
-    for close in list(holder.members)[:1]:
-        if "Nearest:" not in misuse.cause and Wanted(name).likeness(close) >= CLOSE_LIKENESS:
-            misuse.cause += f" Nearest: `{close}`."
 
 
 def _add_new_place(misuse: Misuse, suspect: Suspect, holder: Symbol) -> None:
@@ -178,7 +171,7 @@ def _holder(suspect: Suspect, spelt: str) -> Symbol:
 
 def _paths(suspect: Suspect, values: Values) -> Symbol:
     """A module whose members are the package's entry points."""
-    installed = Installed(values.source.path, suspect.name)
+    installed = Installed(values.source.path, suspect.name, suspect.dependency.table)
     paths = Symbol(installed.name, "module")
     for subpath in installed.subpaths:
         if subpath.startswith("./") and subpath != "./package.json":

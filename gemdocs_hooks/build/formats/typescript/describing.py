@@ -11,7 +11,6 @@ from gemdocs_hooks.build.formats.typescript.linking import Linker
 from gemdocs_hooks.build.formats.typescript.members import Members
 from gemdocs_hooks.build.formats.typescript.naming import Naming, Place
 from gemdocs_hooks.build.formats.typescript.packages import PackageFiles
-from gemdocs_hooks.build.formats.typescript.program import NODE_TYPES
 from gemdocs_hooks.build.formats.typescript.scopes import (
     CLASSES,
     NAMESPACES,
@@ -20,6 +19,7 @@ from gemdocs_hooks.build.formats.typescript.scopes import (
     Entity,
 )
 from gemdocs_hooks.build.formats.typescript.signatures import function_in, signature
+from gemdocs_hooks.code.typescript.exports import NODE_TYPES
 from gemdocs_hooks.code.typescript.notation import declared_name
 from gemdocs_hooks.core.symbols import Symbol
 

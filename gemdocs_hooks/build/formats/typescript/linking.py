@@ -31,7 +31,8 @@ class Linker:
         self._deprecated_names: dict[Link, Entity] = {}
         self._depth = 0
         self._augmentations_seen = 0
-        self.merged: set[Scope] = set()
+        self.merged_at_home: set[Scope] = set()
+        """The augmentations of a package by itself, which change no other package's symbols."""
 
     def members(self, entity: Entity) -> Members:
         if entity not in self._members:
@@ -95,8 +96,10 @@ class Linker:
             self._augmentations_seen += 1
             package = block.file.package
             name = split_import_path(path)[0]
-            is_needed = package.depends_on(name) or package.depends_on(name, "peerDependencies")
-            if path.startswith(".") or name == package.import_name or is_needed:
+            if path.startswith(".") or name == package.import_name:
+                self._augment(path, block)
+                self.merged_at_home.add(block)
+            elif package.depends_on(name) or package.depends_on(name, "peerDependencies"):
                 self._augment(path, block)
 
     def _augment(self, path: str, block: Scope) -> None:
@@ -111,7 +114,6 @@ class Linker:
                 self._members.pop(first, None)
         block.owner = module
         module.bodies.append(block)
-        self.merged.add(block)
         self._exports.clear()
 
     def _gathered(self, entity: Entity) -> Exports:

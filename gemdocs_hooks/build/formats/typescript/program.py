@@ -9,9 +9,8 @@ from gemdocs_hooks.build.formats.typescript.commonjs import read_commonjs
 from gemdocs_hooks.build.formats.typescript.packages import JAVASCRIPT, PackageFiles
 from gemdocs_hooks.build.formats.typescript.scopes import Declaration, Entity, Scope, read_scope
 from gemdocs_hooks.build.formats.typescript.syntax import ParsedFile, first_error_line
-from gemdocs_hooks.code.typescript.exports import split_import_path
+from gemdocs_hooks.code.typescript.exports import NODE_TYPES, split_import_path
 
-NODE_TYPES = "@types/node"
 # Trees stay in memory, where a node takes about a hundred bytes.
 MOST_NODES = 2_000_000
 MOST_BYTES = 60_000_000

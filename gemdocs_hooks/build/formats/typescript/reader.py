@@ -46,7 +46,7 @@ def _read(request: SymbolRequest) -> tuple[dict[str, Symbol], dict[str, Facts]]:
     naming = Naming(name)
     entries.name_exports(linker, naming, modules)
     describer = Describer(linker, naming, package)
-    merged = set(linker.merged)  # what is merged after this may come too late for its target
+    merged = set(linker.merged_at_home)  # what is merged later may come too late for its target
     describer.describe_all()
     for module in modules.values():
         _finish_module(describer, naming, naming.places[module].name, linker.assigned(module))
@@ -74,7 +74,8 @@ def _add_augmentations(describer: Describer, blocks: list[Scope]) -> None:
     symbol.is_public = False
     for block in blocks:
         for entity in block.declared.values():
-            symbol.members |= dict.fromkeys(_added_names(entity), "")
+            own = [each for each in entity.declarations if each.scope is block]
+            symbol.members |= dict.fromkeys(_added_names(Entity(entity.name, own)), "")
             blocks += [body for body in entity.bodies if body.parent is block]
     if symbol.members:
         describer.symbols[symbol.name] = symbol
