@@ -17,6 +17,7 @@ KILN = {
         import clay
         from .errors import Crack
         class Field: ...
+        class ShinyMixin: ...
         class Pot:
             field = Field()
             def __init__(self, size=1): self.weight = size
@@ -126,6 +127,7 @@ VALID = [
     "import kiln\nclass A:\n  kiln = 1\n  x = kiln.gone",
     "from .kiln import gone\nimport kiln._private\ntext = 'kiln.gone'",
     "import kiln\npot = kiln.Pot()\nfor x in y:\n  if x:\n    pot.gone()\n  pot = other()",
+    "import kiln\nclass A(kiln.ShinyMixin):\n  def f(self):\n    super().polish()",
     "import kiln\nkiln.Pot().field.upper()",
     "from kiln import Pot\nfrom mine import *\nPot(gone=1)",
     "import kiln\nkiln.gone(",

@@ -147,6 +147,8 @@ CLASSES = {
     "class Protocol:\n  a = 1\nclass C(Protocol): ...": True,
     "class C:\n  def __getattr__(self, name):\n    return self.inner(name)": False,
     "class C:\n  def __new__(cls, a):\n    return type('D', (cls, a), {})()": False,
+    "class C:\n  def __new__(cls, a):\n    return Other(a)": False,
+    "class C:\n  a = 1\n  def __new__(cls):\n    return super().__new__(cls)": True,
     "from absent import Base\nclass C(Base): ...": False,
     "class C:\n  def __init__(self, **k):\n    self.__dict__.update(k)": False,
     "class C: ...\nfor name in made():\n  setattr(C, name, 1)": False,

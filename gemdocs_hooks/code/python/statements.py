@@ -6,8 +6,8 @@ from gemdocs_hooks.code.python import guards
 from gemdocs_hooks.code.python.expressions import Expressions, parameters_of
 from gemdocs_hooks.code.python.judge import Judge
 from gemdocs_hooks.code.python.values import (
-    BUILT,
     DECLARED,
+    RETURNED,
     VERSION_TEST,
     Instance,
     Named,
@@ -257,7 +257,7 @@ def _inherited(owner: _Owner | None) -> Instance | None:
     """A class with several bases, or a mixin, may have anything behind `super()`."""
     if not owner or not owner.base or not owner.own.is_plain:
         return None
-    return Instance(owner.base, BUILT)
+    return Instance(owner.base, RETURNED)
 
 
 def _names_rebound_from_within(text: str) -> set[str]:

@@ -22,7 +22,7 @@ _PATTERN = re.compile(r"""setattr\(\s*(?:cls|self),\s*f["'](\w{3,})\{[^}]*\}(\w*
 _SETS_ON_CLASS = re.compile(r"setattr\(\s*(cls|klass|type\(self\)|self\.__class__),\s*[^\s\"']")
 _SETS_ON_SELF = re.compile(r"setattr(__)?\(\s*self,.*|__dict__(\.update|\[.*\] =| =).*")
 _SETS_METHOD = re.compile(r"partial|[Mm]ethod|lambda|func|wrap|\bfn?\)|call")
-_MAKES_CLASS = re.compile(r"\btype\(\s*[^,()]+,\s*\(|new_class\(")
+_RETURNED = re.compile(r"(?m)^\s+return (.+)")
 _COPYING = ("__setstate__", "__setattr__", "__copy__", "__deepcopy__", "copy")
 _SHAPES_CLASS = re.compile(
     r"\w\[.*\] = |\.update\(|\.setdefault\(|^\s+class |new_class", re.MULTILINE
@@ -89,7 +89,7 @@ class ClassOpenness:
             owner.body.names and are_stubs_vouched_for(owner.scope.module)
         ):
             return True
-        if _shapes_itself(owner):
+        if _shapes_itself(owner) or _is_a_factory(owner):
             return True
         return self._is_shaped_by_metaclass(owner) or self._is_shaped_by_helper(owner)
 
@@ -98,6 +98,8 @@ class ClassOpenness:
         return metaclasses is None or any(map(self._shapes_classes, metaclasses))
 
     def _is_shaping_metaclass(self, metaclass: Class) -> bool:
+        if "__call__" in metaclass.body.names:
+            return True
         hook = metaclass.body.names.get("__getattr__")
         if hook and not trace_getattr(self._evaluator, hook).is_closed:
             return True
@@ -123,15 +125,23 @@ class ClassOpenness:
 def _shapes_itself(owner: Class) -> bool:
     if "__getattribute__" in owner.body.names:
         return True
-    if "__new__" in owner.body.names and any(
-        _MAKES_CLASS.search(one.text.body) for one in owner.methods()
-    ):
-        return True
     bodies = [method.text.body for method in owner.methods() if "setattr" in method.text.body]
     if any(_SETS_ON_CLASS.search(_without_known_names(body)) for body in bodies):
         return True
     statements = " ".join(map(ast.dump, owner.body.effects))
     return bool(re.search(r"id='(locals|vars|exec)'", statements))
+
+
+def _is_a_factory(owner: Class) -> bool:
+    """Whether what it makes may be, or become, an object of another class."""
+    if any("self.__class__ = " in method.text.body for method in owner.methods()):
+        return True
+    maker = owner.body.names.get("__new__")
+    if not isinstance(maker, Function) or maker.text.returns.strip(" '\"") in ("Self", owner.name):
+        return False
+    body = maker.text.body
+    made_here = re.findall(r"(\w+) = \S*__new__\(\s*cls\b", body)
+    return any(one not in made_here and "__new__(cls" not in one for one in _RETURNED.findall(body))
 
 
 def _stored_on_self(methods: list[Function]) -> str:
