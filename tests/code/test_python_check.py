@@ -128,6 +128,7 @@ VALID = [
     "from .kiln import gone\nimport kiln._private\ntext = 'kiln.gone'",
     "import kiln\npot = kiln.Pot()\nfor x in y:\n  if x:\n    pot.gone()\n  pot = other()",
     "import kiln\nclass A(kiln.ShinyMixin):\n  def f(self):\n    super().polish()",
+    "import kiln\nif installed('kiln<2'):\n  kiln.gone()",
     "import kiln\nkiln.Pot().field.upper()",
     "from kiln import Pot\nfrom mine import *\nPot(gone=1)",
     "import kiln\nkiln.gone(",

@@ -107,6 +107,8 @@ KEYWORDS = {
     "class f(B):\n  def __init__(self, a, **k):\n    super().__init__(**k)": ["a", "b"],
     WRAPPER.format("pass") + "@wrap\ndef f(a): ...": ["a"],
     WRAPPER.format("k.pop('b')") + "@wrap\ndef f(a): ...": None,
+    "def task(run):\n  return Task(run)\n@task\ndef f(a): ...": None,
+    "def mark(run):\n  return run\n@mark\ndef f(a): ...": ["a"],
     "from absent import wrap\n@wrap\ndef f(a): ...": None,
     "import sys\nif sys.platform:\n  def f(a): ...\nelse:\n  def f(b): ...": None,
     "class M(type):\n  def __call__(cls, **k): ...\n"
@@ -149,6 +151,8 @@ CLASSES = {
     "class C:\n  def __new__(cls, a):\n    return type('D', (cls, a), {})()": False,
     "class C:\n  def __new__(cls, a):\n    return Other(a)": False,
     "class C:\n  a = 1\n  def __new__(cls):\n    return super().__new__(cls)": True,
+    "class Dummy: ...\ntry:\n  from absent import Base\nexcept ImportError:\n  Base = Dummy\n"
+    "class C(Base): ...": False,
     "from absent import Base\nclass C(Base): ...": False,
     "class C:\n  def __init__(self, **k):\n    self.__dict__.update(k)": False,
     "class C: ...\nfor name in made():\n  setattr(C, name, 1)": False,

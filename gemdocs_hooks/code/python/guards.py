@@ -58,7 +58,14 @@ def tests_version(test: _ast.expr, scope: Scope) -> bool:
             name = last_name(node)
             if _is_flag(name) or (isinstance(node, _ast.Name) and scope.get(name) is VERSION_TEST):
                 return True
+        elif isinstance(node, _ast.Constant) and _is_requirement(node.value):
+            return True
     return False
+
+
+def _is_requirement(value: object) -> bool:
+    """Such as "kiln>=1.6"."""
+    return isinstance(value, str) and value[-1:].isdigit() and (">" in value or "<" in value)
 
 
 def _is_flag(name: str) -> bool:

@@ -34,7 +34,7 @@ class Analysis:
     def is_as_declared(self, function: Function, notices: Notices) -> bool:
         """Whether a call reaches this function with the keywords that it was given."""
         scope = function.scope
-        if function.is_uncertain or function.is_for_typing_only:
+        if function.is_doubtful:
             return False
         if scope.file.endswith(".pyi") and not are_stubs_vouched_for(scope.module):
             return False

@@ -81,7 +81,7 @@ class ClassOpenness:
     def _may_gain_methods(self, owner: Class) -> bool:
         if (
             self._classes.facts(owner).has_unknown_base
-            or _is_doubtful(owner)
+            or owner.is_doubtful
             or self._patches.reach(owner)
         ):
             return True
@@ -164,10 +164,6 @@ def _is_a_bag(owner: Class) -> bool:
         if takes_new_names and _stored_on_self([method]):
             return True
     return False
-
-
-def _is_doubtful(owner: Class) -> bool:
-    return owner.is_uncertain or owner.is_for_typing_only
 
 
 def _sets_any_name(code: str) -> bool:

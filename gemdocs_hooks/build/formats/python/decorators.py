@@ -23,6 +23,9 @@ _DEPRECATES = re.compile(
 )
 _DISPATCHING = ("singledispatch", "singledispatchmethod", "wraps", "partial")
 _CALLED_NAME = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
+_WRAPS = re.compile(r"wraps\(|update_wrapper\(|\n\s+(async )?def \w+\([^)]*\*\*")
+_FIRST_PARAMETER = re.compile(r"def \w+\(\s*(?:(?:self|cls),\s*)?(\w+)")
+_RETURNED_NAME = re.compile(r"(?m)^\s+return (\w+)\s*(?:#.*)?$")
 _DEEPEST_HELPER = 2
 _Wrapper = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -57,7 +60,8 @@ class Decorators:
             return False
         if found not in self._keeping:
             functions = list(self._functions_behind(found, 0))
-            self._keeping[found] = bool(functions) and all(map(_only_forwards, functions))
+            is_kept = any(_gives_function_back(function) for function in functions)
+            self._keeping[found] = is_kept and all(map(_only_forwards, functions))
         return self._keeping[found]
 
     def source(self, node: ast.expr, scope: Scope) -> str | None:
@@ -91,6 +95,14 @@ class Decorators:
                 helper = self._resolver.find(name, function.scope)
                 if helper is not function and helper is not function.scope.owner:
                     yield from self._functions_behind(helper, depth + 1)
+
+
+def _gives_function_back(function: Function) -> bool:
+    """As it is or wrapped, and not as an object that holds it, such as a command or a task."""
+    code = f"def f({function.text.parameters}):{function.text.body}"
+    if _WRAPS.search(code):
+        return True
+    return not set(_FIRST_PARAMETER.findall(code)).isdisjoint(_RETURNED_NAME.findall(code))
 
 
 def _only_forwards(function: Function) -> bool:

@@ -75,11 +75,11 @@ class Binding:
     """Whether the name may stand for something else when the code runs."""
 
     @property
-    def is_for_typing_only(self) -> bool:
-        owner = self.scope.owner
-        return self.name in self.scope.typing_only or (
-            owner is not None and owner.is_for_typing_only
-        )
+    def is_doubtful(self) -> bool:
+        """Whether it, or the class that holds it, may not be what is there when the code runs."""
+        if self.is_uncertain or self.name in self.scope.typing_only:
+            return True
+        return self.scope.owner is not None and self.scope.owner.is_doubtful
 
 
 @dataclass(eq=False, slots=True)

@@ -20,7 +20,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
     dotted_name,
     last_name,
 )
-from gemdocs_hooks.build.formats.python.loading import Loader, are_stubs_vouched_for
+from gemdocs_hooks.build.formats.python.loading import Loader, are_stubs_vouched_for, is_standard
 
 _MOST_PACKAGES_CROSSED = 5
 _MOST_BASES_SEARCHED = 8
@@ -219,10 +219,18 @@ def _better(
     if not known:
         return one or other
     is_written_here = known[0] in (binding, binding.rival)
-    if len(known) == 2 or (is_written_here and not _is_placeholder(one, other)):
+    if (
+        len(known) == 2
+        or _has_foreign(one, other)
+        or (is_written_here and not _is_placeholder(one, other))
+    ):
         for found in known:
             found.is_uncertain = True
     return known[0]
+
+
+def _has_foreign(*found: Definition | None) -> bool:
+    return any(isinstance(one, External) and not is_standard(one.path) for one in found)
 
 
 def _is_placeholder(*found: Definition | None) -> bool:
