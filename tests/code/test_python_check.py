@@ -20,12 +20,16 @@ KILN = {
         class ShinyMixin: ...
         class Pot:
             field = Field()
+            lid: Field
             def __init__(self, size=1): self.weight = size
             def glaze(self, colour="white") -> Self: ...
             @deprecated("Use `glaze` instead.")
             def paint(self): ...
         class Vase(Pot):
+            lid: "Loose"
             def fill(self): ...
+        @register_pot_method
+        def crackle(pot): ...
         class Kiln:
             def __init__(self, max_heat=900): ...
             def __enter__(self): return self
@@ -129,6 +133,7 @@ VALID = [
     "import kiln\npot = kiln.Pot()\nfor x in y:\n  if x:\n    pot.gone()\n  pot = other()",
     "import kiln\nclass A(kiln.ShinyMixin):\n  def f(self):\n    super().polish()",
     "import kiln\nif installed('kiln<2'):\n  kiln.gone()",
+    "import kiln\ndef f(pot: kiln.Pot):\n  pot.lid.twist()\n  pot.crackle()",
     "import kiln\nkiln.Pot().field.upper()",
     "from kiln import Pot\nfrom mine import *\nPot(gone=1)",
     "import kiln\nkiln.gone(",

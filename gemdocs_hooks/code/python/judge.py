@@ -181,6 +181,8 @@ class Judge:
         receiver = attribute.receiver
         if attribute.symbol.value_access:
             return receiver if attribute.symbol.value_access == RECEIVER else None
+        if receiver and proofs.is_overridden(receiver, attribute.symbol.last_name):
+            return None
         if receiver:
             return self._instance(attribute, min(receiver.certainty, RETURNED))
         instance = self._instance(attribute, DECLARED)

@@ -43,6 +43,11 @@ def _object_lacks(instance: Instance, name: str, is_called: bool) -> bool:
     return instance.certainty > DECLARED and owner.table.is_closed(owner.symbol)
 
 
+def is_overridden(instance: Instance, name: str) -> bool:
+    """Whether the object may be of a known subclass, whose member may be of another type."""
+    return instance.certainty < BUILT and name in (instance.of.symbol.subclass_members or ())
+
+
 def _may_be_overridden(instance: Instance, name: str) -> bool:
     """Whether the object may be of a subclass that has its own member of this name."""
     added = instance.of.symbol.subclass_members

@@ -99,7 +99,7 @@ class Decorators:
 
 def _gives_function_back(function: Function) -> bool:
     """As it is or wrapped, and not as an object that holds it, such as a command or a task."""
-    code = f"def f({function.text.parameters}):{function.text.body}"
+    code = f"def f({function.text.parameters}):\n{function.text.body}"
     if _WRAPS.search(code):
         return True
     return not set(_FIRST_PARAMETER.findall(code)).isdisjoint(_RETURNED_NAME.findall(code))

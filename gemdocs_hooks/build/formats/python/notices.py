@@ -124,7 +124,7 @@ def _texts_in(call: ast.Call, evaluator: Evaluator, frame: Frame) -> list[tuple[
 
 
 def tidied(message: str) -> str:
-    message = one_paragraph(message[: 4 * LONGEST_NOTICE])
+    message = one_paragraph(re.sub(r"%\(\w+\)s", GAP, message[: 4 * LONGEST_NOTICE]))
     if len(message) > LONGEST_NOTICE:
         return message[:LONGEST_NOTICE].rpartition(" ")[0] + GAP
     return message if message.strip(GAP + " .") else ""

@@ -16,6 +16,9 @@ from gemdocs_hooks.build.formats.python.publicity import is_test
 
 _STORED_NAME = re.compile(r"\.(?<!self\.)([A-Za-z]\w*+)(?: *= |: [^=\n]{1,200}= )")
 _LOOSE_METHOD = re.compile(r"\ndef (\w+)\(\s*self\b")
+_REGISTERED = re.compile(
+    r"""register\w*(?:method|accessor)(?:\(["'](\w+)["']|.*\n(?:[@ )].*\n)*?def (\w+))"""
+)
 _SET_NAME = re.compile(r"""setattr(?:__)?\(\s*(?:[\w.]+,\s*)?["'](\w+)["']\s*,""")
 _KEYED_NAME = re.compile(r"""(?:__dict__|modules)\[[^]\n]*?(\w+)["']\] *=""")
 _SET_ANY_NAME = re.compile(r"""setattr\(\s*(?:\w+\.)*(\w+),\s*(?!["']\w+["']\s*,|\s)""")
@@ -62,6 +65,8 @@ class Patches:
     def _read_names(self, text: str) -> None:
         self.names.update(_STORED_NAME.findall(text))
         self.names.update(_LOOSE_METHOD.findall(text))
+        if "register" in text:
+            self.names.update(map("".join, _REGISTERED.findall(text)))
         if "setattr" in text:
             self.names.update(_SET_NAME.findall(text))
             self.targets.update(_SET_ANY_NAME.findall(text))
