@@ -171,15 +171,19 @@ def _names_in(notice: str) -> list[str]:
 
 
 def _named(table: SymbolTable, name: str, holder: Symbol | None, old: str) -> Symbol | None:
+    """The symbol that a notice means by a name. By a module it means the old name there."""
     last = name.rpartition(".")[2]
-    candidates = [table.resolve(name), table.member(holder, last) if holder else None]
+    candidates = [table.resolve(f"{name}.{old}"), table.resolve(name)]
+    candidates.append(table.member(holder, last) if holder else None)
     if last != old:
         namesakes = table.namesakes(last)
         candidates += [symbol for symbol in namesakes if symbol.name.endswith(f".{name}")][:1]
-    for found in filter(None, candidates):
-        if not found.deprecation and found.kind != "module" and found is not holder:
-            return found
-    return None
+    current = (found for found in candidates if found and _can_stand_in(found, holder))
+    return next(current, None)
+
+
+def _can_stand_in(symbol: Symbol, holder: Symbol | None) -> bool:
+    return not symbol.deprecation and symbol.kind != "module" and symbol is not holder
 
 
 def _suggest(misuse: Misuse, holder: Symbol, name: str, usage: Usage, least: float = 0.0) -> None:

@@ -61,6 +61,11 @@ def test_a_deprecation_quotes_the_package(table):
     assert [one.name for one in misuse.instead] == ["kiln.fire"]
 
 
+def test_a_notice_that_names_a_module_leads_to_the_name_there(table):
+    old = symbol("kiln.Crack", "class", deprecation="Import it from `kiln.errors`.")
+    assert [one.name for one in advice.deprecated(table, 1, old).instead] == ["kiln.errors.Crack"]
+
+
 def test_a_missing_module_says_where_its_names_are(table):
     misuse = advice.missing_module(table, 1, "kiln.error", table.get("kiln"), ["Crack"])
     assert misuse.cause == "kiln 2.0 has no module `kiln.error`. It has `kiln.errors.Crack`."

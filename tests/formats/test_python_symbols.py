@@ -108,7 +108,7 @@ KEYWORDS = {
     WRAPPER.format("pass") + "@wrap\ndef f(a): ...": ["a"],
     WRAPPER.format("k.pop('b')") + "@wrap\ndef f(a): ...": None,
     "def task(run):\n  return Task(run)\n@task\ndef f(a): ...": None,
-    "def mark(run):\n  return run\n@mark\ndef f(a): ...": ["a"],
+    "def mark(run):\n  return cast(F, run)\n@mark\ndef f(a): ...": ["a"],
     "from absent import wrap\n@wrap\ndef f(a): ...": None,
     "import sys\nif sys.platform:\n  def f(a): ...\nelse:\n  def f(b): ...": None,
     "class M(type):\n  def __call__(cls, **k): ...\n"
@@ -212,6 +212,7 @@ DEPRECATIONS = {
     'def f(a):\n  if a: return\n  warnings.warn("No more.", DeprecationWarning)': "",
     'def f():\n  warnings.warn("It may be slow.", FutureWarning)': "",
     'def f(a):\n  """Fire.\n\n  .. deprecated:: 2\n     Passing a list is deprecated.\n  """': "",
+    'def f():\n  """Fire.\n\n  a\n    Old.\n\n    .. deprecated:: 2\n  """': "",
     'def f():\n  """Replaces the deprecated g."""': "",
     '@overload\n@deprecated("No.")\ndef f(a): ...\n@overload\ndef f(): ...\ndef f(a=0): ...': "",
     "@deprecate_positional_args\ndef f(a): ...": "",

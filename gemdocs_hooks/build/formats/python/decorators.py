@@ -25,7 +25,7 @@ _DISPATCHING = ("singledispatch", "singledispatchmethod", "wraps", "partial")
 _CALLED_NAME = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
 _WRAPS = re.compile(r"wraps\(|update_wrapper\(|\n\s+(async )?def \w+\([^)]*\*\*")
 _FIRST_PARAMETER = re.compile(r"def \w+\(\s*(?:(?:self|cls),\s*)?(\w+)")
-_RETURNED_NAME = re.compile(r"(?m)^\s+return (\w+)\s*(?:#.*)?$")
+_RETURNED_NAME = re.compile(r"(?m)^\s+return (?:(?:\w+\.)?cast\(.*, )?(\w+)\)?\s*(?:#.*)?$")
 _DEEPEST_HELPER = 2
 _Wrapper = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 

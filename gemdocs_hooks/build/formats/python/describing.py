@@ -166,7 +166,8 @@ def _finish(symbol: Symbol, definition: Class | Function | Variable, doc: Doc, n
         symbol.doc = doc.text
         symbol.summary = doc.summary
         symbol.history = history_in(symbol.doc, doc.parameters)
-        if stated := notice_in_prose(symbol.doc, definition.name, doc.parameters):
+        own = "\n\n".join([block for block in doc.blocks if block not in doc.asides])
+        if stated := notice_in_prose(own, definition.name, doc.parameters):
             notice = _better_notice(notice, stated)
     if not definition.is_uncertain:
         symbol.deprecation = notice

@@ -41,6 +41,8 @@ class Doc:
     blocks: list[str] = field(default_factory=list)
     parameters: dict[str, str] = field(default_factory=dict)
     """The text of each parameter that it describes."""
+    asides: set[str] = field(default_factory=set)
+    """The blocks that were indented under something, and so speak of that."""
 
     @property
     def text(self) -> str:
@@ -86,7 +88,9 @@ class _Reader:
         while lines.skip_blank():
             line = lines.current
             if line[0] == " ":
-                self._blocks += self._quoted(lines.take_indented())
+                aside = self._quoted(lines.take_indented())
+                self._doc.asides.update(aside)
+                self._blocks += aside
             elif not (self._marked(line) or self._titled(line)):
                 self._paragraph()
         return self._blocks
