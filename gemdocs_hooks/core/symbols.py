@@ -104,9 +104,12 @@ class SymbolTable:
     def lineage(self, symbol: Symbol) -> list[Symbol]:
         """The symbol, then its bases and theirs."""
         found = [symbol]
+        seen = {symbol.name}
         for known in found:
-            bases = filter(None, map(self.get, known.bases))
-            found += [base for base in bases if base not in found]
+            for name in known.bases:
+                if name not in seen and (base := self.get(name)):
+                    seen.add(name)
+                    found.append(base)
         return found
 
     def members(self, symbol: Symbol) -> dict[str, str]:

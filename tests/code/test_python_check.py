@@ -21,6 +21,7 @@ KILN = {
         class Pot:
             field = Field()
             lid: Field
+            def dip(self, **options): return self.glaze(**options)
             def __init__(self, size=1): self.weight = size
             def glaze(self, colour="white") -> Self: ...
             @deprecated("Use `glaze` instead.")
@@ -93,6 +94,7 @@ STALE = {
         "kiln.Pot.glazed",
         "glaze",
     ),
+    "import kiln\nkiln.Pot().dip(color=1)": ("kiln.Pot.dip(color=)", "colour"),
     "import kiln\nkiln.Shelf().append(1)": ("kiln.Shelf.append", "has no"),
     "import kiln\ntry:\n  kiln.thrown()\nexcept Exception as error:\n  log(error)": (
         "kiln.thrown",
@@ -134,6 +136,7 @@ VALID = [
     "import kiln\nclass A(kiln.ShinyMixin):\n  def f(self):\n    super().polish()",
     "import kiln\nif installed('kiln<2'):\n  kiln.gone()",
     "import kiln\ndef f(pot: kiln.Pot):\n  pot.lid.twist()\n  pot.crackle()",
+    "import kiln\nclass Jug(kiln.Pot):\n  def glaze(self, coats): ...\nJug().dip(coats=2)",
     "import kiln\nkiln.Pot().field.upper()",
     "from kiln import Pot\nfrom mine import *\nPot(gone=1)",
     "import kiln\nkiln.gone(",

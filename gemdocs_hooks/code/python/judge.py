@@ -45,6 +45,7 @@ class Judge:
         self._folder = os.path.dirname(path)
         self._table_for = table_for
         self._tables: dict[str, SymbolTable | None] = {}
+        self._is_own: dict[str, bool] = {}
         self.findings: list[Finding] = []
         self.guards = 0
         """How many guards, such as `try` and a test of the version, the code is now under."""
@@ -205,8 +206,10 @@ class Judge:
     def _table(self, path: str) -> SymbolTable | None:
         if path not in self._tables:
             table = self._table_for(path)
-            is_own = table and self._is_own_module(path.partition(".")[0])
-            self._tables[path] = None if is_own else table
+            top = path.partition(".")[0]
+            if table and top not in self._is_own:
+                self._is_own[top] = self._is_own_module(top)
+            self._tables[path] = None if self._is_own.get(top) else table
         return self._tables[path]
 
     def _is_own_module(self, name: str) -> bool:

@@ -69,12 +69,23 @@ def _fits_a_pattern(owner: Named, name: str) -> bool:
 
 
 def lacks_keyword(callee: Named, name: str) -> bool:
-    if callee.symbol.parameters is None or name in callee.symbol.parameters:
+    symbol = callee.symbol
+    if symbol.parameters is None or name in symbol.parameters:
+        return False
+    if "**" in symbol.signature and _may_forward_elsewhere(callee):
         return False
     receiver = callee.receiver
     if not receiver or receiver.certainty == BUILT:
         return True
-    return not _may_be_overridden(receiver, callee.symbol.last_name)
+    return not _may_be_overridden(receiver, symbol.last_name)
+
+
+def _may_forward_elsewhere(callee: Named) -> bool:
+    """A subclass may override the method that the other keywords are passed on to."""
+    if not callee.receiver:
+        return callee.own is not None
+    owner = callee.receiver.of
+    return owner.own is not None or callee.symbol.name not in owner.symbol.members.values()
 
 
 def is_deprecated_so(notice: str, name: str, literal: str) -> bool:

@@ -109,7 +109,8 @@ class Calls:
         return list(fields.values())
 
     def _has_fields(self, owner: Class) -> bool:
-        for node in (*owner.decorators, *owner.bases):
+        bases = [node for node in owner.bases if not isinstance(node, ast.Call)]
+        for node in (*owner.decorators, *bases):
             if last_name(node) in ("dataclass", "NamedTuple") and "arg='init'" not in ast.dump(
                 node
             ):
