@@ -322,11 +322,18 @@ def test_a_bad_file_costs_only_itself_and_is_named(project):
 
 
 def test_a_package_past_the_limit_keeps_what_was_read(project, monkeypatch):
-    monkeypatch.setattr(program, "MOST_NODES", 5)
+    monkeypatch.setattr(program, "MOST_BYTES", 5)
     symbols = read(project, FIRE + "export * from './dist/a';", **{"dist/a.d.ts": "export {};"})
     assert set(symbols["kiln"].members) == {"fire"}
     assert not symbols["kiln"].is_closed
     assert list(project.skipped) == ["dist/a.d.ts"]
+
+
+def test_types_that_double_at_each_step_end_open(project):
+    steps = "".join(f"type A{n + 1} = A{n} & Omit<A{n}, 'b'>;" for n in range(100))
+    symbols = read(project, f"type A0 = {{ a: 1 }}; {steps} export declare const other: 1;")
+    assert symbols["kiln.A2"].is_closed
+    assert not symbols["kiln.A100"].is_closed
 
 
 PIECES = """export default declare namespace module global interface class type const function

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from gemdocs_hooks.code.typescript.notation import Facts
     from gemdocs_hooks.code.typescript.types import Type
 
+MOST_PARTS = 600
+"""Types that build on each other can double in size at each step. A larger one is unknown."""
+
 
 class Face:
     """The members that one declaration gives to a shape."""
@@ -109,6 +112,10 @@ def joined(shapes: "Iterable[Shape]") -> Shape:
         whole.is_open |= shape.is_open
         whole.is_vague |= shape.is_vague
         whole.is_extensible |= shape.is_extensible
+    others = (whole.calls, whole.constructors, whole.makers, whole.elements, whole.promised)
+    for listed in (whole.faces, *others, whole.entries, whole.keys_of):
+        if len(listed) > MOST_PARTS:
+            return joined([UNKNOWN])
     return whole
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # Types can be recursive, and conditional ones branch. Past these limits a type is unknown.
 MOST_STEPS = 400
 MOST_DEPTH = 40
+MOST_GENERATIONS = 30
 
 
 class Library:
@@ -183,6 +184,8 @@ def _declared(context: Type, name: str) -> Shape:
     if static:
         members = {key: member for key, member in members.items() if static.get(key) != member}
     shape = joined(map(context.part_shape, facts.get("bases", [])))
+    if any(len(face.hidden) > MOST_GENERATIONS for face in shape.faces):
+        shape = joined([UNKNOWN])
     shape.faces = [Face(symbol, members, context), *(face.without(members) for face in shape.faces)]
     shape.is_vague = False  # what is unknown of a base cannot change a member that is declared
     _add_own_facts(shape, facts, context)

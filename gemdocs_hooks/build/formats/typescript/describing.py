@@ -25,6 +25,7 @@ from gemdocs_hooks.core.symbols import Symbol
 
 MOST_PUBLIC_DISTANCE = 2
 MOST_DOCS = 4
+MOST_SYMBOLS = 80_000
 _WRAPPED_LINE = re.compile(r"\n(?<!\n\n)(?![\n-])")
 _TYPE_SIDES = {*TYPES, "object_type"} - {"enum_declaration"}
 _PLAIN_MEMBERS = {"property_signature", "method_signature", "public_field_definition"}
@@ -88,19 +89,25 @@ class Describer:
         return facts
 
     def _member_names(self, owner: Place, members: dict[str, Entity]) -> dict[str, str]:
-        """Of a stranger's type, such as Node's `Readable`, only the members' names are kept."""
         names = {}
         for name, entity in members.items():
-            first = entity.declarations[0]
-            is_family = self._is_family(first.scope.file.package)
-            if is_family or _deprecation(entity.declarations):
-                is_public = is_family and _has_public_members(owner) and not name.startswith("_")
-                names[name] = self._naming.member(entity, owner, is_public).name
-            else:
-                names[name] = (
-                    self._naming.places[entity].name if entity in self._naming.places else ""
-                )
+            place = self._naming.places.get(entity) or self._new_member(owner, entity)
+            names[name] = place.name if place else ""
         return names
+
+    def _new_member(self, owner: Place, entity: Entity) -> Place | None:
+        """Of a stranger's type, such as Node's `Readable`, only the members' names are kept."""
+        file = entity.declarations[0].scope.file
+        is_family = self._is_family(file.package)
+        if not is_family and not _deprecation(entity.declarations):
+            return None
+        if len(self._naming.places) > MOST_SYMBOLS:
+            file.package.files.refuse(
+                file.name, f"only {MOST_SYMBOLS:,} names of a package get docs"
+            )
+            return None
+        is_public = is_family and _has_public_members(owner) and not entity.name.startswith("_")
+        return self._naming.member(entity, owner, is_public)
 
     def _is_family(self, package: PackageFiles) -> bool:
         name = package.package.name

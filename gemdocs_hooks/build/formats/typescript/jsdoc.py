@@ -16,7 +16,7 @@ _TAG_OR_CODE = re.compile(
     r"|[ \t]@(deprecated|default|param|returns?|since|see|internal)\b",
     re.MULTILINE | re.DOTALL,
 )
-_LINK = re.compile(r"\{@(?:link|linkcode|linkplain|code|see)\s+([^\s|{}]+)[\s|]*([^{}]*)\}")
+_LINK = re.compile(r"\{@(?:link|linkcode|linkplain|code|see)\s++([^\s|{}]++)[\s|]*+([^{}]*+)\}")
 _EMBEDDED_IMAGE = re.compile(r"!\[[^\]\n]{0,200}\]\(data:[^)]*\)?")
 _HTML = re.compile(r"</?(p|code|b|i|em|strong|ul|ol|li|br|a|note|important|d[ltd])\b[^<>]*>")
 _HTML_MARKS = {"<p": "\n\n", "<li": "\n- ", "<br": "\n", "<code": "`", "</code": "`"}

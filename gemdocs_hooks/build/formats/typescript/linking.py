@@ -107,14 +107,18 @@ class Linker:
         if module is None:
             return
         module = self.assigned(module) or module
+        exports = self.exports(module)
         for name, entity in list(block.declared.items()):
-            first = self.follow(self.exports(module).names.get(name))
+            first = self.follow(exports.names.get(name))
             if first:
                 merge(first, entity, block)
                 self._members.pop(first, None)
         block.owner = module
         module.bodies.append(block)
-        self._exports.clear()
+        _add_exports(exports.names, block, with_default=True)
+        self._exports.clear()  # others may pass this module's exports on
+        if not block.stars and not block.is_open:
+            self._exports[module] = (len(module.bodies), exports)
 
     def _gathered(self, entity: Entity) -> Exports:
         names: dict[str, Entity | Link] = {}

@@ -60,15 +60,15 @@ class Naming:
         return place
 
     def member(self, entity: Entity, owner: Place, is_public: bool) -> Place:
-        if entity not in self.places:
-            wanted = f"{owner.prefix}.{entity.name}"
-            if wanted in self._uses:
-                is_public = is_public and owner.is_public and owner.prefix != owner.name
-                wanted = f"{owner.name}.{entity.name}"
-            name = self.claim(wanted)
-            place = Place(entity, name, is_public, owner.distance, name, is_member=True)
-            self.waiting.appendleft(self._add(place))
-        return self.places[entity]
+        wanted = f"{owner.prefix}.{entity.name}"
+        if wanted in self._uses:
+            # It repeats an overload's options, or what an heir or the module says under that name.
+            is_public = is_public and owner.is_public and owner.prefix != owner.name
+            wanted = f"{owner.name}.{entity.name}"
+        name = self.claim(wanted)
+        place = Place(entity, name, is_public, owner.distance, name, is_member=True)
+        self.waiting.appendleft(self._add(place))
+        return place
 
     def _brought_nearer(self, place: Place, distance: int, prefix: str) -> Place:
         if distance < place.distance and not place.is_described:

@@ -11,10 +11,11 @@ from gemdocs_hooks.build.formats.typescript.scopes import Declaration, Entity, S
 from gemdocs_hooks.build.formats.typescript.syntax import ParsedFile, first_error_line
 from gemdocs_hooks.code.typescript.exports import NODE_TYPES, split_import_path
 
-# Trees stay in memory, where a node takes about a hundred bytes.
-MOST_NODES = 2_000_000
-MOST_BYTES = 60_000_000
+# For one package with its neighbours. These keep the memory that it takes under 400 MB.
+MOST_NODES = 1_600_000
+MOST_BYTES = 26_000_000
 MOST_SCRIPT_BYTES = 2_000_000
+_TOO_MUCH = "the package has more declarations than can be read"
 
 
 class Program:
@@ -124,8 +125,8 @@ class Program:
         return module
 
     def _parse(self, package: PackageFiles, name: str) -> ParsedFile | None:
-        if self._nodes > MOST_NODES or self._bytes > MOST_BYTES:
-            package.files.refuse(name, "the package has more declarations than can be read")
+        if self._bytes > MOST_BYTES:
+            package.files.refuse(name, _TOO_MUCH)
             return None
         data = package.files.read(name)
         if data is None:
@@ -134,8 +135,11 @@ class Program:
             package.files.refuse(name, f"it is larger than {MOST_SCRIPT_BYTES // 1_000_000} MB")
             return None
         file = ParsedFile(package, name, data)
-        self._nodes += file.root.descendant_count
         self._bytes += len(data)
+        if self._nodes + file.root.descendant_count > MOST_NODES:
+            package.files.refuse(name, _TOO_MUCH)
+            return None
+        self._nodes += file.root.descendant_count
         if file.root.has_error:
             line = first_error_line(file.root)
             package.files.refuse(name, f"line {line} does not parse, so some names may be left out")

@@ -27,11 +27,11 @@ def read_symbols(request: SymbolRequest) -> Iterator[Symbol]:
         if was_collecting:
             gc.enable()
     gc.collect(0)  # the syntax trees are held by cycles, all of them new
-    for symbol in symbols.values():
-        yield symbol
-        known = facts.pop(symbol.name)
+    for name in list(symbols):
+        yield symbols.pop(name)
+        known = facts.pop(name)
         if _tells_more(known):
-            yield facts_symbol(symbol.name, known)
+            yield facts_symbol(name, known)
 
 
 def _read(request: SymbolRequest) -> tuple[dict[str, Symbol], dict[str, Facts]]:

@@ -25,7 +25,7 @@ _RESPELLINGS: list[tuple[re.Pattern[bytes], bytes | Callable[[re.Match[bytes]], 
     (_KEYWORD_AS_NAME, lambda found: found[0][:-1] + b"$"),
     (_DESTRUCTURING, lambda found: b"options"[: len(found[0])].ljust(len(found[0]))),
     (re.compile(rb"\]\? :"), b"] ?:"),
-    (re.compile(rb"\\`"), b"  "),
+    (re.compile(rb"\\[`\\n]"), b"  "),
     (re.compile(rb"export type \*"), b"export      *"),
     (re.compile(rb"export default function(?= ?[(<])"), b"export function default"),
 ]
