@@ -40,6 +40,9 @@ KILN = """
     export declare function fire(options: Options): Promise<Pot>;
     export declare function fireAny<T extends Options>(options: T): void;
     export declare function soak(options: { hours?: number; [more: string]: unknown }): void;
+    export declare function dry<T>(options: { fan?: 1 } & (T extends 1 ? {} : { air?: 1 })): void;
+    export declare function wet(options: {} | { jug?: 1 }): void;
+    export declare function inspect(): { pot: Pot } | { pot?: never };
     export declare function cool(options: { hours: number }): void;
     /** @deprecated Pass options. */
     export declare function cool(hours: number): void;
@@ -143,6 +146,10 @@ STALE = {
     "fire({ shelves: { top: { high: 1 } } })": ("fire(options).shelves.top.high", "`height`"),
     "const options: k.Options = { maxHeat: 1 }": ("kiln.Options.maxHeat", "`peakHeat`"),
     "try { a(); fire({ maxHeat: 1 }) } catch {}": ("fire(options).maxHeat", "`peakHeat`"),
+    "fire({}).glaze()": ("fire().glaze", "Use `(await fire()).glaze`."),
+    "k.dry({ speed: 1 })": ("dry(options).speed", "`fan`"),
+    "k.inspect().pot.glazed()": ("kiln.Pot.glazed", "`glaze`"),
+    "(error: k.KilnError) => error.problems": ("kiln.KilnError.problems", "`issues`"),
     "k.cool(3)": ("kiln.cool()", "this form of `kiln.cool()`: Pass options."),
     "<Shelf high={1} />": ("Shelf(props).high", "`height`"),
     "<k.Shelf tall={1}></k.Shelf>": ("k.Shelf(props).tall", "deprecates"),
@@ -159,7 +166,7 @@ def test_a_stale_use_gets_its_line_version_and_fix(shared, code, expected):
 
 VALID = [
     "fire({ peakHeat: 1, cooling: true, ...more, [key]: 1 }).finally(done)",
-    "k.fireAny({ mine: 1 }); k.soak({ mine: 1 })",
+    "k.fireAny({ mine: 1 }); k.soak({ mine: 1 }); k.wet({ mine: 1 }); k.dry({ air: 1 })",
     "const options = { mine: 1 }; fire(options)",
     "k.cool({ hours: 1 }); k.cool(either); k.cool(...rest)",
     "fire.call(null); Kiln.prototype; new Kiln().toString(); new Kiln().door",
@@ -202,6 +209,8 @@ def test_working_guarded_or_unknown_code_gets_nothing(shared, code):
 IN_JAVASCRIPT = {
     'const { gone } = require("kiln")': ["kiln.gone"],
     'require("kiln").ignite()': ["kiln.ignite"],
+    '/** @type {import("kiln").Options} */\nexport default { gone: 1 }': ["kiln.Options.gone"],
+    "new Kiln().paint()": ["kiln.Kiln.paint"],
     "new Kiln().gone()": ["kiln.Kiln.gone"],
     "fire({ gone: 1 })": ["fire(options).gone"],
     'require("server")().get("/", (request, reply) => reply.sendfile())': ["server.Reply.sendfile"],

@@ -36,6 +36,18 @@ def annotated_shape(values: "Values", node: "Node | None") -> Shape:
     return _compound(values, node)
 
 
+def commented_shape(values: "Values", statement: "Node | None") -> Shape:
+    """By `/** @type {import("package").Name} */`, as configuration files are typed."""
+    comment = statement.prev_sibling if statement else None
+    if comment is None or comment.type != "comment":
+        return UNKNOWN
+    written = text(comment).partition("@type {import(")[2].partition("}")[0]
+    path, _, name = written.partition(").")
+    module = values.imports.module(path.strip("\"'"))
+    library, symbol = _member(module.shape if module else UNKNOWN, name)
+    return _applied(library, ["ref", symbol], values, []) if symbol else UNKNOWN
+
+
 def _compound(values: "Values", node: "Node") -> Shape:
     if node.type == "array_type":
         return _applied(_NO_LIBRARY, ["array"], values, parts(node))

@@ -1,5 +1,6 @@
 """What an installed package expects in a place: an argument, an option, a prop, a callback."""
 
+from gemdocs_hooks.code.typescript.annotations import commented_shape
 from gemdocs_hooks.code.typescript.nodes import ancestors, field, first_part, key_of, parts, text
 from gemdocs_hooks.code.typescript.overloads import parameter_shape
 from gemdocs_hooks.code.typescript.shapes import UNKNOWN, Overload, Shape, loosened
@@ -137,11 +138,19 @@ def _cast(expectations: Expectations, cast: "Node", value: "Node") -> Shape:
 
 
 def _annotated(expectations: Expectations, declaration: "Node", value: "Node") -> Shape:
+    if not expectations.values.source.is_compiled and not field(declaration, "type"):
+        return commented_shape(expectations.values, declaration.parent)
     return expectations.values.annotated(field(declaration, "type"))
+
+
+def _exported(expectations: Expectations, statement: "Node", value: "Node") -> Shape:
+    return commented_shape(expectations.values, statement)
 
 
 def _assigned(expectations: Expectations, assignment: "Node", value: "Node") -> Shape:
     target = field(assignment, "left")
+    if text(target) == "module.exports":
+        return commented_shape(expectations.values, assignment.parent)
     if target is None or target.type != "member_expression":
         return UNKNOWN
     return expectations.values.shape(target)
@@ -157,6 +166,7 @@ _PLACES: "dict[str, Callable[[Expectations, Node, Node], Shape]]" = {
     "arrow_function": _returned,
     "as_expression": _cast,
     "assignment_expression": _assigned,
+    "export_statement": _exported,
     "jsx_attribute": _prop,
     "jsx_expression": _as_its_parent,
     "object": lambda expectations, whole, method: _option(expectations.at(whole), key_of(method)),

@@ -2,7 +2,7 @@
 
 from gemdocs_hooks.code.typescript.nodes import ancestors, contains, field, first_part, parts, text
 from gemdocs_hooks.code.typescript.source import FUNCTIONS, Source
-from gemdocs_hooks.code.typescript.suspects import MEMBER, OPTION, PATH, PROP, Suspect
+from gemdocs_hooks.code.typescript.suspects import MEMBER, OPTION, PATH, PROMISE, PROP, Suspect
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,9 @@ class Guards:
         if suspect.name in self._probed or self._is_fallback(suspect.node):
             return True
         return (
-            suspect.role == MEMBER and not suspect.deprecated and self._is_explained(suspect.node)
+            suspect.role in (MEMBER, PROMISE)
+            and not suspect.deprecated
+            and self._is_explained(suspect.node)
         )
 
     def _is_waived(self, suspect: Suspect) -> bool:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MOST_PASSED_ON = 600
 _PASSING_ON = (b"export * from", b"export*from", b"module.exports = require(", b"Star(require(")
 _NODE_CONDITIONS = {"import", "node", "default"}
+_CONVERTED_BY_ESBUILD = (b"module.exports = __toCommonJS", b"0&&(module.exports=")
 _NOT_RUN = {"node_modules", "test", "tests", "docs"}
 _EXPORTING_WORDS = (b" as", b"export", b"exports.", b"exports,")
 _DECLARING_WORDS = (b"function", b"function*", b"class", b"const", b"let", b"var")
@@ -56,13 +57,16 @@ class Installed:
 
         Node gives CommonJS's `exports` as the default, which fails only if that is called.
         """
-        scripts = list(map(disk.contents, self._entry_files()))
+        scripts = [script for file in self._entry_files() for script in _builds_behind(file)]
         if not scripts or not all(scripts) or any(map(_has_default, scripts)):
             return False
+        return is_called or self._is_module_everywhere(scripts)
+
+    def _is_module_everywhere(self, scripts: list[bytes]) -> bool:
         in_node = targets(self.subpaths, self._subpath, _NODE_CONDITIONS.__contains__)
         node_script = disk.contents(self._path(in_node[0])) if in_node else scripts[0]
         are_marked = all(_is_module(script) or b"__esModule" in script for script in scripts)
-        return is_called or (_is_module(node_script) and are_marked)
+        return _is_module(node_script) and are_marked
 
     def exports(self, name: str) -> bool | None:
         """Whether the entry point, or a file that it passes on whole, may export a name.
@@ -154,6 +158,14 @@ def is_read(before: bytes, after: bytes) -> bool:
     return True
 
 
+def _builds_behind(file: str) -> list[bytes]:
+    """An entry point's code, or that of the builds between which it only chooses."""
+    script = disk.contents(file)
+    if b"module.exports = require(" in script and b"exports.default" not in script:
+        return list(map(disk.contents, _passed_on(file, script)))
+    return [script]
+
+
 def _passed_on(file: str, script: bytes) -> "Iterator[str]":
     """The files behind `export *` and its likes. Another package is given as ""."""
     for mark in _PASSING_ON:
@@ -187,5 +199,6 @@ def _has_default(script: bytes) -> bool:
         is_named = before.endswith((b'exports, "', b'exports["', b"exports['", b"exports, '"))
         if before.endswith(_EXPORTING_WORDS) or is_listed or is_named:
             return True
-    script = script.replace(b"module.exports = __toCommonJS", b"")
+    if any(mark in script for mark in _CONVERTED_BY_ESBUILD):
+        return False
     return b"module.exports =" in script or b"module.exports=" in script

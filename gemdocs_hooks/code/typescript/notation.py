@@ -15,6 +15,7 @@ types to tell of comes with a hidden one, whose signature holds its *facts* as J
     assigned      the symbol that a module is, by `export =`
     open          true if it may have members that are not listed
     extensible    true if it is there for other packages to add to
+    declared      the name of its declaration, if it is exported by another
     private       the names of its private and protected members
 
 A type is a list of a tag and its parts, or None if nothing is known of it. An overload has
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     Facts = dict[str, Any]
 
 AUGMENTATIONS = "#augmentations"
-"""A hidden symbol. Its members are the names that the package adds to others' declarations."""
+"""A hidden symbol. It lists what the package adds to others: `Export`, `Interface.member`."""
 ANY_MEMBER = ".*"
 """Ends the name of an interface to which an augmentation adds members that it does not list."""
 _FACTS = "#facts"

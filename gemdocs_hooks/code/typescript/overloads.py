@@ -74,7 +74,7 @@ def _is_literal(node: "Node") -> bool:
 
 
 def _fits(literal: "Node", shape: Shape) -> bool:
-    if shape.is_open or _takes_anything(shape):
+    if shape.is_open or shape.may_be_empty or _takes_anything(shape):
         return True
     if literal.type == "object":
         return _object_fits(literal, shape)

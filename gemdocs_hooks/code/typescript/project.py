@@ -45,10 +45,12 @@ class Project:
         is_other = "@jsx" in self._source.code or not sources <= {"react"}
         return is_other or self._table_for("react") is None
 
-    def dependency_adds(self, name: str, owners: set[str]) -> bool:
+    def dependency_adds(self, name: str, owners: set[str], is_export: bool) -> bool:
         if self._augmented is None:
             self._augmented = set(self._augmented_names())
-        wanted = {name, *(owner + ANY_MEMBER for owner in owners)}
+        wanted = {name} if is_export else set()
+        for owner in owners:
+            wanted |= {f"{owner}.{name}", owner + ANY_MEMBER}
         return not wanted.isdisjoint(self._augmented)
 
     def adds(
@@ -90,7 +92,7 @@ def _declares(data: bytes, name: str, owners: set[str]) -> bool:
         declared = data.partition(keyword)[2]
         if any(disk.occurrences(declared, name)):
             return True
-        if declared and any(_opens(declared, owner) for owner in filter(None, owners)):
+        if declared and any(_opens(declared, owner) for owner in owners):
             return True
     return False
 

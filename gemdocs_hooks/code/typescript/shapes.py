@@ -75,6 +75,8 @@ class Shape:
         self.is_vague = False
         """A part is unknown, so even the members that it has may be more than they seem."""
         self.is_extensible = False
+        self.may_be_empty = False
+        """It may be `{}`, which takes any object, but adds nothing to an intersection."""
         self.known_members: dict[str, Shape] = {}
         """Those that have been worked out. A file uses the same few again and again."""
         self.joined_with: dict[tuple[Shape, ...], Shape] = {}
@@ -90,9 +92,16 @@ class Shape:
         return found
 
     @property
+    def lists_all(self) -> bool:
+        """Whether an object of this shape has some members, and no others than those of `faces`."""
+        return not (self.is_open or self.may_be_empty) and any(face.members for face in self.faces)
+
+    @property
     def is_closed(self) -> bool:
         """Whether a value has only the members of `faces`, and those of every object."""
-        return bool(self.faces) and not (self.is_open or self.kinds or self.texts)
+        return bool(self.faces) and not (
+            self.is_open or self.may_be_empty or self.kinds or self.texts
+        )
 
 
 def joined(shapes: "Iterable[Shape]") -> Shape:
@@ -112,6 +121,7 @@ def joined(shapes: "Iterable[Shape]") -> Shape:
         whole.is_open |= shape.is_open
         whole.is_vague |= shape.is_vague
         whole.is_extensible |= shape.is_extensible
+        whole.may_be_empty |= shape.may_be_empty
     others = (whole.calls, whole.constructors, whole.makers, whole.elements, whole.promised)
     for listed in (whole.faces, *others, whole.entries, whole.keys_of):
         if len(listed) > MOST_PARTS:

@@ -20,12 +20,14 @@ MEMBER = "member"
 OPTION = "option"
 PROP = "prop"
 OVERLOAD = "overload"
+PROMISE = "promise"
 
 _OF_EVERY_OBJECT = {
     *("constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"),
     *("toLocaleString", "toString", "valueOf", "__proto__", "__esModule", "default"),
 }
 _OF_EVERY_FUNCTION = {"apply", "arguments", "bind", "call", "caller", "length", "name", "prototype"}
+_OF_EVERY_PROMISE = {"then", "catch", "finally"}
 _OF_EVERY_ELEMENT = {"key", "ref", "children"}
 
 
@@ -94,13 +96,27 @@ def _in_default(module: Module, name: "Node") -> "Iterator[Suspect]":
 def _in_members(values: Values) -> "Iterator[Suspect]":
     source = values.source
     for node in source.all("member_expression", "nested_identifier"):
-        yield from _judged(MEMBER, field(node, "property"), values.shape(field(node, "object")))
+        owner = values.shape(field(node, "object"))
+        yield from _judged(MEMBER, field(node, "property"), owner)
+        if owner.promised and source.is_compiled:
+            yield from _in_promise(node, owner)
     for node in source.all("nested_type_identifier"):
         yield from _judged(MEMBER, field(node, "name"), values.shape(field(node, "module")))
     for pattern in source.all("object_pattern"):
         owner = values.pattern_shape(pattern)
         for entry in parts(pattern):
             yield from _judged(MEMBER, key_of(entry), owner)
+
+
+def _in_promise(member: "Node", owner: Shape) -> "Iterator[Suspect]":
+    """A function that has become asynchronous, used as it was before."""
+    name = text(field(member, "property"))
+    library = owner.promised[0].library
+    if owner.faces or owner.is_open or owner.kinds != {"promise"} or owner.texts:
+        return
+    is_of_promise = name in _OF_EVERY_PROMISE or name in _OF_EVERY_OBJECT
+    if isinstance(library, Dependency) and not is_of_promise:
+        yield Suspect(PROMISE, field(member, "property") or member, name, library)
 
 
 def _in_options(values: Values) -> "Iterator[Suspect]":
@@ -165,7 +181,7 @@ def _deprecated(faces: list[Face], name: str) -> Symbol | None:
 
 
 def _is_missing(role: str, name: str, owner: Shape) -> bool:
-    if owner.is_open or name in _OF_EVERY_OBJECT or not any(face.members for face in owner.faces):
+    if not owner.lists_all or name in _OF_EVERY_OBJECT:
         return False
     if name in _OF_EVERY_FUNCTION and (owner.calls or owner.constructors):
         return False

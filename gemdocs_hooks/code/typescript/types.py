@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 MOST_STEPS = 400
 MOST_DEPTH = 40
 MOST_GENERATIONS = 30
+_EMPTY = Shape()
+_EMPTY.may_be_empty = True
 
 
 class Library:
@@ -111,7 +113,7 @@ def member_shape(owner: Shape, name: str) -> Shape:
 def _member_shape(owner: Shape, name: str) -> Shape:
     shapes = [_member_in(face, name, owner) for face in owner.faces_with(name)]
     shapes = shapes or [entry.shape() for entry in owner.entries]
-    if owner.is_vague or not shapes:
+    if owner.is_vague or owner.may_be_empty or not shapes:
         shapes.append(UNKNOWN)
     return either(shapes)
 
@@ -187,6 +189,7 @@ def _declared(context: Type, name: str) -> Shape:
     if any(len(face.hidden) > MOST_GENERATIONS for face in shape.faces):
         shape = joined([UNKNOWN])
     shape.faces = [Face(symbol, members, context), *(face.without(members) for face in shape.faces)]
+    shape.may_be_empty = False
     shape.is_vague = False  # what is unknown of a base cannot change a member that is declared
     _add_own_facts(shape, facts, context)
     return shape
@@ -284,10 +287,18 @@ def _union(at: Type, *parts: "Notation") -> Shape:
 
 def union_of(shapes: list[Shape]) -> Shape:
     whole = either(shapes)
-    for shape in shapes:
-        # `{}` takes any object, and an open part may give the others' names other types.
-        if (shape.is_open and len(whole.faces) > len(shape.faces)) or _is_empty_object(shape):
-            return loosened(whole)
+    # An open part may give the others' names other types.
+    if any(shape.is_open and len(whole.faces) > len(shape.faces) for shape in shapes):
+        return loosened(whole)
+    return either([whole, _EMPTY]) if any(map(_is_empty_object, shapes)) else whole
+
+
+def _intersection(at: Type, *parts: "Notation") -> Shape:
+    shapes = list(map(at.part_shape, parts))
+    whole = either(shapes)
+    if whole.may_be_empty and any(shape.lists_all for shape in shapes):
+        whole = joined([whole])
+        whole.may_be_empty = False
     return whole
 
 
@@ -331,7 +342,7 @@ def _mapped(at: Type, keys: "Notation", entry: "Notation") -> Shape:
         return _record(at, entry)
     source = joined(names.keys_of)
     shape = Shape(*source.kinds)
-    shape.is_open = source.is_open
+    shape.is_open = source.is_open or source.may_be_empty
     shape.is_extensible = source.is_extensible
     shape.entries = [at.part(entry)]
     shape.faces = [face.without(()) for face in source.faces]
@@ -365,7 +376,7 @@ def _unbound(at: Type, names: list[str], part: "Notation") -> Shape:
 
 
 _RULES: "dict[str, Callable[..., Shape]]" = {
-    "and": lambda at, *parts: either(list(map(at.part_shape, parts))),
+    "and": _intersection,
     "array": _array,
     "awaited": lambda at, part: awaited_shape(at.part_shape(part)),
     "class": _class,

@@ -3,7 +3,7 @@
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.code.typescript.guards import Guards
 from gemdocs_hooks.code.typescript.installed import Installed, is_export, is_member, is_read
-from gemdocs_hooks.code.typescript.nodes import ancestors, field, has_word, text
+from gemdocs_hooks.code.typescript.nodes import ancestors, first_part, has_word, text
 from gemdocs_hooks.code.typescript.notation import declared_name
 from gemdocs_hooks.code.typescript.project import Project, is_read_back, is_supplied
 from gemdocs_hooks.code.typescript.suspects import (
@@ -12,6 +12,7 @@ from gemdocs_hooks.code.typescript.suspects import (
     MEMBER,
     OPTION,
     PATH,
+    PROMISE,
     PROP,
     Suspect,
 )
@@ -21,6 +22,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+_OF_ALL_PROPS = ("Attributes", "IntrinsicAttributes", "IntrinsicClassAttributes")
 MOST_SEARCHES = 12
 """Each missing name costs a search through files. Further ones wait for the next write."""
 
@@ -48,12 +50,15 @@ class _Judge:
         path = suspect.name if suspect.role == PATH else suspect.dependency.import_path
         if self._guards.cover(suspect) or self._project.redirects(path):
             return False
-        if suspect.deprecated:
+        if suspect.deprecated or suspect.role == PROMISE:
             return True
         if suspect.role == PATH:
             return self._is_path_absent(suspect)
         if suspect.role == MEMBER and not self._is_relied_on(suspect):
             return False
+        return self._is_absent_once(suspect)
+
+    def _is_absent_once(self, suspect: Suspect) -> bool:
         key = (suspect.role, suspect.owner.faces[0].symbol.name, suspect.name)
         if key not in self._absent:
             self._absent[key] = len(self._absent) < MOST_SEARCHES and self._is_absent(suspect)
@@ -71,15 +76,15 @@ class _Judge:
 
     def _is_relied_on(self, suspect: Suspect) -> bool:
         """JavaScript may read what an object lacks, and gets `undefined`."""
-        return self._source.is_compiled or _is_of_module(suspect) or is_called(suspect)
+        return self._source.is_compiled or _is_of_module(suspect) or _is_used_further(suspect)
 
     def _is_absent(self, suspect: Suspect) -> bool:
         if suspect.role == DEFAULT:
             return self._is_default_absent(suspect)
         if self._may_be_undeclared(suspect):
             return False
-        owners = {declared_name(face.symbol.name) for face in suspect.owner.faces}
-        if self._project.dependency_adds(suspect.name, owners):
+        owners = _owner_names(suspect)
+        if self._project.dependency_adds(suspect.name, owners, _is_of_module(suspect)):
             return False
         answers = self._sightings(suspect, owners)
         if any(answers):
@@ -112,8 +117,8 @@ class _Judge:
         )
         if module is None or has_word(statement, "type"):
             return False
-        calls = self._source.all("call_expression")
-        is_used_so = any(text(field(call, "function")) == text(suspect.node) for call in calls)
+        calls = self._source.all("call_expression", "new_expression")
+        is_used_so = text(suspect.node) in map(text, map(first_part, calls))
         return Installed(self._source.path, module.path, suspect.dependency.table).lacks_default(
             is_called=is_used_so
         )
@@ -142,6 +147,15 @@ class _Judge:
         return installed.defines(suspect.name, _way_of_defining(suspect), others)
 
 
+def _owner_names(suspect: Suspect) -> set[str]:
+    """The interfaces that an augmentation could name in order to add the member."""
+    names = set(_OF_ALL_PROPS if suspect.role == PROP else ())
+    for face in suspect.owner.faces:
+        names.add(declared_name(face.symbol.name))
+        names.add(face.context.library.facts(face.symbol.name).get("declared", ""))
+    return names - {""}
+
+
 def _way_of_defining(suspect: Suspect) -> "Callable[[bytes, bytes], bool]":
     if suspect.role in (OPTION, PROP):
         return is_read
@@ -154,6 +168,12 @@ def is_called(suspect: Suspect) -> bool:
     member = suspect.node.parent
     after = member.next_named_sibling if member else None
     return after is not None and after.type in ("arguments", "type_arguments")
+
+
+def _is_used_further(suspect: Suspect) -> bool:
+    member = suspect.node.parent
+    after = member.next_sibling if member else None
+    return is_called(suspect) or (after is not None and after.type == ".")
 
 
 def _is_of_module(suspect: Suspect) -> bool:

@@ -4,24 +4,27 @@ from gemdocs_hooks.code import advice
 from gemdocs_hooks.code.likeness import Wanted
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.code.typescript.installed import Installed
-from gemdocs_hooks.code.typescript.moves import factory_with_method, helper_function, nested_place
-from gemdocs_hooks.code.typescript.nodes import ancestors, field, first_part, key_of, parts, text
+from gemdocs_hooks.code.typescript.moves import (
+    factory_with_method,
+    helper_function,
+    nested_place,
+    other_members,
+)
+from gemdocs_hooks.code.typescript.nodes import field, text
+from gemdocs_hooks.code.typescript.spelling import imported_names, readable, spelt_owner
 from gemdocs_hooks.code.typescript.suspects import (
     DEFAULT,
     EXPORT,
     OPTION,
     OVERLOAD,
     PATH,
+    PROMISE,
     PROP,
     Suspect,
 )
 from gemdocs_hooks.code.typescript.values import Values
 from gemdocs_hooks.code.typescript.verdicts import is_called
 from gemdocs_hooks.core.symbols import Symbol
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 MOST_WEIGHED = 60
 
@@ -32,7 +35,7 @@ def worded(suspects: list[Suspect], values: Values) -> list[Misuse]:
     first: dict[tuple[str, str, str], Misuse] = {}
     for suspect in suspects:
         line = _line(suspect)
-        key = (_spelt_owner(suspect, values), suspect.name, suspect.notice)
+        key = (spelt_owner(suspect, values), suspect.name, suspect.notice)
         if key not in first:
             first[key] = _misuse(suspect, values, key[0])
         misuse = Misuse(first[key].table, line, "", "")
@@ -51,25 +54,31 @@ def _misuse(suspect: Suspect, values: Values, owner: str) -> Misuse:
     line = _line(suspect)
     if suspect.deprecated:
         return _deprecation(suspect, suspect.deprecated, owner)
+    if suspect.role == PROMISE:
+        return _unawaited(suspect, owner)
     if suspect.role == PATH:
         paths = _paths(suspect, values)
-        return advice.missing_module(
-            table, line, suspect.name, paths, _imported_names(suspect.node)
-        )
+        names = [name for name in imported_names(suspect.node) if name != paths.name]
+        return advice.missing_module(table, line, suspect.name, paths, names)
     holder = _holder(suspect, owner)
-    if suspect.role not in (OPTION, PROP):
-        _keep_what_could_stand_in(holder, suspect, values)
+    if suspect.role in (OPTION, PROP):
+        return _missing_option(suspect, holder)
+    _keep_what_could_stand_in(holder, suspect, values)
     if suspect.role == DEFAULT:
         return _missing_default(suspect, holder)
-    if suspect.role in (OPTION, PROP):
-        misuse = _missing_option(suspect, holder)
-    else:
-        misuse = advice.missing_member(
-            table, line, holder, suspect.name, is_called=is_called(suspect)
-        )
+    return _missing_member(suspect, holder, values)
+
+
+def _missing_member(suspect: Suspect, holder: Symbol, values: Values) -> Misuse:
+    table = suspect.dependency.table
+    line = _line(suspect)
+    misuse = advice.missing_member(table, line, holder, suspect.name, is_called=is_called(suspect))
     _add_new_place(misuse, suspect, holder)
     if values.source.is_compiled:  # the package's code was not searched
         misuse.cause = misuse.cause.replace(" has no `", " declares no `", 1)
+    others = [] if misuse.is_fix_known else other_members(table, holder, misuse.cause)
+    if others:
+        misuse.cause += f" Its other names: `{'`, `'.join(others)}`."
     return misuse
 
 
@@ -121,6 +130,7 @@ def _missing_option(suspect: Suspect, options: Symbol) -> Misuse:
     misuse.cause = misuse.cause.replace(f"{options.name}()", options.name, 1)
     nearest = sorted(options.parameters, key=Wanted(suspect.name).likeness, reverse=True)
     misuse.instead = list(filter(None, map(symbols.get, nearest[: advice.MOST_INSTEAD])))
+    _add_new_place(misuse, suspect, options)
     return misuse
 
 
@@ -131,9 +141,18 @@ def _deprecation(suspect: Suspect, symbol: Symbol, owner: str) -> Misuse:
         return advice.deprecated(table, _line(suspect), symbol, spelt)
     overload = Symbol(symbol.name, symbol.kind)
     overload.deprecation = suspect.notice
-    misuse = advice.deprecated(table, _line(suspect), overload, f"{_readable(symbol.name)}()")
+    misuse = advice.deprecated(table, _line(suspect), overload, f"{readable(symbol.name)}()")
     misuse.cause = misuse.cause.replace(" deprecates `", " deprecates this form of `", 1)
     misuse.instead = list(dict.fromkeys([symbol, *misuse.instead]))
+    return misuse
+
+
+def _unawaited(suspect: Suspect, promise: str) -> Misuse:
+    table = suspect.dependency.table
+    cause = f"In {table.package} {table.version}, `{promise}` is a promise, which has no "
+    cause += f"`{suspect.name}`. Use `(await {promise}).{suspect.name}`."
+    misuse = Misuse(table, _line(suspect), f"{promise}.{suspect.name}", cause)
+    misuse.is_fix_known = True
     return misuse
 
 
@@ -177,58 +196,3 @@ def _paths(suspect: Suspect, values: Values) -> Symbol:
         if subpath.startswith("./") and subpath != "./package.json":
             paths.members[installed.name + subpath[1:]] = installed.name + subpath[1:]
     return paths
-
-
-def _imported_names(path: "Node") -> list[str]:
-    """What an import, or the declaration around a `require`, takes from the module."""
-    statement = path.parent
-    if statement and statement.type == "await_expression":
-        statement = statement.parent
-    nodes = parts(statement)[:1]
-    names = []
-    for node in nodes:
-        name = key_of(node) if node.named_child_count else node
-        if name:
-            names.append(text(name))
-        else:
-            nodes += parts(node)
-    return list(filter(str.isidentifier, names))
-
-
-def _spelt_owner(suspect: Suspect, values: Values) -> str:
-    if suspect.role in (PATH, OVERLOAD):
-        return suspect.deprecated.name if suspect.role == OVERLOAD and suspect.deprecated else ""
-    if suspect.role in (OPTION, PROP):
-        return _spelt_options(suspect)
-    owner = suspect.owner.faces[0].symbol.name
-    module = values.imports.module_of(suspect.node) or values.imports.module_named(owner)
-    return module.path if module else _readable(owner)
-
-
-def _readable(name: str) -> str:
-    """`express.Response` for `express~Response`, and `a.f(options)` for `a.f(options)~2`."""
-    front, _, last = name.rstrip("0123456789").rstrip("~").partition("~")
-    if "~" not in name:
-        return name
-    return f"{front}.{last}" if last else front
-
-
-def _spelt_options(suspect: Suspect) -> str:
-    """`useQuery(options)`, `QueryClient(options).defaultOptions.queries`, `Route(props)`."""
-    keys = ""
-    for around in list(ancestors(suspect.node))[1:]:
-        if around.type.endswith("_element"):
-            return f"{text(field(around, 'name'))}(props){keys}"
-        if around.type in ("call_expression", "new_expression"):
-            callee = field(around, "function") or field(around, "constructor")
-            return f"{_callee_name(callee)}(options){keys}"
-        if around.type in ("pair", "jsx_attribute"):
-            keys = f".{text(key_of(around) or first_part(around))}{keys}"
-        elif around.type.endswith(("statement", "declarator", "function", "satisfies_expression")):
-            break
-    return _readable(suspect.owner.faces[0].symbol.name)
-
-
-def _callee_name(callee: "Node | None") -> str:
-    name = text(field(callee, "property") or callee)
-    return name if name.replace("$", "_").isidentifier() else "call"

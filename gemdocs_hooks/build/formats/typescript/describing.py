@@ -82,6 +82,9 @@ class Describer:
         symbol.members = static | instance
         if place.entity.is_a(_TYPE_SIDES):
             facts["static"] = static
+            declared = place.entity.name.partition("$")[0]
+            if declared and declared != declared_name(place.name):
+                facts["declared"] = declared
         if members.private:
             facts["private"] = members.private
         if members.is_open or exports.is_open:
@@ -189,7 +192,7 @@ def _deprecation(declarations: list[Declaration]) -> str:
 def _is_extensible(entity: Entity, symbol: Symbol, facts: Facts) -> bool:
     """A global or an empty interface is how a package invites others to add members."""
     if entity.is_global:
-        return True
+        return entity.name != "EventEmitter"  # Node's, which is global only for old code's sake
     is_empty = not symbol.members and facts.keys().isdisjoint(("bases", "calls", "constructors"))
     return is_empty and entity.is_a({"interface_declaration"})
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gemdocs_hooks.build.formats.typescript.scopes import Declaration
 
 MOST_SUMMARY = 240
-MOST_DEPRECATION = 500
+MOST_DEPRECATION = 300
 
 _MARGIN = re.compile(r"^[ \t]*\*(?!\*\S) ?", re.MULTILINE)
 _TAG_OR_CODE = re.compile(
@@ -23,6 +23,8 @@ _HTML_MARKS = {"<p": "\n\n", "<li": "\n- ", "<br": "\n", "<code": "`", "</code":
 _PARAMETER = re.compile(r"\[?([\w$.]+)(?:\s*=[^\]\n]*)?\]?[\s:-]*(.*)", re.DOTALL)
 _CAPTION = re.compile(r"\s*<caption>(.*?)</caption>", re.DOTALL)
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?=\s|$)")
+_SENTENCE_GAP = re.compile(r"(?<=[.!?]) (?=[A-Z])")
+_ADVICE = re.compile(r"deprecat|instead|favou?r|replace|\buse\b|\bsee\b|migrat", re.IGNORECASE)
 _PROSE_TAGS = {"", "description", "desc", "summary", "remarks", "classdesc", "usageNotes"}
 _PARAMETER_TAGS = {"param", "arg", "argument", "property", "prop"}
 _HIDING_TAGS = {"internal", "private", "ignore", "hidden"}
@@ -75,8 +77,16 @@ def deprecation(declaration: Declaration) -> str:
     for tag, body in _sections(_comment(declaration)):
         if tag == "deprecated":
             said = " ".join(_prose(body).split()).lstrip("-:– ")
-            return said[:MOST_DEPRECATION] or "Deprecated."
+            return _shortened(said) or "Deprecated."
     return ""
+
+
+def _shortened(notice: str) -> str:
+    """A long notice often begins with the thing's whole description, and ends with the advice."""
+    if len(notice) > MOST_DEPRECATION:
+        advising = filter(_ADVICE.search, _SENTENCE_GAP.split(notice))
+        notice = " ".join(advising) or notice
+    return notice[: 2 * MOST_DEPRECATION]
 
 
 def _comment(declaration: Declaration) -> str:

@@ -9,7 +9,7 @@ from gemdocs_hooks.build.formats.typescript.members import Members, read_members
 from gemdocs_hooks.build.formats.typescript.program import Program, merge
 from gemdocs_hooks.build.formats.typescript.scopes import NAMESPACES, TYPES, Entity, Link, Scope
 from gemdocs_hooks.build.formats.typescript.syntax import field_text
-from gemdocs_hooks.code.typescript.exports import split_import_path
+from gemdocs_hooks.code.typescript.exports import NODE_TYPES, split_import_path
 from gemdocs_hooks.code.typescript.nodes import first_part
 
 MOST_LINKS = 60
@@ -130,7 +130,9 @@ class Linker:
                 is_open |= body.is_open
                 _add_exports(names, body, with_default=source is entity)
                 for other in self._taken_from(body):
-                    is_open |= other is None or self._is_value(other, body)
+                    is_open |= (
+                        other is None or self._is_value(other, body) or _is_nodes(other, body)
+                    )
                     if other and other not in seen:
                         seen.add(other)
                         sources.append(other)
@@ -208,6 +210,12 @@ class Linker:
             renamed = Entity(name, [link.declaration], same=entity.same or entity)
             self._deprecated_names[link] = renamed
         return self._deprecated_names[link]
+
+
+def _is_nodes(module: Entity, importer: Scope) -> bool:
+    """Whether a package passes on a module of Node's, whose exports vary with Node's version."""
+    packages = {body.file.package.package.name for body in module.bodies}
+    return NODE_TYPES in packages and importer.file.package.package.name != NODE_TYPES
 
 
 def _add_exports(names: dict[str, Entity | Link], body: Scope, with_default: bool) -> None:

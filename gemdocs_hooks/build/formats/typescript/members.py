@@ -93,6 +93,9 @@ def _add(members: Members, declaration: Declaration, body_kind: str) -> None:
 
 
 def _add_named(members: Members, declaration: Declaration, name: Node, body_kind: str) -> None:
+    inner = first_part(name) if name.type == "computed_property_name" else None
+    if inner and inner.type == "string":
+        name = inner
     key = text(name)
     if name.type in ("computed_property_name", "private_property_identifier", "spread_element"):
         members.is_open |= _may_be_any_name(key)
@@ -116,4 +119,4 @@ def _add_named(members: Members, declaration: Declaration, name: Node, body_kind
 
 def _may_be_any_name(key: str) -> bool:
     """`[Colour.Red]` can be a string. Other names in brackets are nearly always symbols."""
-    return key.partition(".")[2][:1].isupper() or key.startswith(('["', "['", "..."))
+    return key.partition(".")[2][:1].isupper() or key.startswith("...")

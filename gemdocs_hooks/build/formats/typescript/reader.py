@@ -12,6 +12,7 @@ from gemdocs_hooks.build.formats.typescript.members import read_members
 from gemdocs_hooks.build.formats.typescript.naming import Naming
 from gemdocs_hooks.build.formats.typescript.program import Program
 from gemdocs_hooks.build.formats.typescript.scopes import Entity, Scope
+from gemdocs_hooks.build.formats.typescript.type_notes import NOTHING
 from gemdocs_hooks.code.typescript.nodes import has_word
 from gemdocs_hooks.code.typescript.notation import ANY_MEMBER, AUGMENTATIONS, facts_symbol
 from gemdocs_hooks.core.symbols import Symbol
@@ -85,7 +86,8 @@ def _add_augmentations(describer: Describer, blocks: list[Scope]) -> None:
 def _added_names(entity: Entity) -> Iterator[str]:
     members = read_members(entity)
     yield entity.name
-    yield from members.instance
+    for name in members.instance:
+        yield f"{entity.name}.{name}"
     nodes = [declaration.node for declaration in entity.declarations]
     if members.is_open or any(has_word(node, "extends_type_clause") for node in nodes):
         yield entity.name + ANY_MEMBER
@@ -95,4 +97,5 @@ def _tells_more(facts: Facts) -> bool:
     """Most properties are strings, numbers and the like, of which a check needs to know nothing."""
     if facts.keys() != {"value"}:
         return bool(facts)
-    return bool(facts["value"]) and facts["value"][0] not in ("kind", "texts")
+    value = facts["value"]
+    return bool(value) and (value == NOTHING or value[0] not in ("kind", "texts"))
