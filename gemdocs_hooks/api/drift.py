@@ -8,29 +8,10 @@ from gemdocs_hooks.api import syncing
 from gemdocs_hooks.api.locking import state_folder, writing
 from gemdocs_hooks.api.messages import warn
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.reports import SyncReport
+from gemdocs_hooks.core.reports import DriftReport, SyncReport
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.build.plan import Planned
-    from gemdocs_hooks.build.store.drift import Drift
     from gemdocs_hooks.build.workspace import Workspace
-
-
-@dataclass(frozen=True)
-class DriftReport:
-    """Page ids, except that `orphans` are files. `errors` names sources that could not be asked."""
-
-    gone: list[str]
-    changed: list[str]
-    new: list[str]
-    missing: list[str]
-    altered: list[str]
-    orphans: list[str]
-    errors: list[str]
-
-    @property
-    def has_drift(self) -> bool:
-        return any((self.gone, self.changed, self.new, self.missing, self.altered, self.orphans))
 
 
 class DriftError(GemdocsError):
@@ -60,17 +41,17 @@ def cleanup_drift(clean_404s: bool = True, dry_run: bool = True) -> DriftReport:
     """Mend drift, or with `dry_run` only report it. Without `clean_404s`, gone pages stay."""
     if dry_run:
         return detect_drift(check_404s=clean_404s)
-    from gemdocs_hooks.build.fetching import Fetcher, delete_shelves
+    from gemdocs_hooks.build.fetching import Refresher, delete_shelves
 
     with state_folder():
         workspace = syncing.open_workspace(os.getcwd())
         found = _detect(workspace, clean_404s, True)
-        fetcher = Fetcher(workspace)
+        refresher = Refresher(workspace)
         for planned in workspace.plans:
             if planned.is_local or not workspace.settings.offline:
-                fetcher.mend(planned, clean_404s)
+                refresher.mend(planned, clean_404s)
     with writing():
-        workspace, done = syncing.publish(workspace, fetcher.changes)
+        workspace, done = syncing.publish(workspace, refresher.changes)
         delete_shelves(workspace.orphan_shelves())
     _raising(found)
     syncing.raising_errors(workspace, done)
@@ -91,30 +72,22 @@ def _detect(workspace: "Workspace", check_404s: bool, check_hashes: bool) -> Dri
     from gemdocs_hooks.build.store.shelf import Shelf
 
     orphans = [str(shelf) for shelf in workspace.orphan_shelves()]
-    report = DriftReport([], [], [], [], [], orphans, list(workspace.errors))
+    report = DriftReport(orphans=orphans, errors=list(workspace.errors))
     for request in workspace.requests.values():
         warn(request)
     for planned in workspace.plans:
         may_ask = planned.is_local or not workspace.settings.offline
         if not may_ask:
             warn(f"{planned.name} was not compared with its source: gemdocs is set to be offline.")
-        drift = find_drift(
+        find_drift(
+            report,
             Shelf(planned.shelf),
             planned,
             check_404s=check_404s and may_ask,
             check_hashes=check_hashes and may_ask,
             public_only=workspace.approvals.is_public_only(planned),
         )
-        _add_to(report, planned, drift)
     return report
-
-
-def _add_to(report: DriftReport, planned: "Planned", drift: "Drift") -> None:
-    for kind in ("gone", "changed", "new", "missing", "altered"):
-        getattr(report, kind).extend(f"{planned.name}/{path}" for path in getattr(drift, kind))
-    report.orphans.extend(str(planned.shelf / name) for name in drift.orphans)
-    if drift.error:
-        report.errors.append(f"{planned.name}: {drift.error}")
 
 
 def _raising(report: DriftReport) -> DriftReport:

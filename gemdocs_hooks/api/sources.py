@@ -15,7 +15,7 @@ from gemdocs_hooks.core.reports import Progress, SourceChanges, SyncReport
 
 if TYPE_CHECKING:
     from gemdocs_hooks.build.ecosystems.guides import Dependency
-    from gemdocs_hooks.build.fetching import Fetcher
+    from gemdocs_hooks.build.fetching import Refresher
     from gemdocs_hooks.build.plan import Planned
     from gemdocs_hooks.core.records import SourceRecord
 
@@ -95,28 +95,28 @@ def add_source(
         typed = source if phrasings else source.model_copy(update={"phrasings": None})
         planned = plan_source(name, typed, root)
         is_usable = not project or (is_trusted(cwd) and is_trusted(root))
-        fetcher = _first_fetch(planned, cwd, progress) if is_usable else None
+        refresher = _first_fetch(planned, cwd, progress) if is_usable else None
     with writing():
         new_source.record(name, source, root)
         _approve_typed(planned)
-        if not fetcher:
+        if not refresher:
             note = f"Nothing is fetched or used until Gemini CLI trusts {root} (see /permissions)."
             return SourceChanges(name, notes=[note])
-        return _index_added(planned, fetcher)
+        return _index_added(planned, refresher)
 
 
-def _first_fetch(planned: "Planned", cwd: str, progress: Progress | None) -> "Fetcher":
-    from gemdocs_hooks.build.fetching import Fetcher, delete_shelves
+def _first_fetch(planned: "Planned", cwd: str, progress: Progress | None) -> "Refresher":
+    from gemdocs_hooks.build.fetching import Refresher, delete_shelves
     from gemdocs_hooks.build.store.shelf import Shelf
 
     is_new = not planned.shelf.exists()
-    fetcher = Fetcher(syncing.open_workspace(cwd), progress=progress, is_approved=True)
-    fetcher.fetch(planned)
+    refresher = Refresher(syncing.open_workspace(cwd), progress=progress, is_approved=True)
+    refresher.fetch(planned)
     if not Shelf(planned.shelf).pages:
         delete_shelves([planned.shelf] if is_new else [])
-        error = fetcher.changes[planned.shelf_name].error
+        error = refresher.changes[planned.shelf_name].error
         raise GemdocsError(error, f"{planned.name} was not added.")
-    return fetcher
+    return refresher
 
 
 def _approve_typed(planned: "Planned") -> None:
@@ -129,8 +129,8 @@ def _approve_typed(planned: "Planned") -> None:
         Approvals().approve(planned, places)
 
 
-def _index_added(planned: "Planned", fetcher: "Fetcher") -> SourceChanges:
-    workspace, done = syncing.publish(fetcher.workspace, fetcher.changes, with_stack=False)
+def _index_added(planned: "Planned", refresher: "Refresher") -> SourceChanges:
+    workspace, done = syncing.publish(refresher.workspace, refresher.changes, with_stack=False)
     for error in workspace.errors:
         warn(error)
     changes = SourceChanges(planned.name, notes=list(workspace.requests.values()))

@@ -9,11 +9,10 @@ from gemdocs_hooks.api.locking import BusyError, state_folder, writing
 from gemdocs_hooks.api.messages import as_list, unknown, warn
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.reports import Progress, SyncReport
+from gemdocs_hooks.core.reports import Progress, SourceChanges, SyncReport
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.build.fetching import Fetcher
-    from gemdocs_hooks.build.store.refresh import Changes
+    from gemdocs_hooks.build.fetching import Refresher
     from gemdocs_hooks.build.workspace import Workspace
 
 
@@ -29,17 +28,17 @@ def sync(
     force: bool = False, *, names: Sequence[str] = (), progress: Progress | None = None
 ) -> SyncReport:
     """Refresh and index the stale pages, or with `force` all, of these sources or of all."""
-    from gemdocs_hooks.build.fetching import Fetcher
+    from gemdocs_hooks.build.fetching import Refresher
 
     names = [name.lower() for name in as_list(names)]
     with state_folder():
         workspace = open_workspace(os.getcwd(), ask_again=True)
         _refuse_unknown(names, workspace)
         chosen = names or [planned.name for planned in workspace.plans]
-        fetcher = Fetcher(workspace, force=force, progress=progress)
-        _fetch_remote(fetcher, chosen)
+        refresher = Refresher(workspace, force=force, progress=progress)
+        _fetch_remote(refresher, chosen)
         forced = chosen if force else []
-        workspace, done = publish(workspace, fetcher.changes, forced=forced, progress=progress)
+        workspace, done = publish(workspace, refresher.changes, forced=forced, progress=progress)
     sources = [source for source in done.sources if not names or source.name in names]
     return raising_errors(workspace, replace(done, sources=sources))
 
@@ -71,7 +70,7 @@ def apply_settings(wait: bool = True) -> None:
 
 def refresh_in_background(cwd: str, cli: str) -> None:
     """What a hook asks for. The quickest work is published first, and no server delays it."""
-    from gemdocs_hooks.build.fetching import Fetcher
+    from gemdocs_hooks.build.fetching import Refresher
 
     try:
         with writing(wait=False):
@@ -81,11 +80,11 @@ def refresh_in_background(cwd: str, cli: str) -> None:
             workspace, done = publish(workspace, {})
     except BusyError:
         return
-    fetcher = Fetcher(workspace, background=True)
+    refresher = Refresher(workspace, background=True)
     with state_folder():
-        _fetch_remote(fetcher, [planned.name for planned in workspace.plans])
-    if fetcher.changes:
-        workspace, done = publish(workspace, fetcher.changes)
+        _fetch_remote(refresher, [planned.name for planned in workspace.plans])
+    if refresher.changes:
+        workspace, done = publish(workspace, refresher.changes)
     raising_errors(workspace, done)
 
 
@@ -100,7 +99,7 @@ def open_workspace(cwd: str, cli: str = "", *, ask_again: bool = False) -> "Work
 
 def publish(
     workspace: "Workspace",
-    fetched: "dict[str, Changes]",
+    fetched: dict[str, SourceChanges],
     *,
     rebuild: bool = False,
     forced: Sequence[str] = (),
@@ -143,7 +142,7 @@ def _refuse_unknown(names: list[str], workspace: "Workspace") -> None:
         raise unknown("source", strange[0], known, "sources")
 
 
-def _fetch_remote(fetcher: "Fetcher", names: list[str]) -> None:
-    for planned in fetcher.workspace.plans:
+def _fetch_remote(refresher: "Refresher", names: list[str]) -> None:
+    for planned in refresher.workspace.plans:
         if planned.name in names and not planned.is_local:
-            fetcher.fetch(planned)
+            refresher.fetch(planned)

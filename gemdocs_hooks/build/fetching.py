@@ -13,12 +13,12 @@ from filelock import FileLock, Timeout
 
 from gemdocs_hooks.build.plan import Planned
 from gemdocs_hooks.build.store.drift import mend
-from gemdocs_hooks.build.store.refresh import Changes, refresh
+from gemdocs_hooks.build.store.refresh import refresh
 from gemdocs_hooks.build.store.shelf import CATALOGUE, Shelf
 from gemdocs_hooks.build.workspace import Workspace
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.files import DRAFT_SUFFIX, make_folder, remove
-from gemdocs_hooks.core.reports import Progress
+from gemdocs_hooks.core.reports import Progress, SourceChanges
 
 
 @contextmanager
@@ -32,31 +32,32 @@ def shelf_lock(shelf: Path, wait: bool = True) -> Iterator[None]:
 
 
 @dataclass
-class Fetcher:
+class Refresher:
     workspace: Workspace
     force: bool = False
     background: bool = False
     progress: Progress | None = None
     is_approved: bool = False
     """The user has just typed the source's location."""
-    changes: dict[str, Changes] = field(default_factory=dict)
+    changes: dict[str, SourceChanges] = field(default_factory=dict)
     """By shelf."""
 
     def fetch(self, planned: Planned) -> None:
         """With the source's fallback, if it has no pages of its own."""
         with suppress(Timeout), shelf_lock(planned.shelf, wait=not self.background):
             shelf = Shelf(planned.shelf)
-            first = self.changes[planned.shelf_name] = self.refresh(shelf, planned, self.force)
+            first = self.refresh(shelf, planned, self.force)
+            self.changes[planned.shelf_name] = first
             if planned.fallback and not shelf.pages:
                 self._fall_back(planned.fallback, first.error)
 
     def _fall_back(self, fallback: Planned, reason: str) -> None:
         self.fetch(fallback)
-        second = self.changes.get(fallback.shelf_name, Changes())
-        notes = (*second.notes, reason) if reason else second.notes
+        second = self.changes.get(fallback.shelf_name, SourceChanges(fallback.name))
+        notes = [*second.notes, reason] if reason else second.notes
         self.changes[fallback.shelf_name] = replace(second, notes=notes)
 
-    def refresh(self, shelf: Shelf, planned: Planned, force: bool) -> Changes:
+    def refresh(self, shelf: Shelf, planned: Planned, force: bool) -> SourceChanges:
         settings = self.workspace.settings
         own_ttl = planned.source.ttl_hours
         progress = None if planned.is_local else self.progress

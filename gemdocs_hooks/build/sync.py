@@ -8,7 +8,7 @@ from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
-from gemdocs_hooks.build.fetching import Fetcher, delete_shelves, shelf_lock, sweep_after_kills
+from gemdocs_hooks.build.fetching import Refresher, delete_shelves, shelf_lock, sweep_after_kills
 from gemdocs_hooks.build.host import installs
 from gemdocs_hooks.build.indexing.generation import Generation
 from gemdocs_hooks.build.indexing.indexer import AlteredPagesError
@@ -18,7 +18,6 @@ from gemdocs_hooks.build.indexing.profiles import profile_of
 from gemdocs_hooks.build.indexing.scope_tables import write_directory, write_roster
 from gemdocs_hooks.build.plan import Planned
 from gemdocs_hooks.build.source_records import added_record
-from gemdocs_hooks.build.store.refresh import Changes
 from gemdocs_hooks.build.store.shelf import Page, Shelf
 from gemdocs_hooks.build.workspace import Workspace
 from gemdocs_hooks.core import keys, paths, scopes
@@ -34,7 +33,7 @@ class Sync:
     def __init__(
         self,
         workspace: Workspace,
-        fetched: dict[str, Changes],
+        fetched: dict[str, SourceChanges],
         *,
         rebuild: bool = False,
         forced: Collection[str] = (),
@@ -133,20 +132,22 @@ class Sync:
             segments = []
         record = added_record(planned, shelf, segments, self._installs(segments), files_stamp)
         record["error"] = changes.error or record["error"]
-        self._report.sources.append(_source_changes(record, changes))
+        self._report.sources.append(
+            replace(changes, version=record["version"], pages=record["pages"])
+        )
         return record
 
-    def _stored(self, planned: Planned, before: SourceRecord | None) -> tuple[Shelf, Changes]:
+    def _stored(self, planned: Planned, before: SourceRecord | None) -> tuple[Shelf, SourceChanges]:
         """A local source is compared with its files now."""
         fetched = self._fetched.get(planned.shelf_name)
         if not planned.is_local:
-            return Shelf(planned.shelf), fetched or Changes()
+            return Shelf(planned.shelf), fetched or SourceChanges(planned.name)
         # A package manager may give an upgraded file the size and time of the old one.
         is_upgraded = planned.installed_version not in ("", before["version"] if before else "")
         with shelf_lock(planned.shelf):
             shelf = Shelf(planned.shelf)
             force = not fetched and (is_upgraded or planned.name in self._forced)
-            changes = Fetcher(self._workspace).refresh(shelf, planned, force)
+            changes = Refresher(self._workspace).refresh(shelf, planned, force)
         return shelf, fetched or changes
 
     def _segments(self, planned: Planned, shelf: Shelf, before: list[str]) -> tuple[list[str], str]:
@@ -164,7 +165,7 @@ class Sync:
         except AlteredPagesError:
             if planned.is_local:  # its files are at hand
                 with shelf_lock(planned.shelf):
-                    Fetcher(self._workspace).refresh(shelf, planned, force=True)
+                    Refresher(self._workspace).refresh(shelf, planned, force=True)
         intact = [page for page in shelf.pages.values() if shelf.is_intact(page)]
         return index(intact), _loss(sorted(shelf.pages.keys() - {page.path for page in intact}))
 
@@ -180,19 +181,3 @@ def _loss(lost: list[str]) -> str:
     more = f" and {len(lost) - 1} more" if len(lost) > 1 else ""
     remedy = f"Run {paths.command('drift --clean')}."
     return f"The stored copy of {lost[0]}{more} is missing or altered. {remedy}"
-
-
-def _source_changes(record: SourceRecord, changes: Changes) -> SourceChanges:
-    def ids(paths: tuple[str, ...]) -> list[str]:
-        return [f"{record['name']}/{path}" for path in paths]
-
-    return SourceChanges(
-        name=record["name"],
-        version=record["version"],
-        pages=record["pages"],
-        added=ids(changes.added),
-        changed=ids(changes.changed),
-        removed=ids(changes.removed),
-        notes=[*(f"Skipped {skipped}" for skipped in changes.skipped), *changes.notes],
-        error=changes.error,
-    )

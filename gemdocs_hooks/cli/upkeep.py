@@ -6,12 +6,11 @@ import click
 
 from gemdocs_hooks import api
 from gemdocs_hooks.api.auditing import Audit
-from gemdocs_hooks.api.drift import DriftReport
 from gemdocs_hooks.api.syncing import refresh_in_background
 from gemdocs_hooks.cli.output import counted, json_option, progress_bar, say, show
 from gemdocs_hooks.cli.sources import change_lines
 from gemdocs_hooks.core.paths import command
-from gemdocs_hooks.core.reports import SyncReport
+from gemdocs_hooks.core.reports import DriftReport, SyncReport
 
 
 @click.command()

@@ -27,3 +27,20 @@ class SyncReport:
 
     sources: list[SourceChanges]
     notes: list[str]
+
+
+@dataclass(frozen=True)
+class DriftReport:
+    """Page ids, except that `orphans` are files. `errors` names sources that could not be asked."""
+
+    gone: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)
+    new: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    altered: list[str] = field(default_factory=list)
+    orphans: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+    @property
+    def has_drift(self) -> bool:
+        return any((self.gone, self.changed, self.new, self.missing, self.altered, self.orphans))

@@ -6,8 +6,11 @@ import pytest
 from gemdocs_hooks.build.config.settings import Source
 from gemdocs_hooks.build.origins.site import fetch
 from gemdocs_hooks.build.plan import plan_source
+from gemdocs_hooks.build.store.drift import find_drift, mend
 from gemdocs_hooks.build.store.refresh import refresh
 from gemdocs_hooks.build.store.shelf import Shelf
+from gemdocs_hooks.core.reports import DriftReport
+from tests.origins.changes import by_path
 from tests.support.user import write_files
 
 
@@ -37,7 +40,15 @@ class Library:
         return self.sync(public_only=public_only)
 
     def sync(self, ttl_hours=0, **options):
-        return refresh(self.shelf, self.planned, ttl_hours=ttl_hours, **options)
+        return by_path(refresh(self.shelf, self.planned, ttl_hours=ttl_hours, **options))
+
+    def mend(self, **options):
+        return by_path(mend(self.shelf, self.planned, **options))
+
+    def drift(self, **options):
+        report = DriftReport()
+        find_drift(report, self.shelf, self.planned, **options)
+        return report
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from gemdocs_hooks.build.origins.site import crawl
-from gemdocs_hooks.build.store.refresh import Changes
+from tests.origins.changes import Changes
 from tests.support.site import Answer, Site, html, redirect, sitemap
 
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from gemdocs_hooks.build.origins import base, disk
-from gemdocs_hooks.build.store.refresh import Changes
+from tests.origins.changes import Changes
 
 
 def test_markdown_mdx_and_html_are_read_and_copies_are_not(library, tmp_path, write):
@@ -95,4 +95,4 @@ def test_a_folder_loads_no_library_for_the_web(tmp_path, write):
         " {'httpx', 'bs4', 'markdownify', 'lxml'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, write(tmp_path, {"a.md": "a"})]
-    assert subprocess.check_output(command, text=True) == "('a',) set()\n"
+    assert subprocess.check_output(command, text=True) == "['kiln/a'] set()\n"

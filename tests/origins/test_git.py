@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from gemdocs_hooks.build.origins import network
-from gemdocs_hooks.build.store.refresh import Changes
+from tests.origins.changes import Changes
 from tests.support.rig import serve_git
 from tests.support.site import Answer, redirect
 
@@ -106,9 +106,10 @@ def test_a_repository_with_sha_256_hashes(library, tmp_path, write):
 @pytest.mark.parametrize("scheme", ["http", "ssh", "git"])
 def test_a_source_that_must_be_public_does_not_contact_a_private_host(site, library, scheme):
     changes = library.add(f"git+{site.url.replace('http', scheme)}/r.git", public_only=True)
-    assert changes.is_private and "private address 127.0.0.1" in changes.error
+    assert library.shelf.is_private and "private address 127.0.0.1" in changes.error
     assert site.requests == []
-    assert library.sync(ttl_hours=24, background=True, public_only=True).is_private
+    library.sync(ttl_hours=24, background=True, public_only=True)
+    assert library.shelf.is_private
 
 
 def test_each_redirect_of_a_source_that_must_be_public_is_checked(site, library, url, monkeypatch):
@@ -120,8 +121,8 @@ def test_each_redirect_of_a_source_that_must_be_public_is_checked(site, library,
         lambda asked: ["127.0.0.1"] if asked.startswith(tuple(public)) else check(asked),
     )
     site.pages["*"] = redirect(f"{url}/info/refs?service=git-upload-pack")
-    assert library.add(f"git+{site.url}/r.git", public_only=True).is_private
-    assert library.texts == {}
+    library.add(f"git+{site.url}/r.git", public_only=True)
+    assert library.shelf.is_private and library.texts == {}
     public.append(url)
     assert library.sync(public_only=True).error == "" and library.texts["a"] == "new"
     assert not library.shelf.is_private

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from gemdocs_hooks.build.origins import conversion
 from gemdocs_hooks.build.origins.disk import DiskTree
-from gemdocs_hooks.build.store.refresh import Changes
+from tests.origins.changes import Changes
 from tests.support.registry import Registry, commit
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")

@@ -12,7 +12,7 @@ import pytest
 from gemdocs_hooks.build.origins import base
 from gemdocs_hooks.build.origins.site import download, fetch, manifests
 from gemdocs_hooks.build.origins.site import surveying as web
-from gemdocs_hooks.build.store.refresh import Changes
+from tests.origins.changes import Changes
 from tests.support.site import Answer, Site, html, redirect, sitemap
 
 LOGIN = html("Sign in", "<p>Accept the terms to go online.</p>")

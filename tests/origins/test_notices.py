@@ -13,7 +13,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gemdocs_hooks.build.origins.site.sketch import Sketch
-from gemdocs_hooks.build.store.drift import mend
 from gemdocs_hooks.build.store.refresh import survey
 from tests.support.site import Answer, html, redirect, sitemap, without_length
 
@@ -112,7 +111,7 @@ def assert_kept(library, texts):
     assert library.sync().error
     assert library.sync().error
     assert library.sync(force=True).error
-    assert mend(library.shelf, library.planned).error
+    assert library.mend().error
     assert library.texts == texts and library.shelf.error
 
 

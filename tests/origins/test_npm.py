@@ -11,8 +11,8 @@ import pytest
 from gemdocs_hooks.build.config.settings import Source
 from gemdocs_hooks.build.plan import plan_source
 from gemdocs_hooks.build.store import shelf as shelves
-from gemdocs_hooks.build.store.refresh import Changes
 from gemdocs_hooks.core.files import stamp
+from tests.origins.changes import Changes
 from tests.support.registry import Registry
 
 DOCS = {"README.md": "readme", "docs/a.md": "a", "docs/b.mdx": "b", "docs/api/c.md": "c"}

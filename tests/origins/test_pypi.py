@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 from gemdocs_hooks.build.origins.pypi import configuration
-from gemdocs_hooks.build.store.refresh import Changes
 from gemdocs_hooks.core.files import stamp
+from tests.origins.changes import Changes
 from tests.support.registry import PythonIndex, tarball
 from tests.support.site import Answer, Site, redirect
 
@@ -151,8 +151,8 @@ def test_a_login_goes_to_its_index_only_and_is_never_shown(site, library, privat
 
 def test_a_projects_own_index_keeps_to_public_addresses(site, library, private, tmp_path, write):
     project = write(tmp_path / "p", {"uv.toml": f'[[index]]\nurl = "{private.url}"\n'})
-    assert library.add("pypi:kiln", project=project, public_only=True).is_private
-    assert site.requests == []
+    library.add("pypi:kiln", project=project, public_only=True)
+    assert library.shelf.is_private and site.requests == []
     assert library.sync(ttl_hours=24, background=True).added == ("README",)
 
 

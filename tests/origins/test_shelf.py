@@ -14,9 +14,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gemdocs_hooks.build.store import shelf as shelves
-from gemdocs_hooks.build.store.drift import Drift, find_drift, mend
 from gemdocs_hooks.build.store.shelf import Shelf
 from gemdocs_hooks.core.errors import GemdocsError
+from gemdocs_hooks.core.reports import DriftReport
 from tests.support.site import Answer
 
 FIXTURE = Path(__file__).parent / "fixtures" / "shelf-format-1"
@@ -159,26 +159,31 @@ def drifted(site, library, stocked):
 
 
 def test_drift_reports_every_difference_and_writes_nothing(site, library, drifted):
-    before, shelf, planned = contents(library.folder), library.shelf, library.planned
-    local = {"missing": ("c",), "altered": ("d",), "orphans": ("stray.md",)}
-    assert find_drift(shelf, planned, check_404s=False, check_hashes=False) == Drift(**local)
+    before = contents(library.folder)
+    shelf = library.shelf
+    local = {
+        "missing": ["kiln/c"],
+        "altered": ["kiln/d"],
+        "orphans": [str(library.folder / "stray.md")],
+    }
+    assert library.drift(check_404s=False, check_hashes=False) == DriftReport(**local)
     assert site.requests == []
-    assert find_drift(shelf, planned) == Drift(("a",), ("b",), ("e",), **local)
-    assert find_drift(shelf, planned, check_404s=False).gone == ()
-    assert find_drift(shelf, planned, check_hashes=False).changed == ()
+    assert library.drift() == DriftReport(["kiln/a"], ["kiln/b"], ["kiln/e"], **local)
+    assert library.drift(check_404s=False).gone == []
+    assert library.drift(check_hashes=False).changed == []
     assert contents(library.folder) == before
     assert not shelf.is_intact(shelf.pages["d"])
 
 
 def test_mending_leaves_no_drift(library, stocked, drifted):
-    assert mend(library.shelf, library.planned, clean_404s=False).removed == ()
+    assert library.mend(clean_404s=False).removed == ()
     assert library.texts == stocked | {"b": "# New\n", "e": "# E\n"}
-    assert mend(library.shelf, library.planned).removed == ("a",)
-    assert find_drift(library.shelf, library.planned) == Drift()
+    assert library.mend().removed == ("a",)
+    assert library.drift() == DriftReport()
 
 
 def test_an_outage_is_not_taken_for_pages_that_are_gone(site, library, stocked):
     site.pages["/llms.txt"] = Answer(status=500)
-    drift = find_drift(library.shelf, library.planned)
-    assert drift.gone == () and "HTTP 500" in drift.error
-    assert mend(library.shelf, library.planned).error and library.texts == stocked
+    drift = library.drift()
+    assert drift.gone == [] and "HTTP 500" in drift.errors[0]
+    assert library.mend().error and library.texts == stocked

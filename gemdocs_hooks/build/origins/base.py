@@ -2,10 +2,10 @@
 
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from gemdocs_hooks.build.origins import globs
 from gemdocs_hooks.build.store.shelf import Page, digest_of, name_of_shelf
@@ -23,19 +23,12 @@ MAX_PAGES = 20_000
 MAX_LABEL = 1000
 NARROW = "Name a smaller part of it, or set `include` or `exclude` for the source."
 
-Progress = Callable[[int, int], None]
+PageProgress = Callable[[int, int], None]
+"""Is told the pages done, and the pages in all."""
 
 _DATED = re.compile(
     r"---\n(?:(?!---\n).*\n){0,50}?(?:date|published|pubDate): *['\"]?(\d{4}-\d\d-\d\d)"
 )
-
-
-class Skipped(NamedTuple):
-    page: str
-    cause: str
-
-    def __str__(self) -> str:
-        return f"{self.page}: {self.cause}"
 
 
 @dataclass(frozen=True)
@@ -80,6 +73,9 @@ class Planned:
     def source_to_read(self) -> "Source":
         return self.located_at(self.read_as).source if self.read_as else self.source
 
+    def page_ids(self, paths: Iterable[str]) -> list[str]:
+        return [f"{self.name}/{path}" for path in paths]
+
     def located_at(self, location: str) -> "Planned":
         return replace(self, source=self.source.model_copy(update={"location": location}))
 
@@ -95,7 +91,7 @@ class Visit:
     learnt: Mapping[str, str]
     fresh_since: float  # a page fetched after this needs no second request
     cwd: Path | None  # the root of the trusted project whose source this is
-    progress: Progress
+    progress: PageProgress
     public_only: bool = False  # no private address may be contacted, the source's own included
     force: bool = False  # the user has asked to take the source at its word
 
@@ -116,7 +112,7 @@ class Survey:
     pinned: bool = False
     validator: str = ""
     learnt: dict[str, str] = field(default_factory=dict)
-    skipped: list[Skipped] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # each as "page: cause"
     notes: list[str] = field(default_factory=list)
     error: str = ""  # the survey is too incomplete to remove a page on its word
     warning: str = ""  # a few pages failed, and deserve another try soon
@@ -159,7 +155,7 @@ class Survey:
             self.learnt["package_version"] = version
 
     def skip(self, page: str, cause: str) -> None:
-        self.skipped.append(Skipped(label(page), label(cause)))
+        self.skipped.append(f"{label(page)}: {label(cause)}")
 
 
 class Origin(Protocol):

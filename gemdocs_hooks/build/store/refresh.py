@@ -4,16 +4,15 @@ import math
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from gemdocs_hooks.build.config.settings import Source
 from gemdocs_hooks.build.origins.base import (
     HostBusyError,
+    PageProgress,
     Planned,
     PrivateAddressError,
-    Progress,
-    Skipped,
     Survey,
     Visit,
     label,
@@ -23,20 +22,7 @@ from gemdocs_hooks.build.origins.kinds import origin_of
 from gemdocs_hooks.build.store.moves import with_aliases
 from gemdocs_hooks.build.store.shelf import Page, Shelf, Status, digest_of
 from gemdocs_hooks.core.errors import GemdocsError
-
-
-@dataclass(frozen=True)
-class Changes:
-    """What a refresh did, by page path. With an `error`, no page was removed."""
-
-    added: tuple[str, ...] = ()
-    changed: tuple[str, ...] = ()
-    removed: tuple[str, ...] = ()
-    skipped: tuple[Skipped, ...] = ()
-    notes: tuple[str, ...] = ()
-    error: str = ""
-    is_private: bool = False
-    """The source is at a private address, and was to use public ones only."""
+from gemdocs_hooks.core.reports import SourceChanges
 
 
 def refresh(
@@ -48,16 +34,16 @@ def refresh(
     background: bool = False,
     offline: bool = False,
     public_only: bool = False,
-    progress: Progress | None = None,
-) -> Changes:
+    progress: PageProgress | None = None,
+) -> SourceChanges:
     """Update the shelf if it is due. A source's failure is returned, not raised."""
     is_due = force or _is_due(shelf, planned, ttl_hours, background, public_only)
     if not planned.is_local and not is_due:
         _sweep(shelf)
-        return Changes(is_private=shelf.is_private)
+        return SourceChanges(planned.name)
     if not planned.is_local and offline:
-        return _not_fetched(shelf, planned.source)
-    found = survey(
+        return _not_fetched(shelf, planned)
+    found = survey_source(
         shelf,
         planned,
         force=force,
@@ -67,8 +53,8 @@ def refresh(
     )
     if not is_due and _is_unchanged(shelf, found):
         _sweep(shelf)
-        return Changes(skipped=tuple(found.skipped), notes=tuple(found.notes))
-    return apply(shelf, planned.source, found)
+        return SourceChanges(planned.name, notes=_notes(found))
+    return apply(shelf, planned, found)
 
 
 def _is_due(
@@ -92,19 +78,26 @@ def _is_unchanged(shelf: Shelf, found: Survey) -> bool:
     return not shelf.error and found.pages == shelf.pages and found.learnt == shelf.learnt
 
 
-def _not_fetched(shelf: Shelf, source: Source) -> Changes:
-    note = f"{shown(source.location)} was not fetched, since gemdocs is set to be offline."
-    return Changes(notes=(note,)) if shelf.pages else Changes(error=note)
+def _not_fetched(shelf: Shelf, planned: Planned) -> SourceChanges:
+    location = shown(planned.source.location)
+    note = f"{location} was not fetched, since gemdocs is set to be offline."
+    if shelf.pages:
+        return SourceChanges(planned.name, notes=[note])
+    return SourceChanges(planned.name, error=note)
 
 
-def survey(
+def _notes(found: Survey) -> list[str]:
+    return [*(f"Skipped {skipped}" for skipped in found.skipped), *found.notes]
+
+
+def survey_source(
     shelf: Shelf,
     planned: Planned,
     *,
     force: bool,
     fresh_since: float = math.inf,
     public_only: bool = False,
-    progress: Progress | None = None,
+    progress: PageProgress | None = None,
 ) -> Survey:
     """Find what the source holds now, and write nothing."""
     location, filters = _identity(planned.source)
@@ -162,25 +155,32 @@ def _failed(error: GemdocsError) -> Survey:
     return Survey(error=str(error), retry_after=wait, is_private=is_private)
 
 
-def apply(shelf: Shelf, source: Source, found: Survey, *, remove: bool = True) -> Changes:
+def apply(shelf: Shelf, planned: Planned, found: Survey, *, remove: bool = True) -> SourceChanges:
     """Store a survey. Pages that it lacks are removed only if it has no error."""
     if shelf.damage and found.error:  # the user may still mend the catalogue, so it is left alone
-        return Changes(skipped=tuple(found.skipped), error=f"{found.error} {shelf.error}")
+        return SourceChanges(
+            planned.name, notes=_notes(found), error=f"{found.error} {shelf.error}"
+        )
     before = shelf.pages
     if shelf.damage:
         found.notes.append(f"Its catalogue was replaced, since {shelf.damage}.")
     try:
-        _store(shelf, source, found, is_complete=remove and not found.error)
+        _store(shelf, planned.source, found, is_complete=remove and not found.error)
     except OSError as error:
         found.error = (
             f"Pages cannot be stored in {shelf.folder}: {error.strerror}. "
             "Make room there, or make it writable."
         )
     _sweep(shelf)
-    added, changed, removed = differences(before, shelf.pages)
-    skipped = tuple(found.skipped)
-    notes = tuple(found.notes)
-    return Changes(added, changed, removed, skipped, notes, found.error, found.is_private)
+    added, changed, removed = map(planned.page_ids, differences(before, shelf.pages))
+    return SourceChanges(
+        planned.name,
+        added=added,
+        changed=changed,
+        removed=removed,
+        notes=_notes(found),
+        error=found.error,
+    )
 
 
 def _store(shelf: Shelf, source: Source, found: Survey, is_complete: bool) -> None:
@@ -221,13 +221,13 @@ def _sweep(shelf: Shelf) -> None:
 
 def differences(
     before: Mapping[str, Page], after: Mapping[str, Page]
-) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+) -> tuple[list[str], list[str], list[str]]:
     """The paths added, changed and removed."""
     added = after.keys() - before.keys()
     removed = before.keys() - after.keys()
     kept = before.keys() & after.keys()
     changed = [path for path in kept if before[path].digest != after[path].digest]
-    return tuple(sorted(added)), tuple(sorted(changed)), tuple(sorted(removed))
+    return sorted(added), sorted(changed), sorted(removed)
 
 
 def is_stored_as(shelf: Shelf, source: Source) -> bool:
