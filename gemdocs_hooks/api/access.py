@@ -52,7 +52,7 @@ def read_new_dependencies() -> None:
 def _catch_up() -> None:
     from gemdocs_hooks.core import freshness, manifest
 
-    reason = freshness.why_reconfigured(manifest.load(), os.getcwd())
+    reason = _why_upgraded() or freshness.why_reconfigured(manifest.load(), os.getcwd())
     try:
         if reason:
             # Reading new dependencies takes a while, and what is indexed is right meanwhile.
@@ -60,6 +60,15 @@ def _catch_up() -> None:
                 apply_settings(wait=reason != freshness.DEPENDENCIES_CHANGED)
     except UnwritableError as error:
         warn(f"{error.cause} The settings of the last sync apply.")
+
+
+def _why_upgraded() -> str:
+    """The stored pages of an earlier release answer at once, though its index cannot."""
+    from gemdocs_hooks.core import freshness, manifest
+
+    if os.path.exists(manifest.index_file("manifest")):
+        return ""
+    return "The index has a new format." if freshness.earlier_indexes() else ""
 
 
 def _whole_generation() -> "Index":

@@ -90,11 +90,14 @@ def refresh_in_background(cwd: str, cli: str) -> None:
 
 def open_workspace(cwd: str, cli: str = "", *, ask_again: bool = False) -> "Workspace":
     """For a command that syncs, which makes this copy of gemdocs the one that hooks use."""
+    from gemdocs_hooks.build.fetching import take_over_shelves
     from gemdocs_hooks.build.workspace import Workspace
     from gemdocs_hooks.setup import launcher
 
     launcher.register()
-    return Workspace(cwd, cli, ask_again=ask_again)
+    workspace = Workspace(cwd, cli, ask_again=ask_again)
+    take_over_shelves(workspace)
+    return workspace
 
 
 def publish(

@@ -2,6 +2,7 @@
 keeps no other command waiting.
 """
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,10 +12,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from gemdocs_hooks.build.plan import Planned
+from gemdocs_hooks.build.plan import Planned, shelves_in
 from gemdocs_hooks.build.store.drift import mend
 from gemdocs_hooks.build.store.refresh import refresh
-from gemdocs_hooks.build.store.shelf import CATALOGUE, Shelf
+from gemdocs_hooks.build.store.shelf import CATALOGUE, Shelf, name_of_shelf
 from gemdocs_hooks.build.workspace import Workspace
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.files import DRAFT_SUFFIX, make_folder, remove
@@ -44,7 +45,9 @@ class Refresher:
 
     def fetch(self, planned: Planned) -> None:
         """With the source's fallback, if it has no pages of its own."""
-        with suppress(Timeout), shelf_lock(planned.shelf, wait=not self.background):
+        # Whoever holds the lock may be waiting for a server.
+        wait = not self.background and not self.workspace.settings.offline
+        with suppress(Timeout), shelf_lock(planned.shelf, wait=wait or planned.is_local):
             shelf = Shelf(planned.shelf)
             first = self.refresh(shelf, planned, self.force)
             self.changes[planned.shelf_name] = first
@@ -83,6 +86,35 @@ class Refresher:
 def delete_shelves(shelves: list[Path]) -> None:
     for shelf in shelves:
         shutil.rmtree(shelf, ignore_errors=True)
+
+
+def take_over_shelves(workspace: Workspace) -> None:
+    """Give a source that follows a version the shelf that is named after that one version."""
+    for planned in workspace.plans:
+        if not planned.follows:
+            continue
+        for shelf in shelves_in(planned.project, planned.name):
+            if shelf != planned.shelf and _holds_its_release(shelf, planned):
+                with suppress(Timeout), shelf_lock(planned.shelf, wait=False):
+                    _move_shelf(shelf, planned.shelf)
+                break
+
+
+def _holds_its_release(shelf: Path, planned: Planned) -> bool:
+    resolved = name_of_shelf(planned.project, planned.name, planned.source.location)
+    if shelf.name == Path(resolved).name:
+        return True
+    if not planned.is_local:
+        return False
+    # It was named after whichever of the package's folders was taken for the docs.
+    files = [page.url for page in Shelf(shelf).pages.values() if os.path.isabs(page.url)]
+    return bool(files) and paths.is_within(os.path.realpath(files[0]), planned.local_paths[0])
+
+
+def _move_shelf(shelf: Path, target: Path) -> None:
+    if shelf.exists():  # or another process has moved it
+        delete_shelves([target])
+        shelf.rename(target)
 
 
 def sweep_after_kills(workspace: Workspace) -> None:

@@ -4,11 +4,22 @@ It uses no network: `fetching.py` has stored the remote sources' pages before.
 """
 
 import os
+import shutil
+import time
 from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 
-from gemdocs_hooks.build.fetching import Refresher, delete_shelves, shelf_lock, sweep_after_kills
+from filelock import Timeout
+
+from gemdocs_hooks.build.fetching import (
+    Refresher,
+    delete_shelves,
+    shelf_lock,
+    sweep_after_kills,
+    take_over_shelves,
+)
 from gemdocs_hooks.build.host import installs
 from gemdocs_hooks.build.indexing.generation import Generation
 from gemdocs_hooks.build.indexing.indexer import AlteredPagesError
@@ -22,9 +33,11 @@ from gemdocs_hooks.build.store.shelf import Page, Shelf
 from gemdocs_hooks.build.workspace import Workspace
 from gemdocs_hooks.core import keys, paths, scopes
 from gemdocs_hooks.core.errors import GemdocsError
-from gemdocs_hooks.core.freshness import folder_stamp
+from gemdocs_hooks.core.freshness import earlier_indexes, folder_stamp
 from gemdocs_hooks.core.records import Scope, SourceRecord
 from gemdocs_hooks.core.reports import Progress, SourceChanges, SyncReport
+
+WEEK = 7 * 24 * 3600
 
 
 class Sync:
@@ -52,6 +65,7 @@ class Sync:
     def publish(self, *, with_stack: bool = True, progress: Progress | None = None) -> SyncReport:
         """Without the stack, the project's dependencies stay as they were last indexed."""
         workspace = self._workspace
+        take_over_shelves(workspace)
         with ThreadPoolExecutor(1) as pool:  # Node reads the schema while we index
             schema = pool.submit(self._read_schema)
             records = [self._index(self._in_use(planned)) for planned in workspace.plans]
@@ -108,6 +122,7 @@ class Sync:
     def _tidy_up(self, cli_docs: list[SourceRecord]) -> None:
         installs.remember(self._workspace.cli)
         sweep_after_kills(self._workspace)
+        _remove_older_indexes()
         if any(record["segments"] for record in cli_docs):
             indexed = [record["shelf"] for record in self._generation.cli_docs]
             delete_shelves(self._workspace.outdated_cli_shelves(indexed))
@@ -140,15 +155,16 @@ class Sync:
     def _stored(self, planned: Planned, before: SourceRecord | None) -> tuple[Shelf, SourceChanges]:
         """A local source is compared with its files now."""
         fetched = self._fetched.get(planned.shelf_name)
-        if not planned.is_local:
-            return Shelf(planned.shelf), fetched or SourceChanges(planned.name)
-        # A package manager may give an upgraded file the size and time of the old one.
-        is_upgraded = planned.installed_version not in ("", before["version"] if before else "")
-        with shelf_lock(planned.shelf):
-            shelf = Shelf(planned.shelf)
+        if planned.is_local:
+            # A package manager may give an upgraded file the size and time of the old one.
+            is_upgraded = planned.installed_version not in ("", before["version"] if before else "")
             force = not fetched and (is_upgraded or planned.name in self._forced)
-            changes = Refresher(self._workspace).refresh(shelf, planned, force)
-        return shelf, fetched or changes
+            # A download from before the install may hold the lock, and indexes when it ends.
+            with suppress(Timeout), shelf_lock(planned.shelf, wait=not planned.follows):
+                shelf = Shelf(planned.shelf)
+                changes = Refresher(self._workspace).refresh(shelf, planned, force)
+                return shelf, fetched or changes
+        return Shelf(planned.shelf), fetched or SourceChanges(planned.name)
 
     def _segments(self, planned: Planned, shelf: Shelf, before: list[str]) -> tuple[list[str], str]:
         """Also gives what is wrong with the stored pages, if anything."""
@@ -173,6 +189,13 @@ class Sync:
         return (
             b" ".join(self._indexer.read(file, keys.INSTALLS) for file in segments).decode().split()
         )
+
+
+def _remove_older_indexes() -> None:
+    """Once no earlier copy of gemdocs has written there for a week."""
+    for folder in earlier_indexes():
+        if time.time() - os.path.getmtime(folder) > WEEK:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _loss(lost: list[str]) -> str:

@@ -38,6 +38,12 @@ def why_unusable(manifest: "Manifest") -> str:
     return DAMAGED if is_marked or _has_changed(manifest["stamps"], manifest["folder"]) else ""
 
 
+def earlier_indexes() -> list[str]:
+    """The folders that hold an index in an earlier format, which nothing here reads."""
+    folders = [paths.derived(f"index-{number}") for number in range(1, manifests.FORMAT)]
+    return list(filter(os.path.isdir, folders))
+
+
 def why_reconfigured(manifest: "Manifest", cwd: str) -> str:
     if manifest["settings_stamp"] != stamp(paths.settings_file()):
         return "The settings have changed."

@@ -141,7 +141,7 @@ def test_a_projects_env_file_chooses_no_state_folder_cli_or_site(user, kiln, sit
     (cli / "bundle").mkdir()
     (cli / "bundle/docs").symlink_to(kiln)
     api.set_config("cli_path", str(user.cli))
-    api.set_config("cli_docs_url", user.NO_SITE)
+    api.set_config("cli_docs_url", user.env["GEMDOCS_CLI_DOCS_URL"])
     for variables in (
         {"GEMDOCS_HOME": str(state)},
         {"GEMDOCS_CLI_PATH": str(cli)},

@@ -105,8 +105,8 @@ def test_a_broken_project_file_is_named_and_costs_nothing(user, team, text):
     assert (team / FILE).read_text() == text and shelf(user).exists() and api.search("checkpoint")
 
 
-def test_a_projects_file_is_not_written_through_a_link_or_with_a_login(user, kiln, home):
-    for secret in ("http://me:pw@127.0.0.1:9/", "http://127.0.0.1:9/llms.txt?token=pw"):
+def test_a_projects_file_is_not_written_through_a_link_or_with_a_login(user, kiln, home, site):
+    for secret in (site.url.replace("://", "://me:pw@"), f"{site.url}/llms.txt?token=pw"):
         assert "holds a login" in user.gemdocs("add", "--project", "kiln", secret, status=1).stderr
     (user.project / ".gemini").mkdir()
     (user.project / FILE).symlink_to(home / ".profile")
@@ -133,6 +133,7 @@ def test_a_dependency_that_is_not_installed_yet_comes_from_the_registry(user, re
     install_kiln(user.project, "1.0.0")
     next_start(user)
     assert "As of 1.0.0" in injected(user, ASK)
+    assert len(list(user.state.glob("pages/*/kiln*"))) == 1, "every version has the one shelf"
     api.remove_source("kiln")
     assert not list(user.state.glob("pages/*/kiln*"))
 

@@ -156,3 +156,15 @@ def test_a_folders_package_is_learnt_unless_it_is_the_users_own(library, tmp_pat
     library.add(write(tmp_path / "clone", files) / "docs")
     assert library.shelf.learnt["package"] == "@acme/kiln"
     assert "package_version" not in library.shelf.learnt
+
+
+def test_a_named_folder_keeps_its_blog_and_what_only_sounds_like_a_language(library, publish):
+    location = publish("docs/{a,b}.md docs/blog/x.md docs/de/visitor.md docs/fr/{a,b}.md")
+    for named in (f"{location}#subdirectory=docs", library.folder.with_name("kiln") / "docs"):
+        library.add(named)
+        assert list(library.texts) == ["a", "b", "blog/x", "de/visitor"]
+
+
+def test_a_whole_websites_blog_is_left_out_though_it_is_named(library, publish):
+    location = publish("website/docusaurus.config.js website/docs/{a,b}.md website/blog/x.md")
+    assert library.add(f"{location}#subdirectory=website").added == ("docs/a", "docs/b")

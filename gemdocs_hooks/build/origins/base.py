@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -47,8 +47,8 @@ class Planned:
     watched: dict[str, str] = field(default_factory=dict)
     """The stamp of each file whose change means that the source must be planned again."""
     fallback: "Planned | None" = None
-    read_as: str = ""
-    """The location that its origin is given, where `source` has the place that this led to."""
+    follows: str = ""
+    """Its location as written, if that follows a project's version. All versions share a shelf."""
     is_local: bool = False
     """Its files are at hand, so every refresh compares them, offline too."""
     local_paths: tuple[str, ...] = ()
@@ -58,7 +58,7 @@ class Planned:
 
     @property
     def shelf_name(self) -> str:
-        return name_of_shelf(self.project, self.name, self.source.location)
+        return name_of_shelf(self.project, self.name, self.follows or self.source.location)
 
     @property
     def shelf(self) -> Path:
@@ -71,7 +71,10 @@ class Planned:
 
     @property
     def source_to_read(self) -> "Source":
-        return self.located_at(self.read_as).source if self.read_as else self.source
+        """An installed package is read by its name, since its origin knows more than the folder."""
+        if self.follows and self.is_local:
+            return self.located_at(self.follows).source
+        return self.source
 
     def page_ids(self, paths: Iterable[str]) -> list[str]:
         return [f"{self.name}/{path}" for path in paths]
@@ -94,6 +97,7 @@ class Visit:
     progress: PageProgress
     public_only: bool = False  # no private address may be contacted, the source's own included
     force: bool = False  # the user has asked to take the source at its word
+    kept: Collection[str] = ()  # the paths of a source that was added whole, which keeps them
 
     def wants(self, *names: str) -> bool:
         """Whether the filters keep a page that goes by these names. A folder's name matches too."""

@@ -31,11 +31,13 @@ def collect(
     """Add the selected pages to the survey: one edition of them, unless more was asked for."""
     if not selection.names:
         raise _no_pages(visit, selection)
+    if visit.kept:
+        selection.keep_whole(visit.kept)
     if visit.source.include:
         selection.keep_included(visit)
     elif visit.source.exclude:
         selection.keep_wanted(visit)
-    if not (everything or visit.source.include):
+    if not (everything or visit.kept or visit.source.include):
         selection.keep_one_edition()
     base.check_count(len(selection.names))
     for name, cause in selection.skipped().items():

@@ -85,6 +85,13 @@ def has_more_than_the_usual(pages: Collection[str]) -> bool:
     return not all(map(_USUAL_FILE.search, pages))
 
 
+def is_website(folder: str, files: Collection[str]) -> bool:
+    """Whether a generator's file lies in it, and the docs are only one of its subfolders."""
+    markers = [marker for marker, usual_place in _GENERATORS.items() if usual_place]
+    names = [below(name, folder) for name in files if posixpath.dirname(name) == folder]
+    return any(marker.fullmatch(name) for marker in markers for name in names)
+
+
 def _may_be_docs(name: str) -> bool:
     """`docs/examples/a.md` may be, and `examples/docs/a.md` is not."""
     for part in name.split("/")[:-1]:

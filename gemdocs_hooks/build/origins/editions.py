@@ -29,7 +29,7 @@ _GENERATED = re.compile(
 )
 
 
-def one_edition(paths: Iterable[str]) -> tuple[list[str], Counter[str]]:
+def one_edition(paths: Iterable[str], *, with_blog: bool = False) -> tuple[list[str], Counter[str]]:
     """The paths to keep, in order, and how many were left out as what. Some are always kept.
 
     A path is a file's name or a URL's path, from where the source starts.
@@ -37,6 +37,8 @@ def one_edition(paths: Iterable[str]) -> tuple[list[str], Counter[str]]:
     pages = {path: _page_of(path) for path in paths}
     left_out: Counter[str] = Counter()
     for reason, find in _RULES.items():
+        if with_blog and find is _blog_posts:
+            continue
         unwanted = find(pages)
         if 0 < len(unwanted) < len(pages):
             left_out[reason] = len(unwanted)

@@ -63,7 +63,8 @@ def plan(planned: Planned) -> Planned:
     if version or not planned.project:
         return planned
     workspace = Workspace(Path(planned.project))
-    planned = replace(planned, watched={path: stamp(path) for path in workspace.watched(name)})
+    watched = {path: stamp(path) for path in workspace.watched(name)}
+    planned = replace(planned, follows=planned.source.location, watched=watched)
     if installed := workspace.installed(name):
         return _plan_installed(planned, installed, subfolder)
     with suppress(GemdocsError):  # its refresh says why, and an install is still noticed
@@ -80,7 +81,6 @@ def _plan_installed(planned: Planned, package: Path, subfolder: str) -> Planned:
         return _from_registry(planned, name or planned.package, version, subfolder)
     return replace(
         planned.located_at(str(package / selection.top)),
-        read_as=planned.source.location,
         package=name or planned.package,
         installed_version=version,
         is_local=True,

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections import Counter
+from collections.abc import Collection
 
 from gemdocs_hooks.build.origins import docs_finder, page_files
 from gemdocs_hooks.build.origins.base import Visit
@@ -15,6 +16,21 @@ def _is_readme(name: str) -> bool:
     return posixpath.splitext(name)[0].lower() == "readme"
 
 
+def _folder_with(paths: Collection[str], pages: list[str], otherwise: str) -> str:
+    """The folder that holds most of these paths, if it has half. Its translations hold them too."""
+    counts: Counter[str] = Counter()
+    for name in pages:
+        stem = posixpath.splitext(name)[0]
+        counts.update(folder for folder in folders_above(name) if below(stem, folder) in paths)
+
+    def likelihood(folder: str) -> tuple[int, bool, int]:
+        is_docs = bool(docs_finder.DOCS_NAME.fullmatch(posixpath.basename(folder)))
+        return counts[folder], is_docs, -len(folder)
+
+    best = max(counts, key=likelihood, default=otherwise)
+    return best if 2 * counts[best] >= len(paths) else otherwise
+
+
 class Selection:
     """It starts as every page in a folder, or the one file named. Each step narrows it."""
 
@@ -23,6 +39,7 @@ class Selection:
         self.top = top
         """The folder that the pages' paths start from, or the one file."""
         self._start = top
+        self._is_named = True
         self.left_out: Counter[str] = Counter()
         self._skipped: dict[str, str] = {}
         real, node = tree.resolve(top)
@@ -32,6 +49,7 @@ class Selection:
         else:
             self.files = tree.files(top, self._skipped.__setitem__)
             self.names = page_files.pages_among(tree, self.files)
+        self._pages_and_copies = self.names
         self._keep(page_files.without_copies(self.names), "as HTML copies of other pages")
         self._every_page = self.names
 
@@ -39,6 +57,7 @@ class Selection:
         """Narrow it to the user guide. `or_readme`: to the README, if there is nothing more."""
         if not self.names:
             return
+        self._is_named = False
         top, names = docs_finder.find_docs(self.names, self.files)
         readmes = list(filter(_is_readme, names))
         if or_readme and readmes and not top and not docs_finder.has_more_than_the_usual(names):
@@ -49,9 +68,25 @@ class Selection:
         self._keep_in_edition(names)
         self.top = top
 
+    def keep_whole(self, paths: Collection[str]) -> None:
+        """Every page of the folder that these stored paths start from, so that none is lost."""
+        if self.names == [self.top] and self.by_path().keys() == set(paths):
+            return  # a lone README, or the one file named
+        if not self._is_named:
+            self.top = _folder_with(paths, self._pages_and_copies, otherwise=self.top)
+        originals = set(self._every_page)
+        self.names = [name for name in self._pages_and_copies if is_below(name, self.top)]
+        by_path = self.by_path().items()
+        self.names = [name for path, name in by_path if name in originals or path in paths]
+        self._every_page = self.names
+        self._start = self.top
+        self.left_out.clear()
+
     def keep_one_edition(self) -> None:
+        """Whoever names a folder means its `blog` too, unless the folder is a whole website's."""
+        with_blog = self._is_named and not docs_finder.is_website(self.top, self.files)
         by_inner_name = {self.inner_name(name): name for name in self.names}
-        kept, left_out = one_edition(by_inner_name)
+        kept, left_out = one_edition(by_inner_name, with_blog=with_blog)
         self.names = [by_inner_name[name] for name in kept]
         self.left_out += left_out
 

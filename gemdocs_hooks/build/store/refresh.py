@@ -118,6 +118,7 @@ def survey_source(
         progress=progress or (lambda done, total: None),
         public_only=public_only,
         force=force,
+        kept=shelf.pages.keys() if shelf.was_added_whole else (),
     )
     return _ask_origin(visit)
 

@@ -24,6 +24,7 @@ WATCHED = "watched"
 # The shelf's own keys in `Status.learnt`. The others are its origin's.
 _CONVERSION = "conversion"
 _PRIVATE = "refused_as_private"
+_SELECTED = "selected"
 
 
 def digest_of(data: bytes) -> str:
@@ -77,7 +78,8 @@ class Shelf:
     def learnt(self) -> dict[str, str]:
         """What the origin has learnt of the source."""
         learnt = self.status.learnt
-        return {key: learnt[key] for key in learnt if key not in (_CONVERSION, _PRIVATE)}
+        own = (_CONVERSION, _PRIVATE, _SELECTED)
+        return {key: learnt[key] for key in learnt if key not in own}
 
     @property
     def watched(self) -> dict[str, str]:
@@ -89,6 +91,11 @@ class Shelf:
     def is_private(self) -> bool:
         """Whether the last refresh was refused because the source is at a private address."""
         return _PRIVATE in self.status.learnt
+
+    @property
+    def was_added_whole(self) -> bool:
+        """Whether it was filled with no choice of language, version or guide. It stays so."""
+        return bool(self.pages) and not self.status.learnt.get(_SELECTED)
 
     @property
     def has_older_conversion(self) -> bool:
@@ -155,6 +162,7 @@ class Shelf:
             if page.digest in texts and not self.is_intact(page):
                 files.publish(self.file(page), texts[page.digest], durable=False)
         learnt = status.learnt | {_CONVERSION: self.status.learnt.get(_CONVERSION, "")}
+        learnt[_SELECTED] = "" if self.was_added_whole else "yes"
         if is_private:
             learnt[_PRIVATE] = "yes"
         status = replace(status, learnt=learnt)

@@ -52,7 +52,8 @@ def plan(planned: Planned) -> Planned:
     from gemdocs_hooks.build.ecosystems import python  # the user's own sources need not load it
 
     project = Path(planned.project)
-    planned = replace(planned, watched={p: stamp(p) for p in python.stack(project).watched})
+    watched = {path: stamp(path) for path in python.stack(project).watched}
+    planned = replace(planned, follows=planned.source.location, watched=watched)
     # What follows a `+` marks a build, such as for one processor, and no other source.
     version = python.installed_version(project, name).partition("+")[0]
     if not version:

@@ -1,6 +1,5 @@
 """The right pages of a site: one language, one version, no blog and no generated listings."""
 
-from gemdocs_hooks.build.origins.base import Visit
 from gemdocs_hooks.build.origins.editions import one_edition
 from gemdocs_hooks.build.origins.site.listing import Listed, Listing
 
@@ -20,10 +19,6 @@ def right_pages(listing: Listing, entries: dict[str, Listed]) -> dict[str, Liste
     return {key: entry for key, entry in entries.items() if places[key] in kept}
 
 
-def lessons(visit: Visit) -> dict[str, str]:
-    return {"selected": "" if _was_added_whole(visit) else "yes"}
-
-
 def _place(listing: Listing, entry: Listed) -> str:
     """Its path with the leading `docs/` that an id lacks, since `/fr/docs/a` repeats `/docs/a`."""
     return listing.site.names(entry.url)[1] if entry.addressed else entry.path
@@ -33,9 +28,4 @@ def _is_spared(listing: Listing, entry: Listed) -> bool:
     visit = listing.visit
     if visit.source.include:
         return listing.is_wanted(entry)
-    return entry.path in visit.stored and _was_added_whole(visit)
-
-
-def _was_added_whole(visit: Visit) -> bool:
-    """Whether an earlier release, which stored every page, added the source. Its pages stay."""
-    return bool(visit.stored) and not visit.learnt.get("selected")
+    return entry.path in visit.kept

@@ -111,7 +111,6 @@ def _remember(download: Download) -> None:
     # A site in trouble must not teach us another way to read it.
     if not (found.error and listing.is_stand_in):
         found.learnt = revisit.lessons(listing)
-    found.learnt |= selection.lessons(listing.visit)
     found.learnt["public"] = "" if listing.fetcher.routes.private else "yes"
     found.learnt["sketches"] = sketch.pack(_sketches_to_keep(download))
     if download.twin_form is not None:
