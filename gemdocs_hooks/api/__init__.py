@@ -4,6 +4,8 @@ They work on the sources that count in the current folder. Each module imports t
 that it needs only when it is called, so that a search starts quickly.
 """
 
+import os
+
 from gemdocs_hooks.api.auditing import audit, verify
 from gemdocs_hooks.api.checks import check, doctor
 from gemdocs_hooks.api.drift import DriftError, cleanup_drift, detect_drift, refresh_index
@@ -28,7 +30,12 @@ from gemdocs_hooks.api.sources import (
 )
 from gemdocs_hooks.api.syncing import SyncError, clear_cache, reindex, sync
 from gemdocs_hooks.api.usage import stats
+from gemdocs_hooks.core import dotenv
 from gemdocs_hooks.core.errors import GemdocsError
+
+# A script that the model runs has the project's `.env`, as a command would.
+if dotenv.is_run_by_host():
+    dotenv.forget_projects_places(os.getcwd())
 
 __all__ = [
     "DriftError",

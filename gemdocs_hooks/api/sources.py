@@ -76,11 +76,13 @@ def add_source(
     exclude: Sequence[str] = (),
     ttl_hours: float | None = None,
     phrasings: str | os.PathLike[str] | None = None,
+    approve: bool = True,
     progress: Progress | None = None,
 ) -> SourceChanges:
     """Fetch and index a source now, and record it in the user's settings or the project's file.
 
     A source that gives no page is not recorded. Adding one to a project approves what you named.
+    For a location that someone else chose, give `approve=False`: it must then need no approval.
     """
     from gemdocs_hooks.build.config import new_source
     from gemdocs_hooks.build.plan import plan_source
@@ -95,22 +97,32 @@ def add_source(
         typed = source if phrasings else source.model_copy(update={"phrasings": None})
         planned = plan_source(name, typed, root)
         is_usable = not project or (is_trusted(cwd) and is_trusted(root))
-        refresher = _first_fetch(planned, cwd, progress) if is_usable else None
+        refresher = _first_fetch(planned, cwd, approve, progress) if is_usable else None
     with writing():
         new_source.record(name, source, root)
-        _approve_typed(planned)
+        if approve:
+            _approve_typed(planned)
         if not refresher:
             note = f"Nothing is fetched or used until Gemini CLI trusts {root} (see /permissions)."
             return SourceChanges(name, notes=[note])
         return _index_added(planned, refresher)
 
 
-def _first_fetch(planned: "Planned", cwd: str, progress: Progress | None) -> "Refresher":
+def _first_fetch(
+    planned: "Planned", cwd: str, is_approved: bool, progress: Progress | None
+) -> "Refresher":
     from gemdocs_hooks.build.fetching import Refresher, delete_shelves
+    from gemdocs_hooks.build.origins.base import shown
     from gemdocs_hooks.build.store.shelf import Shelf
 
     is_new = not planned.shelf.exists()
-    refresher = Refresher(syncing.open_workspace(cwd), progress=progress, is_approved=True)
+    workspace = syncing.open_workspace(cwd)
+    if not is_approved and workspace.approvals.waiting(planned):
+        raise GemdocsError(
+            f"{shown(planned.source.location)} leads to a private address or out of the project.",
+            f"If you mean that, give it to {paths.command(f'add --project {planned.name}')}.",
+        )
+    refresher = Refresher(workspace, progress=progress, is_approved=is_approved)
     refresher.fetch(planned)
     if not Shelf(planned.shelf).pages:
         delete_shelves([planned.shelf] if is_new else [])
@@ -122,10 +134,9 @@ def _first_fetch(planned: "Planned", cwd: str, progress: Progress | None) -> "Re
 def _approve_typed(planned: "Planned") -> None:
     from gemdocs_hooks.build.approvals import Approvals, outside_paths
 
-    places = outside_paths(planned) if planned.project else []
-    if planned.project and planned.host:
-        places.append(planned.source.location)
-    if places:
+    if not planned.project:
+        return
+    if places := [*outside_paths(planned), *planned.addresses]:
         Approvals().approve(planned, places)
 
 

@@ -68,7 +68,7 @@ def apply_settings(wait: bool = True) -> None:
         warn(error)
 
 
-def refresh_in_background(cwd: str, cli: str) -> None:
+def refresh_in_background(cwd: str, cli: str, *, fetch: bool = True) -> None:
     """What a hook asks for. The quickest work is published first, and no server delays it."""
     from gemdocs_hooks.build.fetching import Refresher
 
@@ -81,8 +81,9 @@ def refresh_in_background(cwd: str, cli: str) -> None:
     except BusyError:
         return
     refresher = Refresher(workspace, background=True)
-    with state_folder():
-        _fetch_remote(refresher, [planned.name for planned in workspace.plans])
+    if fetch:
+        with state_folder():
+            _fetch_remote(refresher, [planned.name for planned in workspace.plans])
     if refresher.changes:
         workspace, done = publish(workspace, refresher.changes)
     raising_errors(workspace, done)

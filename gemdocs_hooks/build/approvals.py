@@ -5,7 +5,6 @@ have other files or a private network put in front of the model.
 """
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from gemdocs_hooks.build.origins import network
@@ -33,17 +32,17 @@ class Approvals:
         if not planned.project:
             return []
         places = outside_paths(planned)
-        if planned.host and _is_known_private(planned):
-            places.append(planned.source.location)
+        if _is_known_private(planned):
+            places += planned.addresses
         return [place for place in places if place not in self._approved(planned)]
 
     def is_public_only(self, planned: Planned) -> bool:
         """Whether a name is private shows only when it is resolved, so the fetch must see to it."""
-        return bool(planned.project) and planned.source.location not in self._approved(planned)
+        return bool(planned.project and planned.addresses.keys() - self._approved(planned))
 
     def approve(self, planned: Planned, places: list[str]) -> None:
         """Whoever calls this holds the lock. Approvals of its former places lapse."""
-        current = [*outside_paths(planned), planned.source.location]
+        current = [*outside_paths(planned), *planned.addresses]
         kept = [place for place in self._approved(planned) if place in current]
         self._save(planned.project, planned.name, sorted({*kept, *places}))
 
@@ -79,11 +78,12 @@ def _is_the_projects(path: str, planned: Planned) -> bool:
 
 
 def _is_known_private(planned: Planned) -> bool:
-    with suppress(ValueError):
-        return not network.unwrapped(planned.host.strip("[]")).is_global
+    if not planned.addresses:
+        return False
+    if any(map(network.is_private_host, planned.addresses.values())):
+        return True
     shelf = Shelf(planned.shelf)
-    was_private = shelf.is_private or shelf.learnt.get("public") == ""
-    return was_private or network.is_private_name(planned.host)
+    return shelf.is_private or shelf.learnt.get("public") == ""
 
 
 def request(planned: Planned, places: list[str]) -> str:

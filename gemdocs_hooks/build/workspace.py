@@ -90,7 +90,7 @@ class Workspace:
             try:
                 self._plan(settings_file.project_sources(self.project), self.project)
             except GemdocsError as error:  # a teammate's slip must not cost the user their own docs
-                self.errors.append(str(error))
+                self.errors.append(_without_others_text(error, self.project))
         elif root := paths.project_root(self.cwd):
             cause = f"The sources of {root} are ignored: Gemini CLI does not trust it."
             self.ignored.append(Ignored("project", cause, "Trust it with /permissions."))
@@ -123,3 +123,11 @@ class Workspace:
         used |= {Path(paths.state("pages", name)) for name in indexed}
         spare = set(shelves_in("", CLI_SOURCE)) - used
         return sorted(spare, key=os.path.getmtime)[:-SPARE_CLI_SHELVES]
+
+
+def _without_others_text(error: GemdocsError, project: str) -> str:
+    """An error quotes the file, which may be a link to any of the user's."""
+    file = settings_file.path_of(project)
+    if paths.is_within(os.path.realpath(file), project):
+        return str(error)
+    return f"{file} is a link out of the project, to no valid file of sources. Correct the link."

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from gemdocs_hooks.cli import finding, setting_up, sources, upkeep
-from gemdocs_hooks.core.dotenv import forget_projects_places
+from gemdocs_hooks.core.dotenv import forget_projects_places, is_run_by_host
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.safety import visible, without_passwords
 
@@ -51,6 +51,6 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
 )  # fmt: skip
 def main() -> None:
     """Puts the docs that answer a prompt in front of Gemini CLI's model."""
-    forget_projects_places(os.getcwd())
+    forget_projects_places(os.getcwd(), and_routes=is_run_by_host())
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe would get a narrow code page
         sys.stdout.reconfigure(encoding="utf-8")

@@ -1,5 +1,6 @@
 """Commands that choose and shape the sources."""
 
+import shlex
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +47,24 @@ def add(arguments: tuple[str, ...], detect: bool, as_json: bool, **options: Any)
     with progress_bar() as progress:
         changes = api.add_source(*arguments, progress=progress, **options)
     show(changes, as_json, change_lines(changes))
+
+
+@click.command("add-line", hidden=True)
+@click.argument("line", default="")
+@click.pass_context
+def add_line(context: click.Context, line: str) -> None:
+    """What /gemdocs:add runs. The host passes all that was typed as one word, and cannot answer."""
+    try:
+        words = shlex.split(line)
+    except ValueError as error:
+        raise click.ClickException(f"{error}. Put quotes around each word that has one.") from None
+    if not set(words) - {"--detect", "--project"}:
+        say("\n".join(_offers(api.detect_sources())))
+        return
+    if len(words) == 1:
+        words.insert(0, "--detect")
+    with add.make_context("add", words, context.parent) as inner:
+        add.invoke(inner)
 
 
 @click.command()
@@ -134,19 +153,29 @@ def _add_detected(chosen: list[str], as_json: bool, options: dict[str, Any]) -> 
     if not chosen:
         show(found, as_json, _offers(found))
         chosen = _ask_which() if found and not as_json else []
-    added = []
-    for dependency in _picked(found, chosen):
-        try:
-            added.append(api.add_source(dependency.source_name, dependency.location, **options))
-        except GemdocsError as error:  # one guide that cannot be had must not cost the others
-            added.append(SourceChanges(dependency.source_name, error=str(error)))
+    added = [_add_guide(dependency, options) for dependency in _picked(found, chosen)]
     if added:
-        show(
-            added,
-            as_json,
-            (line for each in added if not each.error for line in change_lines(each)),
-        )
-    if errors := [f"{each.name}: {each.error}" for each in added if each.error]:
+        _show_added(added, as_json)
+
+
+def _add_guide(dependency: "Dependency", options: dict[str, Any]) -> SourceChanges:
+    """Its location is the package's word, not the user's, and so approves nothing."""
+    try:
+        return api.add_source(dependency.source_name, dependency.location, approve=False, **options)
+    except GemdocsError as error:  # one guide that cannot be had must not cost the others
+        return SourceChanges(dependency.source_name, error=str(error))
+
+
+def _show_added(added: list[SourceChanges], as_json: bool) -> None:
+    lines: list[str] = []
+    errors = []
+    for changes in added:
+        if changes.error:
+            errors.append(f"{changes.name}: {changes.error}")
+        else:
+            lines += change_lines(changes)
+    show(added, as_json, lines)
+    if errors:
         raise click.ClickException("\n".join(errors))
 
 

@@ -37,9 +37,10 @@ def reindex(as_json: bool) -> None:
 @click.command(hidden=True)
 @click.option("--cwd", required=True)
 @click.option("--cli", default="")
-def refresh(cwd: str, cli: str) -> None:
+@click.option("--fetch/--no-fetch", default=True)
+def refresh(cwd: str, cli: str, fetch: bool) -> None:
     """What SessionStart runs in the background."""
-    refresh_in_background(cwd, cli)
+    refresh_in_background(cwd, cli, fetch=fetch)
 
 
 @click.command()

@@ -59,6 +59,6 @@ def known_environment() -> "Environment | None":
 
 def is_in_place(known: "Environment") -> bool:
     """Whether the launcher and the link still lead to what was recorded."""
-    files = [known["package"], paths.fixed("gemdocs")]
+    files = [known["package"], paths.launcher()]
     link = known["interpreter"] if os.name == "nt" else paths.fixed("python")
     return all(map(os.path.exists, files)) and stamp(link) == known["interpreter_stamp"]

@@ -20,9 +20,13 @@ def npm_logins(project: str) -> tuple[str, ...]:
     return tuple(logins)
 
 
-def _npm_configurations(project: str) -> list[str]:
+def users_npmrc() -> str:
     chosen = os.environ.get("npm_config_userconfig") or os.environ.get("NPM_CONFIG_USERCONFIG")  # noqa: SIM112
-    files = [os.path.expanduser(chosen or "~/.npmrc")]
+    return os.path.expanduser(chosen or "~/.npmrc")
+
+
+def _npm_configurations(project: str) -> list[str]:
+    files = [users_npmrc()]
     while project and project != os.path.dirname(project):
         files.append(os.path.join(project, ".npmrc"))
         project = os.path.dirname(project)

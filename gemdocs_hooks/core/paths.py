@@ -80,11 +80,21 @@ def is_within(path: str, folder: str) -> bool:
 
 def command(arguments: str) -> str:
     """A gemdocs command for a message, spelt so that it runs with no `gemdocs` on PATH."""
-    launcher = fixed("gemdocs")
-    if not os.path.exists(launcher):
+    file = launcher()
+    if not os.path.exists(file):
         return f"`gemdocs {arguments}`"
-    if is_within(launcher, home := os.path.expanduser("~")):
-        launcher = os.path.join("~", os.path.relpath(launcher, home))
-    if not all(c.isalnum() or c in "~/\\.-_:" for c in launcher):
-        launcher = "'" + fixed("gemdocs").replace("'", "'\\''") + "'"
-    return f"`{launcher} {arguments}`"
+    home = os.path.expanduser("~")
+    short = os.path.join("~", os.path.relpath(file, home)) if is_within(file, home) else file
+    is_plain = all(character.isalnum() or character in "~/\\.-_:" for character in short)
+    return f"`{short if is_plain else _quoted(file)} {arguments}`"
+
+
+def launcher() -> str:
+    """Given the bare name, PowerShell would pick the `sh` script."""
+    return fixed("gemdocs.cmd" if sys.platform == "win32" else "gemdocs")
+
+
+def _quoted(program: str) -> str:
+    if sys.platform == "win32":
+        return "& '" + program.replace("'", "''") + "'"
+    return "'" + program.replace("'", "'\\''") + "'"

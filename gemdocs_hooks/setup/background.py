@@ -19,23 +19,26 @@ def main(cwd: str, cli: str) -> None:
         make_folder(paths.fixed())
         os.chdir(paths.fixed())  # no program that we start may pick up a project's files
         with open(paths.fixed("background.lock"), "ab", opener=owner_only) as lock:
-            if try_lock(lock.fileno()):
-                _set_up_and_refresh(cwd, cli)
+            python = _set_up_and_index(cwd, cli) if try_lock(lock.fileno()) else ""
+        # With the lock released, since a server that hangs must not keep other folders waiting.
+        if python and _is_stale(cwd, cli):
+            _refresh(python, cwd, cli)
     except Exception as error:  # noqa: BLE001 (nobody sees this process's output)
         journal.log("refresh", error)
 
 
-def _set_up_and_refresh(cwd: str, cli: str) -> None:
+def _set_up_and_index(cwd: str, cli: str) -> str:
+    """Gives the Python that has done so, or nothing if there was no work."""
     if known := environment.known_environment():
-        stale = freshness.why_stale(cwd, Cli(cli) if cli else None, walk_folders=True)
-        if environment.is_in_place(known) and not stale:
-            return
+        if environment.is_in_place(known) and not _is_stale(cwd, cli):
+            return ""
         python = known["python"]
-        if starts(python) and not _refresh(python, cwd, cli).startswith(_MISSING_LIBRARY):
-            return
+        if starts(python) and not _index(python, cwd, cli).startswith(_MISSING_LIBRARY):
+            return python
         remove(paths.fixed(environment.RECORD))
     try:
-        failure = _refresh(private_environment.build(), cwd, cli)
+        python = private_environment.build()
+        failure = _index(python, cwd, cli)
         if failure and not environment.known_environment():
             raise GemdocsError("Its first sync failed.", failure[:300])
     except GemdocsError as error:
@@ -44,16 +47,25 @@ def _set_up_and_refresh(cwd: str, cli: str) -> None:
         raise
     finally:
         private_environment.remove_unused()
+    return python
+
+
+def _is_stale(cwd: str, cli: str) -> bool:
+    return bool(freshness.why_stale(cwd, Cli(cli) if cli else None, walk_folders=True))
+
+
+def _index(python: str, cwd: str, cli: str) -> str:
+    return _refresh(python, cwd, cli, "--no-fetch")
 
 
 def starts(python: str) -> bool:
     return os.access(python, os.X_OK) and not subprocess.call([python, "-I", "-c", ""])
 
 
-def _refresh(python: str, cwd: str, cli: str) -> str:
+def _refresh(python: str, cwd: str, cli: str, *options: str) -> str:
     """Gives and logs the last line of a failure."""
     main_file = os.path.join(paths.PACKAGE, "__main__.py")
-    command = [python, "-I", main_file, "refresh", f"--cwd={cwd}", f"--cli={cli}"]
+    command = [python, "-I", main_file, "refresh", f"--cwd={cwd}", f"--cli={cli}", *options]
     done = subprocess.run(
         command, capture_output=True, timeout=LONGEST_REFRESH_SECONDS, check=False
     )

@@ -51,7 +51,7 @@ def _launcher() -> Finding:
         detail = f"The hooks' Python, {known['interpreter']}, does not start."
         remedy = f"Delete {paths.fixed('python')}, and the hooks look for another."
         return Finding("launcher", "fail", detail, remedy)
-    return Finding("launcher", "ok", paths.fixed("gemdocs"))
+    return Finding("launcher", "ok", paths.launcher())
 
 
 def _host(cli: "KnownCli | None") -> Finding:

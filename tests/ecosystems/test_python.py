@@ -296,8 +296,8 @@ def test_a_neighbour_and_the_version_of_any_installed_name(project, site):
     install(site, "pots-tray", {"pots/tray/__init__.py": ""})
     assert python.neighbour(only_package(project), "pots.wheel.spin").name == "pots-wheel"
     assert python.neighbour(only_package(project), "os") is None
-    assert python.installed_version(project, "Pots_Wheel") == "4.2"
-    assert python.installed_version(project, "absent") == ""
+    assert python.wanted_versions(project, "pots-wheel") == "==4.2"
+    assert python.wanted_versions(project, "absent") == ""
 
 
 def test_pages_are_the_readme_and_the_shipped_prose(project, site):

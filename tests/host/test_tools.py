@@ -70,6 +70,7 @@ def test_root_hooks_file_works_when_pasted_into_settings(rig):
 
 def test_slash_commands_keep_arguments_as_text_and_need_no_gemdocs_on_path(rig):
     write_files(rig.project, {"it's $HOME/.gemini/settings.json": BAD_SETTINGS})
+    write_files(rig.project, {"it's $HOME/a.md": "# Notes\n\nSweep up.\n"})
     env = {"PATH": path_with(rig.root / "bin", "node", "bash"), "GEMDOCS_THRESHOLD": "0"}
     awkward = '--json it\'s "checkpointing"; echo >made $(echo >made) `echo >made`'
     commands = {
@@ -78,6 +79,9 @@ def test_slash_commands_keep_arguments_as_text_and_need_no_gemdocs_on_path(rig):
         "check": "0 mistakes",
         "sync": "gemini-cli 0.72.0: ",
         "doctor": "Up to date",
+        "add": "No installed dependency leads to a guide",
+        """add notes "it's $HOME" --exclude 'b; echo >made'""": "notes: 1 page",
+        f"why {QUESTION} {awkward}": "Verdict: the hook adds",
     }
     for command, evidence in commands.items():
         run = rig.prompt(f"/gemdocs:{command}", args=YOLO, env=env)

@@ -13,7 +13,7 @@ import pytest
 from filelock import FileLock
 
 from gemdocs_hooks import api
-from gemdocs_hooks.core import manifest
+from gemdocs_hooks.core import manifest, paths, scopes
 from gemdocs_hooks.core.files import publish
 from tests.library.support import (
     COMMAND,
@@ -27,7 +27,7 @@ from tests.library.support import (
     shelf,
     stored_file,
 )
-from tests.support.background import wait_until
+from tests.support.background import wait_for_background, wait_until
 from tests.support.packages import ROOT
 from tests.support.user import write_files
 
@@ -253,6 +253,7 @@ def test_no_command_waits_for_a_site_that_hangs(user, served, home):
         wait_until(lambda: served.requests, "the request")
         user.gemdocs("mute", "kiln")
         user.gemdocs("config", "offline", "true")
+        user.gemdocs("sync", "--force")
         user.gemdocs("add", "loom", write_files(home / "loom", {"a.md": "# Warp\n\nIndigo.\n"}))
         with (user.state / "settings.yaml").open("a") as settings:
             settings.write("budget: 3000\n")
@@ -260,6 +261,32 @@ def test_no_command_waits_for_a_site_that_hangs(user, served, home):
         served.publish(KILN)
         served.closing.set()
     assert ids("loom") == ["loom/a"] and manifest.load()["settings"]["muted"] == ["kiln"]
+
+
+def test_a_refresh_that_hangs_keeps_no_dependencies_from_being_indexed(user, served, home):
+    other = write_files(home / "other", {"package.json": '{"dependencies": {"loom": "1"}}'})
+    package = {"package.json": '{"name": "loom", "version": "1.0.0"}', "README.md": "Indigo.\n"}
+    write_files(other / "node_modules/loom", package)
+    user.trust(other)
+    served.pages["/llms.txt"] = lambda request: served.closing.wait() and None
+    user.hook("gemdocs-refresh", "SessionStart", {}, GEMDOCS_TTL_HOURS="0")
+    wait_until(lambda: served.requests, "the request")
+    user.hook("gemdocs-refresh", "SessionStart", {"cwd": str(other)}, GEMDOCS_TTL_HOURS="0")
+    wait_until(lambda: scopes.STACK + str(other) in manifest.load()["scopes"], "the index")
+    assert len(served.requests) == 1
+    served.publish(KILN)
+    served.closing.set()
+    wait_for_background(home)
+    assert user.json("search", "indigo", cwd=other)
+
+
+def test_a_message_names_the_launcher_that_powershell_can_run(user, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    write_files(user.fixed, {"gemdocs": "", "gemdocs.cmd": ""})
+    assert paths.command("sync") == "`~/.gemini/gemdocs/gemdocs.cmd sync`"
+    home = write_files(user.home / "Ann's", {".gemini/gemdocs/gemdocs.cmd": ""})
+    monkeypatch.setenv("GEMINI_CLI_HOME", str(home))
+    assert paths.command("sync") == f"`& '{user.home}/Ann''s/.gemini/gemdocs/gemdocs.cmd' sync`"
 
 
 def test_a_sync_sweeps_what_a_killed_add_left(user, kiln):

@@ -33,7 +33,8 @@ def test_locations_are_taken_apart():
 )
 def test_each_origin_fills_the_plan(location, host, package, is_local):
     planned = plan(location)
-    assert (planned.host, planned.package, planned.is_local) == (host, package, is_local)
+    hosts = "".join(planned.addresses.values())
+    assert (hosts, planned.package, planned.is_local) == (host, package, is_local)
 
 
 @pytest.mark.parametrize(

@@ -169,3 +169,43 @@ def test_a_projects_source_follows_the_installed_version(library, index, tmp_pat
     assert any(stamp(path) != known for path, known in watched.items())
     library.sync(ttl_hours=24)
     assert library.texts == {"README": "1.0"}
+
+
+POETRY = "[tool.poetry.dependencies]\nkiln = "
+RANGES = [
+    ("pyproject.toml", '[project]\ndependencies = ["Kiln[gas] >=1, <1.5"]', "1.2.7"),
+    ("requirements.txt", "kiln==1.2.0 ; python_version > '3'  # pinned\r\n", "1.2.0"),
+    ("pyproject.toml", POETRY + '"^1.2"', "1.9.0"),
+    ("pyproject.toml", POETRY + '"^0.3.1"', "0.3.4"),
+    ("pyproject.toml", POETRY + '{version = "~1.2.0"}', "1.2.7"),
+    ("pyproject.toml", POETRY + '"1.2.0"', "1.2.0"),
+    ("pyproject.toml", POETRY + '"*"', "2.0.0"),
+    ("Pipfile", '[packages]\nkiln = "<2"', "1.9.0"),
+    ("environment.yml", "dependencies:\n  - kiln=1.2", "1.2.7"),
+]
+
+
+@pytest.mark.parametrize(("file", "text", "version"), RANGES)
+def test_before_an_install_it_follows_the_declared_range(
+    library, index, tmp_path, write, file, text, version
+):
+    for each in ("0.3.4", "0.4.0", "1.2.0", "1.2.7", "1.9.0", "2.0.0"):
+        index.release("kiln", each, {"README.md": each})
+    library.add("pypi:kiln", project=write(tmp_path / "p", {file: text}))
+    assert library.texts == {"README": version}
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("requirements.txt", "kiln @ git+file:///srv/kiln"),
+        ("requirements.txt", "-e git+file:///srv/kiln#egg=kiln"),
+        ("pyproject.toml", POETRY + '{path = "../kiln"}'),
+        ("pyproject.toml", "[tool.uv.sources]\nkiln = {workspace = true}"),
+    ],
+)
+def test_a_namesake_of_what_comes_from_no_index_is_not_fetched(
+    site, library, private, tmp_path, write, file, text
+):
+    changes = library.add("pypi:kiln", project=write(tmp_path / "p", {file: text}))
+    assert "elsewhere than an index" in changes.error and site.requests == []

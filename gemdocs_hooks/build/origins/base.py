@@ -53,8 +53,8 @@ class Planned:
     """Its files are at hand, so every refresh compares them, offline too."""
     local_paths: tuple[str, ...] = ()
     """Every path on this machine that reading it touches, with links resolved."""
-    host: str = ""
-    """The host that its location names and that reading it contacts."""
+    addresses: dict[str, str] = field(default_factory=dict)
+    """Each address that its location, or a project's own configuration, leads to, with its host."""
 
     @property
     def shelf_name(self) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gemdocs_hooks.build.origins import programs
+from gemdocs_hooks.build.origins.git_folders import common_folder
 from gemdocs_hooks.build.origins.ignoring import IGNORE_FILE, ignore_rules, verdict_of
 from gemdocs_hooks.build.origins.tree import Node, Tree
 from gemdocs_hooks.core.errors import GemdocsError
@@ -87,7 +88,7 @@ def _is_junction(entry: os.DirEntry[str]) -> bool:
 
 def _rules_above(root: Path, top: Path) -> OuterRules:
     files = [(up, up / IGNORE_FILE) for up in root.parents if up.is_relative_to(top)]
-    files.append((top, _common_git_folder(top) / "info" / "exclude"))
+    files.append((top, common_folder(top) / "info" / "exclude"))
     files.append((top, _users_ignore_file(Path.home())))
     rules = []
     for folder, file in files:
@@ -99,16 +100,6 @@ def _rules_above(root: Path, top: Path) -> OuterRules:
 
 def git_root(folder: Path) -> Path | None:
     return next((up for up in (folder, *folder.parents) if os.path.exists(up / ".git")), None)
-
-
-def _common_git_folder(top: Path) -> Path:
-    """In a submodule or a linked work tree, `.git` is a file that names it."""
-    folder = top / ".git"
-    if os.path.isfile(folder):
-        folder = top / os.fsdecode(read_bytes(folder)).removeprefix("gitdir:").strip()
-    if os.path.isfile(folder / "commondir"):
-        return folder / os.fsdecode(read_bytes(folder / "commondir")).strip()
-    return folder
 
 
 @cache

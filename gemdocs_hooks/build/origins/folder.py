@@ -16,6 +16,7 @@ from gemdocs_hooks.core.errors import GemdocsError
 
 MOST_INCLUDES_WATCHED = 1000
 _IS_OWN = "is_own"
+_PLACE = "place"
 
 
 def as_recorded(location: str, project: str) -> str:
@@ -35,17 +36,31 @@ def survey(visit: Visit) -> Survey:
     if not os.path.exists(location):
         raise GemdocsError(f"The folder {label(location)} does not exist.", "Check the location.")
     place = Path(os.path.realpath(location))
+    _refuse_new_link_out(visit, place)
     tree = DiskTree(_holder(place, visit.cwd))
     top = _name_in(tree, place)
 
     def cite(name: str) -> str:
         return os.path.normpath(os.path.join(location, below(name, top)))
 
-    found = Survey()
+    found = Survey(learnt={_PLACE: label(str(place))})
     collect(visit, Selection(tree, top), cite, found)
     _learn_package(visit, tree, top, found)
     _watch_included(tree, top, found)
     return found
+
+
+def _refuse_new_link_out(visit: Visit, place: Path) -> None:
+    """A pulled commit can put a link in the place of a folder that the user has added."""
+    if visit.cwd or visit.learnt.get(_PLACE) in (None, label(str(place))):
+        return  # a project's source has the user's approval for where it leads
+    for folder in Path(visit.source.location).parents:
+        if os.path.exists(folder / ".git") and not place.is_relative_to(folder.resolve()):
+            raise GemdocsError(
+                f"{label(visit.source.location)} now leads out of its repository, "
+                f"to {label(str(place))}.",
+                "If you mean that, remove the source and add it again.",
+            )
 
 
 def _watch_included(tree: DiskTree, top: str, found: Survey) -> None:

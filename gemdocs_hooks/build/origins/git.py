@@ -1,17 +1,16 @@
 """One commit of a git repository. Nothing is checked out, so none of its code can run."""
 
-import os
 import re
 import tempfile
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qs, quote, unquote
-from urllib.request import url2pathname
 
 from gemdocs_hooks.build.origins import archive, manifests, published
 from gemdocs_hooks.build.origins import location as spelling
 from gemdocs_hooks.build.origins.base import MAX_PAGE_BYTES, Planned, Survey, Visit, label
+from gemdocs_hooks.build.origins.git_folders import places_read
 from gemdocs_hooks.build.origins.git_remote import PROTOCOLS, Remote
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import decode
@@ -52,16 +51,10 @@ def parse(location: str) -> tuple[str, str, str]:
 def plan(planned: Planned) -> Planned:
     url = parse(planned.source.location)[0]
     if url.startswith("file:"):
-        return replace(planned, local_paths=_local_paths(url))
+        return replace(planned, local_paths=places_read(url) if planned.project else ())
     # git decodes any other URL than an HTTP one before it looks for the host.
-    return replace(planned, host=spelling.host_of(url if url.startswith("http") else unquote(url)))
-
-
-def _local_paths(url: str) -> tuple[str, ...]:
-    """git ignores the host of a `file:` URL, and tries its path with these endings too."""
-    path = url2pathname("/" + url.split("/", 3)[3]).rstrip(os.sep)
-    others = [path + ending for ending in ("/.git", ".git/.git", ".git")]
-    return tuple(map(os.path.realpath, [path or os.sep, *filter(os.path.exists, others)]))
+    host = spelling.host_of(url if url.startswith("http") else unquote(url))
+    return replace(planned, addresses={planned.source.location: host})
 
 
 def as_recorded(location: str, project: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -34,6 +35,17 @@ def host_of(url: str) -> str:
     if not host:
         raise GemdocsError(f"{shown(url)} is not a valid URL.", "Check the address.")
     return host
+
+
+def with_hosts(addresses: Iterable[str]) -> dict[str, str]:
+    """By each address its host, which is "" for what is no URL."""
+    hosts = {}
+    for address in addresses:
+        try:
+            hosts[address] = host_of(address)
+        except GemdocsError:
+            hosts[address] = ""
+    return hosts
 
 
 def without_secrets(address: str, project: str) -> str:

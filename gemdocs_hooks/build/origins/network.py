@@ -63,6 +63,14 @@ def refusal(url: object, reason: str) -> PrivateAddressError:
     )
 
 
+def is_private_host(host: str) -> bool:
+    """As far as shows without looking the name up."""
+    try:
+        return not unwrapped(host.strip("[]")).is_global
+    except ValueError:
+        return is_private_name(host)
+
+
 def is_private_name(host: str) -> bool:
     name = host.rstrip(".")
     last_label = name.rpartition(".")[2]

@@ -15,11 +15,11 @@ from gemdocs_hooks.build.ecosystems.npm.manifest import (
     release_of,
 )
 from gemdocs_hooks.build.ecosystems.npm.workspaces import Workspace
-from gemdocs_hooks.build.origins import programs, published
+from gemdocs_hooks.build.origins import network, npmrc, programs, published
 from gemdocs_hooks.build.origins.archive import unpack
 from gemdocs_hooks.build.origins.base import Planned, Survey, Visit, label
 from gemdocs_hooks.build.origins.disk import DiskTree
-from gemdocs_hooks.build.origins.location import tidy_subfolder
+from gemdocs_hooks.build.origins.location import tidy_subfolder, with_hosts
 from gemdocs_hooks.build.origins.tree import Tree
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import stamp
@@ -58,6 +58,19 @@ def as_recorded(location: str, project: str) -> str:
 
 
 def plan(planned: Planned) -> Planned:
+    planned = _plan_release(planned)
+    if planned.is_local or not planned.project:
+        return planned
+    addresses = npmrc.projects_addresses(Path(planned.project), planned.package)
+    watched = Path(planned.project, ".npmrc")
+    return replace(
+        planned,
+        addresses=with_hosts(addresses),
+        watched=planned.watched | {str(watched): stamp(watched)},
+    )
+
+
+def _plan_release(planned: Planned) -> Planned:
     name, version, subfolder = parse(planned.source.location)
     planned = replace(planned, package=name)
     if version or not planned.project:
@@ -106,6 +119,9 @@ def survey(visit: Visit) -> Survey:
         if installed := workspace.installed(name):
             return _read(visit, DiskTree(installed), name, subfolder, found)
         name, version = workspace.declared_release(name)
+    if visit.cwd and visit.public_only:
+        for address in npmrc.projects_addresses(visit.cwd, name):
+            network.public_addresses(address)
     with tempfile.TemporaryDirectory(prefix="gemdocs-") as scratch:
         tarball = _pack(f"{name}@{version or 'latest'}", Path(scratch), visit.cwd)
         return _read(visit, unpack(tarball, found.skip), name, subfolder, found)

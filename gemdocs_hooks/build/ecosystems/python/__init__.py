@@ -2,6 +2,6 @@
 
 from gemdocs_hooks.build.ecosystems.python.documents import guide, pages
 from gemdocs_hooks.build.ecosystems.python.packages import neighbour
-from gemdocs_hooks.build.ecosystems.python.stacks import installed_version, stack
+from gemdocs_hooks.build.ecosystems.python.stacks import stack, wanted_versions
 
-__all__ = ["guide", "installed_version", "neighbour", "pages", "stack"]
+__all__ = ["guide", "neighbour", "pages", "stack", "wanted_versions"]

@@ -25,6 +25,8 @@ class Dependency:
     marker: str = ""
     is_optional: bool = False
     is_conda: bool = False
+    versions: str = ""
+    """Those that will do, as PEP 440 writes them."""
 
 
 @dataclass
@@ -36,6 +38,8 @@ class Declared:
     dependencies: list[Dependency] = field(default_factory=list)
     own_names: set[str] = field(default_factory=set)
     """The packages that the project itself builds."""
+    unindexed: set[str] = field(default_factory=set)
+    """The packages that it takes from a repository, a folder or an address, and from no index."""
     own_folders: list[Path] = field(default_factory=list)
     """The project's folder and its members'. The list grows while it is read."""
     conda_environments: list[str] = field(default_factory=list)
@@ -46,10 +50,14 @@ class Declared:
     def require(self, text: str, is_optional: bool = False) -> None:
         """Add a requirement as PEP 508 writes it. Of a faulty one, the name still counts."""
         try:
-            self.dependencies.append(dependency_of(Requirement(text), is_optional))
+            requirement = Requirement(text)
         except InvalidRequirement:
             if name := _LEADING_NAME.match(text.strip()):
                 self.dependencies.append(Dependency(normal_name(name[0]), is_optional=is_optional))
+            return
+        self.dependencies.append(dependency_of(requirement, is_optional))
+        if requirement.url:
+            self.unindexed.add(normal_name(requirement.name))
 
     def add_folder(self, folder: Path) -> None:
         folder = real_path(folder)
@@ -80,7 +88,8 @@ class Declared:
 def dependency_of(requirement: Requirement, is_optional: bool = False) -> Dependency:
     marker = str(requirement.marker or "")
     extras = frozenset(requirement.extras)
-    return Dependency(normal_name(requirement.name), extras, marker, is_optional)
+    name = normal_name(requirement.name)
+    return Dependency(name, extras, marker, is_optional, versions=str(requirement.specifier))
 
 
 def normal_name(name: str) -> str:

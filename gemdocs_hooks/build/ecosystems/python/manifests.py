@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from gemdocs_hooks.build.ecosystems.python.constraints import pep_440
 from gemdocs_hooks.build.ecosystems.python.declared import Declared, Dependency, normal_name
 from gemdocs_hooks.build.ecosystems.python.requirement_files import (
     read_conda_file,
@@ -67,7 +68,8 @@ def _read_uv_workspace(declared: Declared, folder: Path, uv: Fields) -> None:
     for member in _folders_matching(folder, _at(uv, "workspace.members")):
         if member not in excluded:
             declared.add_folder(member)
-    for source in _table(uv, "sources").values():
+    for name, source in _table(uv, "sources").items():
+        _note_unindexed(declared, name, source)
         for path in _strings(_at(source, "path")):
             declared.add_folder(folder / path)
 
@@ -102,7 +104,15 @@ def _require_named(declared: Declared, folder: Path, table: Fields, is_optional:
         extras = frozenset(_strings(_at(details, "extras")))
         marker = " and ".join(_strings(_at(details, "markers")))
         may_be_absent = is_optional or _at(details, "optional") is True
-        declared.dependencies.append(Dependency(normal_name(name), extras, marker, may_be_absent))
+        versions = pep_440("".join(_strings(_at(details, "version") or details)))
+        dependency = Dependency(normal_name(name), extras, marker, may_be_absent, versions=versions)
+        declared.dependencies.append(dependency)
+        _note_unindexed(declared, name, details)
+
+
+def _note_unindexed(declared: Declared, name: str, details: object) -> None:
+    if any(_at(details, key) for key in ("git", "path", "url", "file", "workspace")):
+        declared.unindexed.add(normal_name(name))
 
 
 def _folders_matching(folder: Path, patterns: object) -> list[Path]:

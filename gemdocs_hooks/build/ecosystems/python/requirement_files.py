@@ -5,6 +5,7 @@ from pathlib import Path
 
 import yaml
 
+from gemdocs_hooks.build.ecosystems.python.constraints import pep_440
 from gemdocs_hooks.build.ecosystems.python.declared import Declared, Dependency, normal_name
 
 _COMMENT = re.compile(r"(^|\s)#.*")
@@ -48,7 +49,12 @@ def _read_conda_entry(declared: Declared, manifest: Path, entry: object) -> None
     elif isinstance(entry, str):
         name = _CONDA_NAME.match(entry)
         if name and name[1] not in _CONDA_TOOLS:
-            declared.dependencies.append(Dependency(normal_name(name[1]), is_conda=True))
+            # To conda, `numpy=1.26` means any 1.26.
+            versions = re.sub(
+                r"^=([\d.]*\d)(?:\.\*)?(?:=.*)?$", r"==\1.*", entry[name.end() :].strip()
+            )
+            dependency = Dependency(normal_name(name[1]), is_conda=True, versions=pep_440(versions))
+            declared.dependencies.append(dependency)
 
 
 def _direct_pins(text: str) -> str:
@@ -69,6 +75,7 @@ def _read_line(declared: Declared, manifest: Path, line: str) -> None:
     line = _OPTIONS.sub("", line)
     if named := _NAME_IN_ADDRESS.search(line):
         declared.require(named[1] or named[2])
+        declared.unindexed.add(normal_name(named[1] or named[2]))
     elif folder := _FOLDER.match(line):
         declared.add_folder(manifest.parent / folder[1].strip())
     else:

@@ -16,6 +16,7 @@ from gemdocs_hooks.build.ecosystems.python.declared import (
 )
 from gemdocs_hooks.build.ecosystems.python.environments import PythonEnvironment
 from gemdocs_hooks.build.ecosystems.python.installed import Distribution
+from gemdocs_hooks.core.errors import GemdocsError
 
 MOST_FOLDERS_SEARCHED = 200
 _ALWAYS_WATCHED = ("pyproject.toml", "requirements.txt", "environment.yml")
@@ -39,16 +40,35 @@ def stack(project: Path) -> Stack:
     return found
 
 
-def installed_version(project: Path, name: str) -> str:
-    """The version in the project's environment, be it a direct dependency or not; else ""."""
+def wanted_versions(project: Path, name: str) -> str:
+    """The installed one, be it a direct dependency or not; else the declared range; else "".
+
+    Raises GemdocsError if an install would take it from no index, since its namesake is a stranger.
+    """
     project = real_path(project)
-    for folder in _python_folders(project) or [project]:
-        environment = _environment_of(folder, manifests.read_project(folder, _boundary(project)))
-        if environment:
-            distribution = installed.distributions_in(environment.site).get(normal_name(name))
-            if distribution:
-                return distribution.version
-    return ""
+    folders = _python_folders(project) or [project]
+    projects = [manifests.read_project(folder, _boundary(project)) for folder in folders]
+    for folder, declared in zip(folders, projects, strict=True):
+        if version := _installed_version(folder, declared, name):
+            # What follows a `+` marks a build, such as for one processor, and no other source.
+            return f"=={version.partition('+')[0]}"
+    return next(filter(None, (_declared_versions(declared, name) for declared in projects)), "")
+
+
+def _installed_version(folder: Path, declared: Declared, name: str) -> str:
+    environment = _environment_of(folder, declared)
+    distributions = installed.distributions_in(environment.site) if environment else {}
+    return distributions[name].version if name in distributions else ""
+
+
+def _declared_versions(declared: Declared, name: str) -> str:
+    if name in declared.unindexed:
+        raise GemdocsError(
+            f"{name} is not installed, and this project takes it from elsewhere than an index.",
+            "Add its repository or its folder as the source.",
+        )
+    ranges = [each.versions for each in declared.dependencies if each.name == name]
+    return next(filter(None, ranges), "")
 
 
 def _boundary(project: Path) -> Path:

@@ -20,7 +20,7 @@ from gemdocs_hooks.build.origins import network
 from gemdocs_hooks.build.origins.base import MB, Visit, label, shown, too_large
 from gemdocs_hooks.build.origins.programs import DEADLINE
 from gemdocs_hooks.build.origins.pypi import configuration, listings
-from gemdocs_hooks.build.origins.pypi.configuration import Index
+from gemdocs_hooks.build.origins.pypi.configuration import PackageIndex
 from gemdocs_hooks.build.origins.pypi.listings import Release
 from gemdocs_hooks.core.errors import GemdocsError
 
@@ -82,7 +82,7 @@ class Client:
             raise GemdocsError(cause, "Try again.")
         return path
 
-    def _releases(self, index: Index, package: str) -> list[Release]:
+    def _releases(self, index: PackageIndex, package: str) -> list[Release]:
         url = index.url
         if index.is_projects and not url.startswith(_WEB):
             return []  # a project's file must not lead to the user's other files
@@ -97,7 +97,7 @@ class Client:
         found = [listings.release_at(link, is_yanked, index, package) for link, is_yanked in links]
         return [release for release in found if release]
 
-    def _links(self, url: str, index: Index) -> Iterator[tuple[str, bool]]:
+    def _links(self, url: str, index: PackageIndex) -> Iterator[tuple[str, bool]]:
         if url.startswith("file:") and _path_of(url).is_dir():
             if index.is_flat or not (_path_of(url) / "index.html").is_file():
                 return ((file.as_uri(), False) for file in _path_of(url).iterdir())
@@ -106,7 +106,7 @@ class Client:
         final_url = self._copy(url, index, listing, MAX_LISTING_BYTES)
         return listings.links_in(listing.getvalue(), final_url)
 
-    def _copy(self, url: str, index: Index, target: IO[bytes], limit: int) -> str:
+    def _copy(self, url: str, index: PackageIndex, target: IO[bytes], limit: int) -> str:
         """Gives the address where the request ended."""
         if url.startswith("file:") and not index.url.startswith(_WEB):
             if not _path_of(url).is_file():
@@ -121,7 +121,7 @@ class Client:
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise _failure(url, str(error) or type(error).__name__) from None
 
-    def _open(self, url: httpx.URL, index: Index) -> httpx.Response:
+    def _open(self, url: httpx.URL, index: PackageIndex) -> httpx.Response:
         for _ in range(MAX_REDIRECTS + 1):
             if index.is_projects and self._visit.public_only:
                 network.public_addresses(str(url))
@@ -146,7 +146,7 @@ class Client:
                 raise _failure(url, f"it took longer than the limit of {DEADLINE} seconds")
 
 
-def _login(url: httpx.URL, index: Index) -> tuple[str, str] | None:
+def _login(url: httpx.URL, index: PackageIndex) -> tuple[str, str] | None:
     """An index's own login goes to its own host only. Any host gets what `.netrc` has for it."""
     home = httpx.URL(index.url)
     if (url.scheme, url.netloc) == (home.scheme, home.netloc):

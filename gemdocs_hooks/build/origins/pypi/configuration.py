@@ -23,7 +23,7 @@ _TRUE = ("1", "true", "yes", "on", "y", "t")
 _NAMED_URL = re.compile(r"(?:(?P<name>[\w.-]+)=)?(?P<url>.+)")
 
 
-class Index(NamedTuple):
+class PackageIndex(NamedTuple):
     url: str
     name: str = ""
     """uv finds its login by this."""
@@ -73,38 +73,40 @@ def _pip_files() -> list[str]:
     return [*(os.path.join(folder, _PIP_FILE) for folder in folders), chosen]
 
 
-def indexes(package: str, pip: dict[str, str], project: Path | None) -> list[Index]:
+def indexes(package: str, pip: dict[str, str], project: Path | None) -> list[PackageIndex]:
     """In the order in which they are asked. `project` is a trusted one, whose own files count."""
     found = list(_uv_variables())
     for file, table in _uv_tables(project):
         try:
-            is_projects = project is not None and file.parent == project
+            is_projects = file.parent == project
             if pinned := _pinned_index(package, table):
                 return [pinned._replace(is_projects=is_projects)]
             found += [index._replace(is_projects=is_projects) for index in _uv_indexes(table)]
         except (AttributeError, KeyError, TypeError) as error:
             raise _unreadable(file, f"an index is not written as uv takes it ({error})") from None
-    found += [Index(url, is_flat=True) for url in pip.get("find-links", "").split()]
+    found += [PackageIndex(url, is_flat=True) for url in pip.get("find-links", "").split()]
     if pip.get("no-index", "").lower() in _TRUE:
         return found
-    found += [Index(url) for url in pip.get("extra-index-url", "").split()]
+    found += [PackageIndex(url) for url in pip.get("extra-index-url", "").split()]
     return _default_last(found, pip.get("index-url", "").strip())
 
 
-def _default_last(found: list[Index], pips_default: str) -> list[Index]:
+def _default_last(found: list[PackageIndex], pips_default: str) -> list[PackageIndex]:
     defaults = [index for index in found if index.is_default][:1]
     if pips_default:
-        defaults.append(Index(pips_default))
+        defaults.append(PackageIndex(pips_default))
     others = [index for index in found if not index.is_default]
-    return [index for index in others + (defaults or [Index(PUBLIC_INDEX)]) if index.url]
+    return [index for index in others + (defaults or [PackageIndex(PUBLIC_INDEX)]) if index.url]
 
 
-def _uv_variables() -> Iterator[Index]:
+def _uv_variables() -> Iterator[PackageIndex]:
     for variable in ("UV_INDEX", "UV_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"):
         is_default = variable in ("UV_DEFAULT_INDEX", "UV_INDEX_URL")
         for value in map(_NAMED_URL.fullmatch, os.environ.get(variable, "").split()):
             if value:
-                yield Index(value["url"], value["name"] or "", is_default=is_default, is_final=True)
+                yield PackageIndex(
+                    value["url"], value["name"] or "", is_default=is_default, is_final=True
+                )
 
 
 def _uv_tables(project: Path | None) -> Iterator[tuple[Path, dict[str, Any]]]:
@@ -132,25 +134,25 @@ def _uv_files(project: Path | None) -> list[Path]:
     return own + [Path(folder, "uv", "uv.toml") for folder in folders if folder]
 
 
-def _uv_indexes(table: dict[str, Any]) -> Iterator[Index]:
+def _uv_indexes(table: dict[str, Any]) -> Iterator[PackageIndex]:
     for entry in table.get("index", []):
         index = _uv_index(entry)
         # One that is only for the packages pinned to it can still take the public index's place.
         yield index._replace(url="") if entry.get("explicit") else index
     for older_form in (table, table.get("pip", {})):
         for url in older_form.get("extra-index-url", []):
-            yield Index(str(url), is_final=True)
+            yield PackageIndex(str(url), is_final=True)
         if "index-url" in older_form:
-            yield Index(str(older_form["index-url"]), is_default=True, is_final=True)
+            yield PackageIndex(str(older_form["index-url"]), is_default=True, is_final=True)
 
 
-def _uv_index(entry: dict[str, Any]) -> Index:
+def _uv_index(entry: dict[str, Any]) -> PackageIndex:
     is_flat = entry.get("format") == "flat"
     name = str(entry.get("name", ""))
-    return Index(str(entry["url"]), name, is_flat, bool(entry.get("default")), is_final=True)
+    return PackageIndex(str(entry["url"]), name, is_flat, bool(entry.get("default")), is_final=True)
 
 
-def _pinned_index(package: str, table: dict[str, Any]) -> Index | None:
+def _pinned_index(package: str, table: dict[str, Any]) -> PackageIndex | None:
     """The index that `[tool.uv.sources]` gives the package."""
     by_name = {entry.get("name"): entry for entry in table.get("index", [])}
     for name, sources in table.get("sources", {}).items():

@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name, parse_sdist_filename, parse_wheel
 from packaging.version import Version
 
 from gemdocs_hooks.build import json_bytes
-from gemdocs_hooks.build.origins.pypi.configuration import Index
+from gemdocs_hooks.build.origins.pypi.configuration import PackageIndex
 from gemdocs_hooks.core.errors import GemdocsError
 
 _OLDER_ARCHIVE = re.compile(r"\.(?:tgz|tar\.bz2|tar\.xz)$")
@@ -22,7 +22,7 @@ _ELSEWHERE = "Add its docs from its site or its repository."
 class Release(NamedTuple):
     """One file of one version."""
 
-    listed_by: Index
+    listed_by: PackageIndex
     url: str
     """Its fragment, if any, is its hash, as in `#sha256=...`."""
     version: Version
@@ -51,7 +51,7 @@ def _json_links(listing: bytes, url: str) -> Iterator[tuple[str, bool]]:
         raise ValueError("it is not a list of files") from None
 
 
-def release_at(url: str, is_yanked: bool, index: Index, package: str) -> Release | None:
+def release_at(url: str, is_yanked: bool, index: PackageIndex, package: str) -> Release | None:
     """None unless the file's name says that it is this package's."""
     with suppress(ValueError):
         file = unquote(urlsplit(url).path).rpartition("/")[2]
@@ -70,11 +70,15 @@ def choose(releases: list[Release], package: str, wanted: SpecifierSet, is_pinne
     usable = [release for release in releases if is_pinned or not release.is_yanked]
     versions = list(wanted.filter({release.version for release in usable}))
     if not versions:
-        latest = max(release.version for release in releases)
-        cause = f"has no release {wanted}" if wanted else "has only yanked releases"
-        raise GemdocsError(f"{package} {cause}.", f"The latest is {latest}.")
+        raise _no_release(releases, package, wanted)
     version = Version(max(versions).public)
     for release in usable:
         if release.is_sdist and Version(release.version.public) == version:
             return release
     raise GemdocsError(f"{package} {version} has no source distribution, only wheels.", _ELSEWHERE)
+
+
+def _no_release(releases: list[Release], package: str, wanted: SpecifierSet) -> GemdocsError:
+    latest = max(release.version for release in releases)
+    cause = f"has no release {wanted}" if wanted else "has only yanked releases"
+    return GemdocsError(f"{package} {cause}.", f"The latest is {latest}.")

@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from packaging.utils import canonicalize_name
 from gemdocs_hooks.build.origins import manifests, published
 from gemdocs_hooks.build.origins.archive import unpack
 from gemdocs_hooks.build.origins.base import Planned, Survey, Visit, label
-from gemdocs_hooks.build.origins.location import tidy_subfolder
+from gemdocs_hooks.build.origins.location import tidy_subfolder, with_hosts
+from gemdocs_hooks.build.origins.pypi import configuration
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import stamp
 
@@ -47,20 +49,26 @@ def as_recorded(location: str, project: str) -> str:
 def plan(planned: Planned) -> Planned:
     name, versions, subfolder = parse(planned.source.location)
     planned = replace(planned, package=name)
-    if versions or not planned.project:
+    if not planned.project:
+        return planned
+    project = Path(planned.project)
+    with suppress(GemdocsError):  # its refresh names a configuration that cannot be read
+        indexes = configuration.indexes(name, configuration.pip_settings(), project)
+        addresses = [index.url for index in indexes if index.is_projects and "://" in index.url]
+        planned = replace(planned, addresses=with_hosts(addresses))
+    if versions:
         return planned
     from gemdocs_hooks.build.ecosystems import python  # the user's own sources need not load it
 
-    project = Path(planned.project)
     watched = {path: stamp(path) for path in python.stack(project).watched}
     planned = replace(planned, follows=planned.source.location, watched=watched)
-    # What follows a `+` marks a build, such as for one processor, and no other source.
-    version = python.installed_version(project, name).partition("+")[0]
-    if not version:
-        return planned
-    location = f"pypi:{name}=={version}/{subfolder}".rstrip("/")
-    parse(location)
-    return planned.located_at(location)
+    with suppress(GemdocsError):  # its refresh says why, and an install is still noticed
+        wanted = python.wanted_versions(project, name)
+        if wanted:
+            location = f"pypi:{name}{wanted}/{subfolder}".rstrip("/")
+            parse(location)
+            return planned.located_at(location)
+    return planned
 
 
 def survey(visit: Visit) -> Survey:
@@ -68,6 +76,10 @@ def survey(visit: Visit) -> Survey:
     found = Survey(pinned=bool(_EXACT_VERSION.fullmatch(str(versions))))
     if found.pinned and visit.validator:
         return found.unchanged(visit, visit.validator)
+    if visit.cwd and not versions:
+        from gemdocs_hooks.build.ecosystems import python
+
+        python.wanted_versions(visit.cwd, name)  # which refuses a stranger of the same name
     from gemdocs_hooks.build.origins.pypi.client import Client  # planning needs no HTTP library
 
     with Client(visit) as client, tempfile.TemporaryDirectory(prefix="gemdocs-") as scratch:

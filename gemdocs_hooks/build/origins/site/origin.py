@@ -7,7 +7,8 @@ from gemdocs_hooks.build.origins.base import Planned, Survey, Visit
 
 
 def plan(planned: Planned) -> Planned:
-    return replace(planned, host=spelling.host_of(planned.source.location))
+    location = planned.source.location
+    return replace(planned, addresses={location: spelling.host_of(location)})
 
 
 def as_recorded(location: str, project: str) -> str:
