@@ -43,6 +43,7 @@ KILN = """
     export declare function dry<T>(options: { fan?: 1 } & (T extends 1 ? {} : { air?: 1 })): void;
     export declare function wet(options: {} | { jug?: 1 }): void;
     export declare function inspect(): { pot: Pot } | { pot?: never };
+    export declare const globals: { console?: unknown };
     export declare function cool(options: { hours: number }): void;
     /** @deprecated Pass options. */
     export declare function cool(hours: number): void;
@@ -150,6 +151,7 @@ STALE = {
     "k.dry({ speed: 1 })": ("dry(options).speed", "`fan`"),
     "k.inspect().pot.glazed()": ("kiln.Pot.glazed", "`glaze`"),
     "(error: k.KilnError) => error.problems": ("kiln.KilnError.problems", "`issues`"),
+    "const pot = await fire<1>({}); pot.glazed()": ("kiln.Pot.glazed", "`glaze`"),
     "k.cool(3)": ("kiln.cool()", "this form of `kiln.cool()`: Pass options."),
     "<Shelf high={1} />": ("Shelf(props).high", "`height`"),
     "<k.Shelf tall={1}></k.Shelf>": ("k.Shelf(props).tall", "deprecates"),
@@ -195,6 +197,7 @@ VALID = [
     'import server from "server"; server().get("/", (request, reply) => reply.flash())',
     'import clay from "clay"; clay.wedge()',
     "new Kiln()._internal",
+    "const pot = await fire<1>({}); pot.glaze(); await fire<1>({}).then(a).catch(b)",
     "k.gone(); function (",
     "const a = a.b; a.c",
     "new Kiln().unload" + "().glaze" * 3000,
@@ -215,7 +218,7 @@ IN_JAVASCRIPT = {
     "fire({ gone: 1 })": ["fire(options).gone"],
     'require("server")().get("/", (request, reply) => reply.sendfile())': ["server.Reply.sendfile"],
     "k.hidden(); new Kiln().undeclared(); fire({ secretOption: 1 })": [],
-    "log(new Kiln().gone)": [],
+    "log(new Kiln().gone.deeper); k.globals.addEventListener()": [],
     "fire({ mine: 1 }); log(saved.mine)": [],
     "const kiln = new Kiln(); kiln.mine = () => {}; kiln.mine()": [],
     "if (k.gone) k.gone(); const { lost = 1 } = k": [],

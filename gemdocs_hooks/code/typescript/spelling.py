@@ -67,5 +67,7 @@ def _spelt_promise(value: "Node | None") -> str:
 
 
 def _callee_name(callee: "Node | None") -> str:
+    if callee and callee.type == "await_expression":
+        callee = first_part(callee)
     name = text(field(callee, "property") or callee)
     return name if name.replace("$", "_").isidentifier() else "call"

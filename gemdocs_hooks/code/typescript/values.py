@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
     from gemdocs_hooks.code.misuse import TableFinder
 
+_CHAINING = {"member_expression", "call_expression", "subscript_expression", "non_null_expression"}
+
 
 class Values:
     def __init__(self, source: Source, table_for: "TableFinder") -> None:
@@ -58,7 +60,8 @@ class Values:
         return callee.constructors if call.type == "new_expression" else callee.calls
 
     def callee(self, call: "Node") -> Shape:
-        return self.shape(field(call, "function") or field(call, "constructor"))
+        callee = field(call, "function") or field(call, "constructor")
+        return self.shape(first_part(callee) if _has_await_inside(call) else callee)
 
     def meant(self, call: "Node") -> list[Overload]:
         """The overloads that a call may mean. If none fits, those that take as many arguments."""
@@ -140,13 +143,26 @@ def _is_field_too(parameter: "Node") -> bool:
     return has_word(parameter, "accessibility_modifier") or has_word(parameter, "readonly")
 
 
+def _has_await_inside(call: "Node") -> bool:
+    """The grammar reads `await f<T>()` as `(await f)<T>()`."""
+    callee = field(call, "function")
+    return callee is not None and callee.type == "await_expression"
+
+
+def _result(values: Values, call: "Node") -> Shape:
+    result = result_shape(values.meant(call))
+    if values.callee(call).is_vague:
+        result = loosened(result)
+    if not _has_await_inside(call):
+        return result
+    is_chained = call.parent is not None and call.parent.type in _CHAINING
+    return UNKNOWN if is_chained else awaited_shape(result)
+
+
 def _call(values: Values, node: "Node") -> Shape:
     path = loaded_path(node)
     if not path:
-        result = result_shape(values.meant(node))
-        return (
-            loosened(result) if result is not UNKNOWN and values.callee(node).is_vague else result
-        )
+        return _result(values, node)
     module = values.imports.module(path)
     if module is None or not is_real_loader(values.source, node):
         return UNKNOWN

@@ -76,7 +76,9 @@ class _Judge:
 
     def _is_relied_on(self, suspect: Suspect) -> bool:
         """JavaScript may read what an object lacks, and gets `undefined`."""
-        return self._source.is_compiled or _is_of_module(suspect) or _is_used_further(suspect)
+        if self._source.is_compiled or _is_of_module(suspect):
+            return True
+        return is_called(suspect) and (_has_methods(suspect) or _is_near_miss(suspect))
 
     def _is_absent(self, suspect: Suspect) -> bool:
         if suspect.role == DEFAULT:
@@ -170,10 +172,10 @@ def is_called(suspect: Suspect) -> bool:
     return after is not None and after.type in ("arguments", "type_arguments")
 
 
-def _is_used_further(suspect: Suspect) -> bool:
-    member = suspect.node.parent
-    after = member.next_sibling if member else None
-    return is_called(suspect) or (after is not None and after.type == ".")
+def _has_methods(suspect: Suspect) -> bool:
+    """A type with none is often only a view of a larger object, such as `globalThis`."""
+    symbols = map(suspect.dependency.symbol, suspect.owner.members().values())
+    return any(symbol and symbol.kind == "method" for symbol in symbols)
 
 
 def _is_of_module(suspect: Suspect) -> bool:

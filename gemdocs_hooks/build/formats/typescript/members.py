@@ -80,7 +80,7 @@ def _add(members: Members, declaration: Declaration, body_kind: str) -> None:
     kind = node.type
     if kind in _NAMED:
         name = node.child_by_field_name("name") or node.child_by_field_name("key")
-        _add_named(members, declaration, name or node, body_kind)
+        _add_named(members, declaration, _unbracketed(name or node), body_kind)
     elif body_kind in ("enum_body", "object"):
         _add_named(members, declaration, node, body_kind)
     elif kind == "call_signature":
@@ -92,10 +92,13 @@ def _add(members: Members, declaration: Declaration, body_kind: str) -> None:
         members.is_open = True
 
 
-def _add_named(members: Members, declaration: Declaration, name: Node, body_kind: str) -> None:
+def _unbracketed(name: Node) -> Node:
+    """`["a-b"]` is the name `a-b`."""
     inner = first_part(name) if name.type == "computed_property_name" else None
-    if inner and inner.type == "string":
-        name = inner
+    return inner if inner and inner.type == "string" else name
+
+
+def _add_named(members: Members, declaration: Declaration, name: Node, body_kind: str) -> None:
     key = text(name)
     if name.type in ("computed_property_name", "private_property_identifier", "spread_element"):
         members.is_open |= _may_be_any_name(key)
