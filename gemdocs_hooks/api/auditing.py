@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from gemdocs_hooks.core.segments import Segments
     from gemdocs_hooks.search.index import Index
 
-BROAD_SHARE, FEWEST_PAGES_TO_JUDGE, PAGES_FOR_A_HIT = 0.5, 10, 5
+BROAD_SHARE = 0.5
+FEWEST_PAGES_TO_JUDGE = 10
+PAGES_FOR_A_HIT = 5
 
 
 @dataclass(frozen=True)
@@ -52,18 +54,23 @@ class Audit:
 
 def verify() -> Verification:
     """Check every byte of the index, and that it holds exactly the stored pages."""
-    from gemdocs_hooks.build.indexing.generation import TABLES, is_sound, known_stamps
-    from gemdocs_hooks.core import manifest
-
-    tables = [name for name in known_stamps(manifest.load()) if name.endswith(TABLES)]
-    damaged = [file for file in map(manifest.index_file, tables) if not is_sound(file)]
-    if damaged:
-        remedy = f"Run {paths.command('reindex')}."
-        return Verification(0, [f"{file} is damaged or missing. {remedy}" for file in damaged])
+    if problems := _damaged_tables():
+        return Verification(0, problems)
     with open_index() as index:
         stored = [record for record in index.records() if record["shelf"]]
         problems = [problem for record in stored for problem in _differences(index, record)]
     return Verification(sum(record["pages"] for record in stored), problems)
+
+
+def _damaged_tables() -> list[str]:
+    from gemdocs_hooks.build.indexing.generation import TABLES, is_sound, known_stamps
+    from gemdocs_hooks.core import manifest
+
+    problems = []
+    for file in map(manifest.index_file, known_stamps(manifest.load())):
+        if file.endswith(TABLES) and not is_sound(file):
+            problems.append(f"{file} is damaged or missing. Run {paths.command('reindex')}.")
+    return problems
 
 
 def _differences(index: "Index", record: "SourceRecord") -> list[str]:
@@ -90,7 +97,7 @@ def _differences(index: "Index", record: "SourceRecord") -> list[str]:
 def audit(queries: str | os.PathLike[str] | None = None) -> Audit:
     """`queries` is a file with a query on each line, and perhaps a tab and the right page's id."""
     with open_index() as index:
-        added = [source for source in all_sources(index) if source.record["shelf"]]
+        added = _added_sources(index)
         pages = [(source, page) for source in added for page in source.pages()]
         unused_tags, broad_tags = _useless_tags([page for _, page in pages])
         return Audit(
@@ -101,6 +108,10 @@ def audit(queries: str | os.PathLike[str] | None = None) -> Audit:
             broad_tags=broad_tags,
             hit_rates=_hit_rates(index, queries) if queries else None,
         )
+
+
+def _added_sources(index: "Index") -> "list[Segments]":
+    return [source for source in all_sources(index) if source.record["shelf"]]
 
 
 def _useless_tags(pages: "list[PageRecord]") -> tuple[list[str], list[str]]:

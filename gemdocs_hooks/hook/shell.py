@@ -27,19 +27,29 @@ def _is_prelude(word: str, wrappers: list[str]) -> bool:
 
 
 def _simple_commands(command: str) -> list[list[str]]:
-    """The words of each command in a shell line, up to a here-document. Quotes make one word.
-
-    A redirection counts as a command named `>`.
-    """
-    commands, quote = [[""]], ""
+    """The words of each command in a shell line, up to a here-document. Quotes make one word."""
     head, here, rest = command.replace("\\\n", " ").partition("<<")
+    commands = [[""]]
+    quote = ""
     for character in head + here + rest.partition("\n")[0]:
-        if character == quote or (not quote and character in "'\""):
-            quote = "" if quote else character
-        elif not quote and character in ";|&\n()`>":
-            commands.append([">", ""] if character == ">" else [""])
-        elif not quote and character in " \t<":
-            commands[-1].append("")
-        else:
+        if character == quote:
+            quote = ""
+        elif quote:
             commands[-1][-1] += character
-    return [[word for word in words if word] for words in commands]
+        elif character in "'\"":
+            quote = character
+        else:
+            _add_unquoted(commands, character)
+    return [list(filter(None, words)) for words in commands]
+
+
+def _add_unquoted(commands: list[list[str]], character: str) -> None:
+    """A redirection counts as a command named `>`."""
+    if character == ">":
+        commands.append([">", ""])
+    elif character in ";|&\n()`":
+        commands.append([""])
+    elif character in " \t<":
+        commands[-1].append("")
+    else:
+        commands[-1][-1] += character

@@ -86,7 +86,12 @@ def _index(cli: "KnownCli | None") -> Iterator[Finding]:
 def _sources(index: Index) -> list[Finding]:
     records = index.records()
     installed = [record for record in records if record["standing"] == "installed"]
-    findings = [_source(record, index) for record in records if record not in installed]
+    added = [_source(record, index) for record in records if record not in installed]
+    return added + _dependencies(installed, index)
+
+
+def _dependencies(installed: "list[SourceRecord]", index: Index) -> list[Finding]:
+    findings = []
     with_docs = [
         f"{record['name']} {record['version']}" for record in installed if record["symbols"]
     ]

@@ -14,15 +14,14 @@ from gemdocs_hooks.build.ecosystems.cargo_manifests import (
     Dependency,
     Lock,
     Locked,
-    Table,
     dependencies_of,
-    items,
     library_of,
     load_toml,
-    text,
     toml_or_nothing,
 )
 from gemdocs_hooks.build.ecosystems.cargo_sources import Sources, manifest_in
+from gemdocs_hooks.build.ecosystems.fields import Fields, list_at, text_at
+from gemdocs_hooks.build.folders import boundary_of, real_path
 from gemdocs_hooks.core.files import stamp
 
 ECOSYSTEM = "cargo"
@@ -39,17 +38,17 @@ class Crate(Package):
 
 
 def stack(project: Path) -> Stack:
-    project = folders.real(project)
+    project = real_path(project)
     found = Stack(watched=[str(project / "Cargo.toml")])
     for folder in folders.marked_folders(project, ["Cargo.toml"]):
-        _Workspace(folder, folders.boundary_of(project), found).add_direct()
+        _Workspace(folder, boundary_of(project), found).add_direct()
     return folders.without_repeats(found)
 
 
 def neighbour(package: Package, import_name: str) -> Package | None:
     if not isinstance(package, Crate):
         return None
-    boundary = folders.boundary_of(package.workspace)
+    boundary = boundary_of(package.workspace)
     lock, needed = _needs(package, package.workspace, stamp(package.workspace / "Cargo.lock"))
     if import_name not in needed:
         return None
@@ -76,7 +75,7 @@ def guide(package: Package) -> str:
         address = source.removeprefix("git+")
         commit = source.rpartition("#")[2]
     else:
-        address = text(manifest_in(package.root), "package", "repository")
+        address = text_at(manifest_in(package.root), "package", "repository")
         commit = _published_commit(package.root)
     repository = _REPOSITORY.match(address)
     if not repository:
@@ -86,7 +85,7 @@ def guide(package: Package) -> str:
 
 def _published_commit(root: Path) -> str:
     try:
-        return text(
+        return text_at(
             json.loads(folders.read_manifest(root / ".cargo_vcs_info.json", root)), "git", "sha1"
         )
     except (ValueError, RecursionError):
@@ -134,7 +133,9 @@ class _Workspace:
         lock = Lock(self._read(lock_path) if os.path.lexists(lock_path) else {})
         wanted = []
         for manifest in self._members():
-            own = [one for one in lock.named(text(manifest, "package", "name")) if not one.source]
+            own = [
+                one for one in lock.named(text_at(manifest, "package", "name")) if not one.source
+            ]
             for dependency in dependencies_of(manifest, self._manifest):
                 if not dependency.path:
                     wanted.append((dependency, lock.chosen(next(iter(own), None), dependency)))
@@ -166,7 +167,7 @@ class _Workspace:
                 names = tuple(dict.fromkeys([*package.import_names, name]))
                 self._found.packages[at] = replace(package, import_names=names)
 
-    def _members(self) -> list[Table]:
+    def _members(self) -> list[Fields]:
         """With the crates that they reach by path, which are the project's own code too."""
         members = [self._folder]
         if self._folder == self._root:
@@ -180,7 +181,7 @@ class _Workspace:
                     members.append(path)
         return manifests
 
-    def _read(self, path: Path) -> Table:
+    def _read(self, path: Path) -> Fields:
         self._found.watched.append(str(path))
         try:
             return load_toml(path, self._boundary)
@@ -196,16 +197,16 @@ def _workspace_root(folder: Path) -> Path:
     for above in (folder, *folder.parents):
         manifest = manifest_in(above)
         if "workspace" in manifest:
-            excluded = [above / str(path) for path in items(manifest, "workspace", "exclude")]
+            excluded = [above / str(path) for path in list_at(manifest, "workspace", "exclude")]
             return folder if any(map(folder.is_relative_to, excluded)) else above
     return folder
 
 
-def _listed_members(root: Path, manifest: Table) -> list[Path]:
+def _listed_members(root: Path, manifest: Fields) -> list[Path]:
     members: list[Path] = []
-    for pattern in items(manifest, "workspace", "members"):
+    for pattern in list_at(manifest, "workspace", "members"):
         members += _matching(root, str(pattern))
-    excluded = [root / str(path) for path in items(manifest, "workspace", "exclude")]
+    excluded = [root / str(path) for path in list_at(manifest, "workspace", "exclude")]
     kept = [folder for folder in members if folder not in [root, *excluded]]
     return [folder for folder in dict.fromkeys(kept) if os.path.isfile(folder / "Cargo.toml")]
 
@@ -221,6 +222,6 @@ def _matching(root: Path, pattern: str) -> list[Path]:
     return found
 
 
-def _local_folders(folder: Path, manifest: Table) -> list[Path]:
+def _local_folders(folder: Path, manifest: Fields) -> list[Path]:
     paths = [dependency.path for dependency in dependencies_of(manifest, {}) if dependency.path]
     return [Path(os.path.normpath(folder / path)) for path in paths]

@@ -5,12 +5,12 @@ import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from gemdocs_hooks.build.ecosystems.fields import Fields, list_at, table_at, text_at, value_at
 from gemdocs_hooks.build.ecosystems.package_folders import read_manifest
 from gemdocs_hooks.core.files import decode
 
-Table = dict[str, Any]
 _KINDS = ("dependencies", "dev-dependencies", "dev_dependencies", "build-dependencies")
 _NAME = re.compile(r"[\w-]++")
 _VERSION = re.compile(r"\d++\.\d++\.\d++[\w.+-]*+")
@@ -36,15 +36,15 @@ class Locked(NamedTuple):
 
 
 class Lock:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table_at: Fields) -> None:
         self._entries: dict[str, list[Locked]] = {}
-        for entry in items(table, "package"):
-            name = text(entry, "name")
-            version = text(entry, "version")
+        for entry in list_at(table_at, "package"):
+            name = text_at(entry, "name")
+            version = text_at(entry, "version")
             if _NAME.fullmatch(name) and _VERSION.fullmatch(version):  # they become part of a path
-                needed = tuple(map(str, items(entry, "dependencies")))
+                needed = tuple(map(str, list_at(entry, "dependencies")))
                 locked = Locked(
-                    name, version, text(entry, "source"), text(entry, "checksum"), needed
+                    name, version, text_at(entry, "source"), text_at(entry, "checksum"), needed
                 )
                 self._entries.setdefault(name, []).append(locked)
 
@@ -60,7 +60,7 @@ class Lock:
         return used[-1] if used else None
 
 
-def load_toml(path: Path, boundary: Path) -> Table:
+def load_toml(path: Path, boundary: Path) -> Fields:
     """Raises ValueError with a sentence for the user."""
     data = read_manifest(path, boundary)
     try:
@@ -69,51 +69,32 @@ def load_toml(path: Path, boundary: Path) -> Table:
         raise ValueError(f"{path} is not valid TOML: {error}.") from error
 
 
-def toml_or_nothing(path: Path, boundary: Path) -> Table:
+def toml_or_nothing(path: Path, boundary: Path) -> Fields:
     try:
         return load_toml(path, boundary)
     except ValueError:
         return {}
 
 
-def at(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def table(value: Any, *keys: str) -> Table:
-    found = at(value, *keys)
-    return found if isinstance(found, dict) else {}
-
-
-def items(value: Any, *keys: str) -> list[Any]:
-    found = at(value, *keys)
-    return found if isinstance(found, list) else []
-
-
-def text(value: Any, *keys: str) -> str:
-    found = at(value, *keys)
-    return found if isinstance(found, str) else ""
-
-
-def library_of(manifest: Table, package_name: str) -> tuple[str, str]:
+def library_of(manifest: Fields, package_name: str) -> tuple[str, str]:
     """The name by which a package's library is imported, and its root file."""
-    name = text(manifest, "lib", "name") or package_name
-    return name.replace("-", "_"), posixpath.normpath(text(manifest, "lib", "path") or "src/lib.rs")
+    name = text_at(manifest, "lib", "name") or package_name
+    return name.replace("-", "_"), posixpath.normpath(
+        text_at(manifest, "lib", "path") or "src/lib.rs"
+    )
 
 
-def dependencies_of(manifest: Table, workspace: Table) -> Iterator[Dependency]:
+def dependencies_of(manifest: Fields, workspace: Fields) -> Iterator[Dependency]:
     """Of every kind and for every target. They may inherit from the `workspace` manifest."""
-    for holder in [manifest, *table(manifest, "target").values()]:
+    for holder in [manifest, *table_at(manifest, "target").values()]:
         for kind in _KINDS:
-            for key, given in table(holder, kind).items():
-                is_optional = at(given, "optional") is True or holder is not manifest
-                if at(given, "workspace") is True:
-                    given = at(workspace, "workspace", "dependencies", key)
-                requirement = text(given) or text(given, "version")
-                name = text(given, "package") or key
-                yield Dependency(key, name, requirement, text(given, "path"), is_optional)
+            for key, given in table_at(holder, kind).items():
+                is_optional = value_at(given, "optional") is True or holder is not manifest
+                if value_at(given, "workspace") is True:
+                    given = value_at(workspace, "workspace", "dependencies", key)
+                requirement = text_at(given) or text_at(given, "version")
+                name = text_at(given, "package") or key
+                yield Dependency(key, name, requirement, text_at(given, "path"), is_optional)
 
 
 def _uses(user: Locked, entry: Locked) -> bool:

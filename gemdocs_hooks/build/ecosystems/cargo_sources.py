@@ -9,11 +9,10 @@ from urllib.parse import urlsplit
 from gemdocs_hooks.build.ecosystems import package_folders as folders
 from gemdocs_hooks.build.ecosystems.cargo_manifests import (
     Locked,
-    Table,
-    table,
-    text,
     toml_or_nothing,
 )
+from gemdocs_hooks.build.ecosystems.fields import Fields, table_at, text_at
+from gemdocs_hooks.build.folders import real_path
 
 _CRATES_IO_FOLDERS = ("index.crates.io-", "github.com-")
 _SHORT_HASH = 7
@@ -24,8 +23,8 @@ def cargo_home() -> Path:
     return Path(os.environ.get("CARGO_HOME") or os.path.expanduser("~/.cargo"))
 
 
-def manifest_in(folder: Path) -> Table:
-    return toml_or_nothing(folder / "Cargo.toml", folders.real(folder))
+def manifest_in(folder: Path) -> Fields:
+    return toml_or_nothing(folder / "Cargo.toml", real_path(folder))
 
 
 class Sources:
@@ -41,7 +40,7 @@ class Sources:
         found = self._vendored(crate) or (_checked_out(crate) if is_git else _downloaded(crate))
         if found is None:
             raise ValueError(f"{crate.version} is not in {cargo_home()}. Run `cargo fetch`.")
-        return folders.real(found)
+        return real_path(found)
 
     def awaited(self) -> list[Path]:
         """The folders that change when a crate arrives."""
@@ -64,25 +63,29 @@ class Sources:
         for vendor in self._vendor_folders:
             for folder in (vendor / f"{crate.name}-{crate.version}", vendor / crate.name):
                 manifest = {} if os.path.islink(folder) else manifest_in(folder)
-                if text(manifest, "package", "version") == crate.version:
+                if text_at(manifest, "package", "version") == crate.version:
                     return folder
         return None
 
     def _patched(self, crate: Locked) -> Path:
-        for patches in table(manifest_in(self._workspace), "patch").values():
-            for key, patch in table(patches).items():
-                folder = self._workspace / text(patch, "path")
-                is_named = (text(patch, "package") or key) == crate.name and text(patch, "path")
+        for patches in table_at(manifest_in(self._workspace), "patch").values():
+            for key, patch in table_at(patches).items():
+                folder = self._workspace / text_at(patch, "path")
+                is_named = (text_at(patch, "package") or key) == crate.name and text_at(
+                    patch, "path"
+                )
                 if is_named and folders.is_inside(folder, self._boundary):
-                    return folders.real(folder)
+                    return real_path(folder)
         raise ValueError("It is patched with a folder outside the project.")
 
 
 def _directory_sources(settings_folder: Path, boundary: Path) -> list[Path]:
     found = []
     for name in ("config.toml", "config"):
-        for source in table(toml_or_nothing(settings_folder / name, boundary), "source").values():
-            if directory := text(source, "directory"):
+        for source in table_at(
+            toml_or_nothing(settings_folder / name, boundary), "source"
+        ).values():
+            if directory := text_at(source, "directory"):
                 found.append(settings_folder.parent / directory)
     return found
 
@@ -114,7 +117,7 @@ def _crate_below(checkout: Path, name: str) -> Path | None:
     level = [checkout]
     for _ in range(_DEEPEST_MEMBER + 1):
         for folder in level:
-            if text(manifest_in(folder), "package", "name") == name:
+            if text_at(manifest_in(folder), "package", "name") == name:
                 return folder
         level = [inner for folder in level for inner in folders.folders_in(folder)]
     return None

@@ -11,6 +11,7 @@ import platformdirs
 from gemdocs_hooks.build.ecosystems import package_folders as folders
 from gemdocs_hooks.build.ecosystems.base import Missing, Package, Stack
 from gemdocs_hooks.build.ecosystems.go_mod import GoMod, Module, read_go_mod, version_order
+from gemdocs_hooks.build.folders import boundary_of, real_path
 from gemdocs_hooks.core.files import decode, read_text
 
 ECOSYSTEM = "go"
@@ -36,10 +37,10 @@ class _AbsentError(ValueError):
 
 
 def stack(project: Path) -> Stack:
-    project = folders.real(project)
+    project = real_path(project)
     found = Stack(watched=[str(project / "go.mod"), str(project / "go.work")])
     for folder in folders.marked_folders(project, ("go.mod", "go.work")):
-        build = _Build(folder, folders.boundary_of(project))
+        build = _Build(folder, boundary_of(project))
         found.missing += build.faults
         found.watched += map(str, build.watched)
         _add_direct(found, build)
@@ -49,7 +50,7 @@ def stack(project: Path) -> Stack:
 def neighbour(package: Package, import_name: str) -> Package | None:
     if not isinstance(package, GoModule) or "." not in import_name.partition("/")[0]:
         return None
-    build = _Build(package.project, folders.boundary_of(package.project))
+    build = _Build(package.project, boundary_of(package.project))
     holders = [path for path in build.versions if f"{import_name}/".startswith(f"{path}/")]
     try:
         return build.package(max(holders, key=len)) if holders else None
@@ -187,7 +188,7 @@ class _Build:
         stamps = [f"{name} {sizes[name]}" for name in sorted(sizes)]
         fingerprint = folders.digest(package.name, package.published_as, package.version, *stamps)
         files = tuple(sorted(sizes))
-        return replace(package, root=folders.real(root), files=files, fingerprint=fingerprint)
+        return replace(package, root=real_path(root), files=files, fingerprint=fingerprint)
 
     def _from_folder(self, package: GoModule, folder: Path) -> GoModule:
         if not folders.is_inside(folder, self._boundary):
@@ -195,7 +196,7 @@ class _Build:
         if not os.path.isfile(folder / "go.mod"):
             cause = f"It is replaced by {os.path.normpath(folder)}, which has no go.mod."
             raise _AbsentError(cause, folder / "go.mod")
-        package = replace(package, root=folders.real(folder))
+        package = replace(package, root=real_path(folder))
         return replace(package, fingerprint=folders.stamp_of_files(package, ".go"))
 
 
@@ -216,7 +217,7 @@ def _in_module_cache(module: Module) -> Path:
     if not os.path.isdir(cache / name):
         cause = f"{module.version} is not in the module cache, {cache}. Run `go mod download`."
         raise _AbsentError(cause, cache / name)
-    return folders.real(cache / name)
+    return real_path(cache / name)
 
 
 def _setting(name: str) -> str:

@@ -2,40 +2,26 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from gemdocs_hooks.build.ecosystems.base import Missing, Package, Stack
-from gemdocs_hooks.build.formats.source_files import SourceFiles
+from gemdocs_hooks.build.ecosystems.shipped_pages import (
+    files_of_package,
+    is_housekeeping,
+    read_shipped,
+)
+from gemdocs_hooks.build.folders import real_path, subfolders, up_to_boundary
 
 MAX_MANIFEST_BYTES = 10_000_000
-MAX_PAGE_BYTES = 5_000_000
 MOST_FOLDERS_SEARCHED = 200
 MOST_PAGES = 500
 _NOT_PROJECTS = {"node_modules", "vendor", "target", "testdata", "examples", "tests"}
 _GUIDE_FOLDERS = {"doc", "docs", "documentation", "guide", "guides", "book"}
-_NOT_A_GUIDE = re.compile(
-    r"(?:^|/)(?:\.|licen[cs]e|copying|notice|authors|contribut|code.of.conduct|security|maintainers"
-    r"|governance|patents|agents|claude|gemini|releasing|todo)[^/]*$",
-    re.I,
-)
-
-
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
-
-
-def boundary_of(project: Path) -> Path:
-    """The root of the project's repository, or else the project. Its links lead no further."""
-    for folder in (project, *project.parents):
-        if os.path.exists(folder / ".git"):
-            return folder
-    return project
 
 
 def is_inside(path: Path, folder: Path) -> bool:
-    return "\0" not in str(path) and real(path).is_relative_to(folder)
+    return "\0" not in str(path) and real_path(path).is_relative_to(folder)
 
 
 def marked_folders(project: Path, marks: Iterable[str]) -> list[Path]:
@@ -44,9 +30,8 @@ def marked_folders(project: Path, marks: Iterable[str]) -> list[Path]:
     def is_marked(folder: Path) -> bool:
         return any(os.path.lexists(folder / mark) for mark in marks)
 
-    boundary = boundary_of(project)
-    for folder in (project, *project.parents):
-        if folder.is_relative_to(boundary) and is_marked(folder):
+    for folder in up_to_boundary(project):
+        if is_marked(folder):
             return [folder]
     below = folders_in(project)[:MOST_FOLDERS_SEARCHED]
     for folder in list(below):
@@ -57,12 +42,8 @@ def marked_folders(project: Path, marks: Iterable[str]) -> list[Path]:
 
 def folders_in(folder: Path) -> list[Path]:
     """Its plain folders: none that is hidden, a link, or full of other people's code."""
-    try:
-        with os.scandir(folder) as entries:
-            names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
-    except OSError:
-        return []
-    return [folder / name for name in sorted(set(names) - _NOT_PROJECTS) if name[0] != "."]
+    inside = [path for path in subfolders(folder) if path.name not in _NOT_PROJECTS]
+    return [path for path in inside if not path.name.startswith(".")]
 
 
 def read_manifest(path: Path, boundary: Path) -> bytes:
@@ -86,7 +67,7 @@ def digest(*parts: str) -> str:
 def stamp_of_files(package: Package, suffix: str) -> str:
     """For a folder that people edit, where the version does not tell the content."""
     stamps = []
-    for name in _files(package).names((suffix, ".md"), _may_hold_source):
+    for name in files_of_package(package).names((suffix, ".md"), _may_hold_source):
         try:
             status = os.lstat(package.root / name)
         except OSError:
@@ -113,18 +94,14 @@ def without_repeats(stack: Stack) -> Stack:
 
 def pages_in(package: Package) -> dict[str, bytes]:
     """The Markdown at its top and in its docs folders."""
-    files = _files(package)
-    pages: dict[str, bytes] = {}
-    names = files.names((".md", ".markdown", ".MD", "README", "CHANGELOG"), _is_guide_folder)
-    for name in sorted(names, key=lambda name: name.count("/"))[:MOST_PAGES]:
-        data = None if _NOT_A_GUIDE.search(name) else files.read(name)
-        if data and len(data) <= MAX_PAGE_BYTES:
-            pages[name if name.endswith(("md", "markdown", "MD")) else f"{name}.md"] = data
+    endings = (".md", ".markdown", ".MD", "README", "CHANGELOG")
+    names = files_of_package(package).names(endings, _is_guide_folder)
+    names = [name for name in names if not is_housekeeping(name)]
+    names.sort(key=lambda name: name.count("/"))
+    pages = {}
+    for name, data in read_shipped(package, names[:MOST_PAGES]).items():
+        pages[name if name.endswith(("md", "markdown", "MD")) else f"{name}.md"] = data
     return pages
-
-
-def _files(package: Package) -> SourceFiles:
-    return SourceFiles(package, lambda name, cause: None)
 
 
 def _is_guide_folder(folder: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gemdocs_hooks.build.pages import notation
 from gemdocs_hooks.build.pages.code_blocks import LONGEST_FENCE, Fence, fence_of, fenced_code
 
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3}+)(?!`)(?:[^`\n]++|(?!\1(?!`))`++){1,40}+\1")
@@ -61,11 +62,9 @@ def code_block(code: str, language: str = "") -> str:
 
 
 def code_span(code: str) -> str:
+    """On one line, and nothing for no code."""
     code = " ".join(code.split())
-    if "`" not in code:
-        return f"`{code}`" if code else ""
-    marker = fence_for(code, "``")
-    return f"{marker} {code} {marker}"
+    return notation.code_span(code) if code else ""
 
 
 def list_item(marker: str, text: str) -> str:

@@ -31,17 +31,28 @@ def plan_cli_docs(settings: Settings, cli: "KnownCli | None") -> Planned:
     site = plan_site(settings)
     if settings.cli_docs == "site" or not cli:
         return site
-    site, path, version = replace(site, cli=cli["identity"]), Path(cli["path"]), cli["version"]
-    if not version:
+    site = replace(site, cli=cli["identity"])
+    if not cli["version"]:
         return site
+    return _plan_shipped(cli) or _plan_packaged(cli, site)
+
+
+def _plan_shipped(cli: "KnownCli") -> Planned | None:
+    """The stored pages of an install that is gone still serve."""
+    path = Path(cli["path"])
     core = Path(_CORE_PACKAGE, "dist", "docs")
     for folder in (path / "bundle/docs", path / "node_modules" / core, path.parent.parent / core):
-        shipped = replace(_plan(str(folder), site.cli), installed_version=version)
+        shipped = replace(_plan(str(folder), cli["identity"]), installed_version=cli["version"])
         if any(folder.rglob("*.md")) or (not path.exists() and shipped.shelf.exists()):
             return shipped
-    is_bundled = version_numbers(version) >= FIRST_BUNDLED_VERSION
-    package, folder_name = (PACKAGE_NAME, "bundle") if is_bundled else (_CORE_PACKAGE, "dist")
-    location = f"npm:{package}@{version}/{folder_name}/docs"
+    return None
+
+
+def _plan_packaged(cli: "KnownCli", site: Planned) -> Planned:
+    version = cli["version"]
+    location = f"npm:{_CORE_PACKAGE}@{version}/dist/docs"
+    if version_numbers(version) >= FIRST_BUNDLED_VERSION:
+        location = f"npm:{PACKAGE_NAME}@{version}/bundle/docs"
     packaged = replace(_plan(location, site.cli), fallback=site)
     # Once the site has had to stand in, its pages serve until the CLI changes.
     tried = Shelf(packaged.shelf)

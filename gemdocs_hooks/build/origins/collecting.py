@@ -31,20 +31,25 @@ def collect(
     """Add the selected pages to the survey: one edition of them, unless more was asked for."""
     if not selection.names:
         raise _no_pages(visit, selection)
-    if visit.kept:
-        selection.keep_whole(visit.kept)
-    if visit.source.include:
-        selection.keep_included(visit)
-    elif visit.source.exclude:
-        selection.keep_wanted(visit)
-    if not (everything or visit.kept or visit.source.include):
-        selection.keep_one_edition()
+    _narrow(visit, selection, everything)
     base.check_count(len(selection.names))
     for name, cause in selection.skipped().items():
         found.skip(name, cause)
     _add_pages(visit, selection, cite, found)
     if selection.left_out and found.pages.keys() != visit.stored.keys():
         found.notes.append(f"{left_out_note(selection.left_out)} `--include` chooses others.")
+
+
+def _narrow(visit: Visit, selection: Selection, everything: bool) -> None:
+    if visit.kept:
+        selection.keep_whole(visit.kept)
+    if visit.source.include:
+        selection.keep_included(visit)
+        return
+    if visit.source.exclude:
+        selection.keep_wanted(visit)
+    if not everything and not visit.kept:
+        selection.keep_one_edition()
 
 
 def _no_pages(visit: Visit, selection: Selection) -> GemdocsError:

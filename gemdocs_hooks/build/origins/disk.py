@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gemdocs_hooks.build.folders import git_root
 from gemdocs_hooks.build.origins import programs
 from gemdocs_hooks.build.origins.git_folders import common_folder
 from gemdocs_hooks.build.origins.ignoring import IGNORE_FILE, ignore_rules, verdict_of
@@ -96,10 +97,6 @@ def _rules_above(root: Path, top: Path) -> OuterRules:
         if os.path.isfile(file):
             rules.append((prefix, ignore_rules(read_bytes(file))))
     return rules
-
-
-def git_root(folder: Path) -> Path | None:
-    return next((up for up in (folder, *folder.parents) if os.path.exists(up / ".git")), None)
 
 
 @cache

@@ -4,10 +4,11 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from gemdocs_hooks.build.folders import git_root, real_path
 from gemdocs_hooks.build.origins import manifests
 from gemdocs_hooks.build.origins.base import Planned, Survey, Visit, label
 from gemdocs_hooks.build.origins.collecting import collect, included_files
-from gemdocs_hooks.build.origins.disk import DiskTree, git_root
+from gemdocs_hooks.build.origins.disk import DiskTree
 from gemdocs_hooks.build.origins.location import absolute_path, portable_path
 from gemdocs_hooks.build.origins.selection import Selection
 from gemdocs_hooks.build.origins.tree import INSTALL_FOLDERS, below, is_below
@@ -35,7 +36,7 @@ def survey(visit: Visit) -> Survey:
     location = visit.source.location
     if not os.path.exists(location):
         raise GemdocsError(f"The folder {label(location)} does not exist.", "Check the location.")
-    place = Path(os.path.realpath(location))
+    place = real_path(Path(location))
     _refuse_new_link_out(visit, place)
     tree = DiskTree(_holder(place, visit.cwd))
     top = _name_in(tree, place)
@@ -101,7 +102,7 @@ def _within_reach(folder: Path, project: Path | None) -> list[Path]:
 
     A home folder that is a repository of dotfiles does not publish all that it holds.
     """
-    home = Path(os.path.realpath(Path.home()))
+    home = real_path(Path.home())
     reach = []
     for up in (folder, *folder.parents):
         is_outside = project is not None and not up.is_relative_to(project)

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from urllib.request import url2pathname
 
+from gemdocs_hooks.build.folders import real_path
 from gemdocs_hooks.core.files import walk_files
 
 MAX_POINTER_BYTES = 100_000
@@ -56,4 +57,4 @@ def _text_of(file: Path) -> str:
 
 
 def _real(paths: "list[str] | list[Path]") -> list[Path]:
-    return list(dict.fromkeys(Path(os.path.realpath(path)) for path in paths))
+    return list(dict.fromkeys(real_path(Path(path)) for path in paths))

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from gemdocs_hooks.build.ecosystems.fields import Fields
 from gemdocs_hooks.build.ecosystems.npm.manifest import (
     MANIFEST,
     MAX_MANIFEST_BYTES,
     NAME,
-    Fields,
     fields_of,
     release_of,
 )

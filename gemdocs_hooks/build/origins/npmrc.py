@@ -23,14 +23,20 @@ def projects_addresses(project: Path, package: str) -> list[str]:
     found = []
     for file in _projects_files(project):
         settings = [setting for setting in _settings(file) if setting not in own]
-        scopes = [package.partition("/")[0], *(value for key, value in settings if key == "scope")]
-        routes = [*_ROUTES, *(f"@{scope.lstrip('@')}:registry" for scope in scopes)]
+        routes = _routes(settings, package)
         for key, value in settings:
             if key in routes and _PLAIN_ADDRESS.fullmatch(value):
                 found.append(value)
             elif _is_unclear(key, value, routes):
                 found.append(f"{file}: {key}={value}")
     return found
+
+
+def _routes(settings: list[tuple[str, str]], package: str) -> list[str]:
+    """The keys that say where this package comes from. `scope` lends one to a package with none."""
+    scopes = [value for key, value in settings if key == "scope"]
+    scopes.append(package.partition("/")[0])
+    return [*_ROUTES, *(f"@{scope.lstrip('@')}:registry" for scope in scopes)]
 
 
 def _is_unclear(key: str, value: str, routes: list[str]) -> bool:

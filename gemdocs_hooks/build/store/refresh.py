@@ -106,12 +106,11 @@ def survey_source(
     shelf.expire_older_conversion()
     stored = shelf.pages if location == shelf.status.location else {}
     known = _in_order(shelf, stored, planned.is_local, force)
-    is_whole = bool(known) and len(known) == len(stored) and filters == shelf.status.filters
     visit = Visit(
         source=planned.source_to_read,
         known=known,
         stored=stored,
-        validator=shelf.status.validator if is_whole else "",
+        validator=_validator(shelf, known, filters),
         learnt=shelf.learnt if stored else {},
         fresh_since=fresh_since,
         cwd=Path(planned.project) if planned.project else None,
@@ -134,6 +133,12 @@ def _in_order(
     # A local source is compared at every refresh, which must not cost a read of every page.
     names = shelf.file_names()
     return {path: page for path, page in stored.items() if page.file_name in names}
+
+
+def _validator(shelf: Shelf, known: Mapping[str, Page], filters: str) -> str:
+    """It stands for the source only while every page is in order, and the filters are the same."""
+    is_whole = bool(known) and len(known) == len(shelf.pages)
+    return shelf.status.validator if is_whole and filters == shelf.status.filters else ""
 
 
 def _ask_origin(visit: Visit) -> Survey:

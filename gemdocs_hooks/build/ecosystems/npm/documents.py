@@ -6,8 +6,10 @@ import re
 from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.ecosystems.npm.manifest import fields_in
 from gemdocs_hooks.build.ecosystems.npm.packages import TYPES_SCOPE
+from gemdocs_hooks.build.ecosystems.shipped_pages import (
+    read_shipped,
+)
 from gemdocs_hooks.build.origins import manifests, page_files, published
-from gemdocs_hooks.build.origins.base import MAX_PAGE_BYTES, MAX_SOURCE_BYTES
 from gemdocs_hooks.build.origins.disk import DiskTree
 from gemdocs_hooks.build.origins.docs_finder import FEWEST_PAGES
 from gemdocs_hooks.build.origins.selection import Selection
@@ -21,13 +23,7 @@ def pages(package: Package) -> dict[str, bytes]:
     selection = shipped_docs(package)
     names = page_files.pages_among(selection.tree, selection.files)
     front = [name for name in names if _FRONT_PAGE.fullmatch(posixpath.splitext(name)[0])]
-    found = {}
-    room = MAX_SOURCE_BYTES
-    for name in dict.fromkeys(front + selection.names):
-        if data := selection.tree.read_small(name, min(MAX_PAGE_BYTES, room)):
-            found[name] = data
-            room -= len(data)
-    return found
+    return read_shipped(package, dict.fromkeys(front + selection.names))
 
 
 def guide(package: Package) -> str:

@@ -3,9 +3,9 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
 
 from gemdocs_hooks.build import json_bytes
+from gemdocs_hooks.build.ecosystems.fields import Fields, table_at
 from gemdocs_hooks.core.files import decode, read_bytes
 
 MANIFEST = "package.json"
@@ -16,8 +16,6 @@ REQUIRED = ("dependencies", "devDependencies")
 OPTIONAL = ("optionalDependencies", "peerDependencies")
 
 _VERSION = re.compile(r"\w[\w.+-]{0,255}", re.ASCII)
-
-Fields = dict[str, Any]
 
 
 def read_small(file: Path) -> bytes:
@@ -33,7 +31,7 @@ def read_small(file: Path) -> bytes:
 def fields_of(data: bytes) -> Fields:
     """No fields, if it is not a JSON object."""
     try:
-        return table(json_bytes.loads(decode(data)))
+        return table_at(json_bytes.loads(decode(data)))
     except ValueError:
         return {}
 
@@ -48,10 +46,6 @@ def is_broken(folder: Path) -> bool:
     return os.path.lexists(folder / MANIFEST) and not (fields_of(data) or is_empty_object)
 
 
-def table(value: object) -> Fields:
-    return value if isinstance(value, dict) else {}
-
-
 def release_of(fields: Fields) -> tuple[str, str]:
     """The package's name and version. One that npm would refuse is ""."""
     name = str(fields.get("name", ""))
@@ -63,7 +57,7 @@ def dependencies(fields: Fields, groups: tuple[str, ...] = REQUIRED + OPTIONAL) 
     """What is asked for, such as `^1.2` or `npm:real@1`, by the name that code imports."""
     found: dict[str, str] = {}
     for group in groups:
-        for name, wanted in table(fields.get(group)).items():
+        for name, wanted in table_at(fields.get(group)).items():
             if NAME.fullmatch(name):
                 found.setdefault(name, str(wanted).strip())
     return found

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from gemdocs_hooks.build.ecosystems.fields import Fields, table_at
 from gemdocs_hooks.build.ecosystems.npm.manifest import (
     MANIFEST,
-    Fields,
     fields_in,
     read_small,
-    table,
 )
 from gemdocs_hooks.build.origins.ignoring import ignore_rules
 from gemdocs_hooks.build.origins.tree import is_passed_over
@@ -31,7 +30,7 @@ def yaml_fields(file: Path) -> Fields:
     import yaml  # only pnpm's and Yarn's projects need it
 
     try:
-        return table(yaml.load(data, yaml.BaseLoader))
+        return table_at(yaml.load(data, yaml.BaseLoader))
     except (yaml.YAMLError, RecursionError):
         return {}
 

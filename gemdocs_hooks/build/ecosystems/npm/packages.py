@@ -15,6 +15,7 @@ from gemdocs_hooks.build.ecosystems.npm.manifest import (
     fields_in,
     release_of,
 )
+from gemdocs_hooks.build.folders import real_path
 from gemdocs_hooks.build.formats.kinds import PAGE_FORMATS
 from gemdocs_hooks.build.origins.disk import DiskTree
 from gemdocs_hooks.core.files import decode
@@ -58,7 +59,7 @@ def find(importer: Path, name: str) -> Path | None:
     folder = installed_folder(importer, name)
     if folder is None:
         return None
-    real_folder = Path(os.path.realpath(folder))
+    real_folder = real_path(folder)
     return real_folder if is_installed_copy(importer, real_folder) else None
 
 

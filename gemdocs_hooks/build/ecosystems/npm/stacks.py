@@ -9,6 +9,7 @@ from gemdocs_hooks.build.ecosystems.npm.manifest import MANIFEST, MODULES, depen
 from gemdocs_hooks.build.ecosystems.npm.members import PNPM_FILE
 from gemdocs_hooks.build.ecosystems.npm.packages import ECOSYSTEM, NODE_TYPES, types_name
 from gemdocs_hooks.build.ecosystems.npm.workspaces import Workspace
+from gemdocs_hooks.build.folders import real_path
 from gemdocs_hooks.build.origins.base import label
 
 # What npm, pnpm, Yarn 1 and later Yarns write into node_modules at each install.
@@ -72,7 +73,7 @@ class _Survey:
         """Nothing for the project's own packages, and for those that it can do without."""
         root = self._workspace.root
         if link := packages.installed_folder(folder, name):
-            target = Path(os.path.realpath(link))
+            target = real_path(link)
             if target.is_relative_to(root):
                 return ""
             return f"It is a link out of the project, to {label(str(target))}. Add it as a source."

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from gemdocs_hooks.build.ecosystems.fields import table_at
 from gemdocs_hooks.build.ecosystems.npm import members
 from gemdocs_hooks.build.ecosystems.npm.manifest import (
     MANIFEST,
@@ -13,9 +14,9 @@ from gemdocs_hooks.build.ecosystems.npm.manifest import (
     fields_in,
     is_broken,
     release_of,
-    table,
 )
 from gemdocs_hooks.build.ecosystems.npm.packages import installed_folder
+from gemdocs_hooks.build.folders import git_root, real_path, up_to_boundary
 from gemdocs_hooks.build.origins.base import shown
 from gemdocs_hooks.core.errors import GemdocsError
 
@@ -29,7 +30,7 @@ class Workspace:
     """From a workspace's root, all its members count. From a member, it and the root do."""
 
     def __init__(self, project: Path) -> None:
-        above = _within_repository(Path(os.path.realpath(project)))
+        above = _within_repository(real_path(project))
         self.folder = next(filter(_has_manifest, above), above[0])
         self.root = _root_of(self.folder, above[above.index(self.folder) + 1 :])
         self.folders = list(dict.fromkeys([self.folder, self.root]))
@@ -97,9 +98,9 @@ class Workspace:
         chosen = wanted.removeprefix("catalog:") or "default"
         manifest = fields_in(self.root)
         files = [members.yaml_fields(self.root / f) for f in (members.PNPM_FILE, ".yarnrc.yml")]
-        for fields in (*files, table(manifest.get("workspaces")), manifest):
-            catalogues = {"default": fields.get("catalog")} | table(fields.get("catalogs"))
-            catalogue = table(catalogues.get(chosen))
+        for fields in (*files, table_at(manifest.get("workspaces")), manifest):
+            catalogues = {"default": fields.get("catalog")} | table_at(fields.get("catalogs"))
+            catalogue = table_at(catalogues.get(chosen))
             if name in catalogue:
                 return str(catalogue[name])
         return wanted
@@ -107,13 +108,9 @@ class Workspace:
 
 def _within_repository(folder: Path) -> list[Path]:
     """The folder and those above it, up to its repository's root and short of the home folder."""
-    home = Path(os.path.realpath(Path.home()))
-    above = [folder]
-    for up in folder.parents:
-        if os.path.exists(above[-1] / ".git") or home.is_relative_to(up):
-            break
-        above.append(up)
-    return above
+    home = real_path(Path.home())
+    parents = up_to_boundary(folder)[1:] if git_root(folder) else folder.parents
+    return [folder, *(up for up in parents if not home.is_relative_to(up))]
 
 
 def _has_manifest(folder: Path) -> bool:

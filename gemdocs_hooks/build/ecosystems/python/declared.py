@@ -11,6 +11,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from gemdocs_hooks.build.ecosystems.base import Missing
+from gemdocs_hooks.build.folders import real_path
 
 ECOSYSTEM = "python"
 MAX_MANIFEST_BYTES = 5_000_000
@@ -94,11 +95,6 @@ def dependency_of(requirement: Requirement, is_optional: bool = False) -> Depend
 
 def normal_name(name: str) -> str:
     return str(canonicalize_name(name))
-
-
-def real_path(path: Path) -> Path:
-    """Unlike `Path.resolve`, this does not raise for a loop of links."""
-    return Path(os.path.realpath(path))
 
 
 def _manifest_text(path: Path) -> str:

@@ -6,13 +6,16 @@ from pathlib import PurePosixPath
 from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.ecosystems.python.installed import Distribution, distributions_in
 from gemdocs_hooks.build.ecosystems.python.packages import CODE_SUFFIXES
-from gemdocs_hooks.core.files import read_bytes
+from gemdocs_hooks.build.ecosystems.shipped_pages import (
+    is_housekeeping,
+    read_shipped,
+)
+from gemdocs_hooks.build.origins.base import MAX_PAGE_BYTES
 
-MAX_DOCUMENT_BYTES = 5_000_000
 _NOT_PROSE = re.compile(
     r"(^|/)_?(tests?|testing|vendor(ed)?|extern(als?)?|third_party|licenses|templates?|static"
     r"|[\w-]*(data(sets)?|examples|js)|fixtures|locale|node_modules|src|include)/"
-    r"|/.*/readme(\.txt|\.rst)?$|licen[cs]e|(^|/)(copying|notice|authors|contribut|code_of_conduct|security|agents|claude)",
+    r"|/.*/readme(\.txt|\.rst)?$",
     re.IGNORECASE,
 )
 _MARKDOWN_SIGN = re.compile(r"^(#{1,3} \w|```)", re.MULTILINE)
@@ -22,12 +25,9 @@ _ADDRESS = re.compile(r"https?://[^\s/@]+(/\S*)?")
 def pages(package: Package) -> dict[str, bytes]:
     readme = _readme(package)
     found = dict(readme)
-    for file in package.files:
-        path = package.root / file
-        if _is_prose(file) and path.is_file() and path.stat().st_size <= MAX_DOCUMENT_BYTES:
-            data = read_bytes(path)
-            if not any(_is_same_text(data, known) for known in readme.values()):
-                found.setdefault(_page_name(file, data), data)
+    for file, data in read_shipped(package, filter(_is_prose, package.files)).items():
+        if not any(_is_same_text(data, known) for known in readme.values()):
+            found.setdefault(_page_name(file, data), data)
     return found
 
 
@@ -64,7 +64,7 @@ def _readme(package: Package) -> dict[str, bytes]:
     text = metadata.get("description", "").strip()
     if len(text) <= len("UNKNOWN"):
         text = metadata.get("summary", "").strip()
-    if not text or len(text) > MAX_DOCUMENT_BYTES:
+    if not text or len(text) > MAX_PAGE_BYTES:
         return {}
     content_type = metadata.get("description_content_type", "").lower()
     is_markdown = "markdown" in content_type or (not content_type and _MARKDOWN_SIGN.search(text))
@@ -73,7 +73,8 @@ def _readme(package: Package) -> dict[str, bytes]:
 
 def _is_prose(file: str) -> bool:
     is_metadata = file.endswith(("/METADATA", "/PKG-INFO"))
-    return not (is_metadata or file.endswith(CODE_SUFFIXES) or _NOT_PROSE.search(file))
+    is_code = file.endswith(CODE_SUFFIXES)
+    return not (is_metadata or is_code or is_housekeeping(file) or _NOT_PROSE.search(file))
 
 
 def _is_same_text(first: bytes, second: bytes) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from gemdocs_hooks.build.ecosystems.python.declared import real_path
+from gemdocs_hooks.build.folders import real_path, subfolders
 from gemdocs_hooks.core.files import read_text
 
 USUAL_FOLDERS = (".venv", "venv", "env", ".env", ".conda")
@@ -52,21 +52,12 @@ def environments_for(folder: Path, boundary: Path, conda: list[str]) -> list[Pyt
 def own_prefixes(folder: Path) -> list[Path]:
     """The environments that lie in a folder, whatever they are called."""
     prefixes = [folder / name for name in USUAL_FOLDERS]
-    prefixes += [path for path in folders_in(folder) if path not in prefixes]
+    prefixes += [path for path in subfolders(folder) if path not in prefixes]
     return list(filter(is_prefix, prefixes))
 
 
 def is_prefix(folder: Path) -> bool:
     return os.path.isfile(folder / "pyvenv.cfg") or os.path.isdir(folder / "conda-meta")
-
-
-def folders_in(folder: Path) -> list[Path]:
-    try:
-        with os.scandir(folder) as entries:
-            found = [Path(entry) for entry in entries if entry.is_dir(follow_symlinks=False)]
-    except OSError:
-        return []
-    return sorted(found)
 
 
 def _environment_at(prefix: Path) -> PythonEnvironment | None:
@@ -88,7 +79,7 @@ def _poetry_prefixes(folder: Path) -> list[Path]:
     caches = [*_paths_in("POETRY_CACHE_DIR"), platformdirs.user_cache_path("pypoetry", False)]
     homes = _paths_in("POETRY_VIRTUALENVS_PATH") + _configured_poetry_homes()
     homes += [cache / "virtualenvs" for cache in caches]
-    return [path for home in homes for path in reversed(folders_in(home)) if mark in path.name]
+    return [path for home in homes for path in reversed(subfolders(home)) if mark in path.name]
 
 
 def _configured_poetry_homes() -> list[Path]:
@@ -106,7 +97,7 @@ def _pipenv_prefixes(folder: Path) -> list[Path]:
     homes = _paths_in("WORKON_HOME")
     homes += [platformdirs.user_data_path("virtualenvs"), Path.home() / ".virtualenvs"]
     homes.append(Path.home() / ".local/share/virtualenvs")
-    prefixes = [path for home in homes for path in folders_in(home)]
+    prefixes = [path for home in homes for path in subfolders(home)]
     return [path for path in prefixes if _text_of(path / ".project").strip() == str(folder)]
 
 

@@ -16,8 +16,8 @@ from gemdocs_hooks.build.ecosystems.python.declared import (
     Dependency,
     dependency_of,
     normal_name,
-    real_path,
 )
+from gemdocs_hooks.build.folders import real_path
 from gemdocs_hooks.core.files import read_text
 
 MAX_RECORD_BYTES = 50_000_000

@@ -4,16 +4,14 @@ import configparser
 import os
 import tomllib
 from pathlib import Path
-from typing import Any
 
+from gemdocs_hooks.build.ecosystems.fields import Fields, table_at, value_at
 from gemdocs_hooks.build.ecosystems.python.constraints import pep_440
 from gemdocs_hooks.build.ecosystems.python.declared import Declared, Dependency, normal_name
 from gemdocs_hooks.build.ecosystems.python.requirement_files import (
     read_conda_file,
     read_requirements,
 )
-
-Fields = dict[str, Any]
 
 _REQUIREMENTS_FILES = (
     "*[Rr]equirements*.txt",
@@ -42,42 +40,42 @@ def manifests_in(folder: Path) -> list[Path]:
 
 def _read_pyproject(declared: Declared, manifest: Path, text: str) -> None:
     fields = tomllib.loads(text)
-    for name in (_at(fields, "project.name"), _at(fields, "tool.poetry.name")):
+    for name in (value_at(fields, "project", "name"), value_at(fields, "tool", "poetry", "name")):
         if isinstance(name, str):
             declared.own_names.add(normal_name(name))
-    _require_all(declared, _at(fields, "project.dependencies"), is_optional=False)
-    _require_all(declared, _at(fields, "tool.uv.dev-dependencies"), is_optional=True)
+    _require_all(declared, value_at(fields, "project", "dependencies"), is_optional=False)
+    _require_all(declared, value_at(fields, "tool", "uv", "dev-dependencies"), is_optional=True)
     for key in ("project.optional-dependencies", "dependency-groups", "tool.pdm.dev-dependencies"):
-        for group in _table(fields, key).values():
+        for group in table_at(fields, *key.split(".")).values():
             _require_all(declared, group, is_optional=True)
-    _read_poetry(declared, manifest.parent, _table(fields, "tool.poetry"))
-    _read_uv_workspace(declared, manifest.parent, _table(fields, "tool.uv"))
-    for name in _strings(_at(fields, "tool.setuptools.dynamic.dependencies.file")):
+    _read_poetry(declared, manifest.parent, table_at(fields, "tool", "poetry"))
+    _read_uv_workspace(declared, manifest.parent, table_at(fields, "tool", "uv"))
+    for name in _strings(value_at(fields, "tool", "setuptools", "dynamic", "dependencies", "file")):
         declared.read(manifest.parent / name, read_requirements)
 
 
 def _read_poetry(declared: Declared, folder: Path, poetry: Fields) -> None:
-    _require_named(declared, folder, _table(poetry, "dependencies"), is_optional=False)
-    _require_named(declared, folder, _table(poetry, "dev-dependencies"), is_optional=True)
-    for group in _table(poetry, "group").values():
-        _require_named(declared, folder, _table(group, "dependencies"), is_optional=True)
+    _require_named(declared, folder, table_at(poetry, "dependencies"), is_optional=False)
+    _require_named(declared, folder, table_at(poetry, "dev-dependencies"), is_optional=True)
+    for group in table_at(poetry, "group").values():
+        _require_named(declared, folder, table_at(group, "dependencies"), is_optional=True)
 
 
 def _read_uv_workspace(declared: Declared, folder: Path, uv: Fields) -> None:
-    excluded = _folders_matching(folder, _at(uv, "workspace.exclude"))
-    for member in _folders_matching(folder, _at(uv, "workspace.members")):
+    excluded = _folders_matching(folder, value_at(uv, "workspace", "exclude"))
+    for member in _folders_matching(folder, value_at(uv, "workspace", "members")):
         if member not in excluded:
             declared.add_folder(member)
-    for name, source in _table(uv, "sources").items():
+    for name, source in table_at(uv, "sources").items():
         _note_unindexed(declared, name, source)
-        for path in _strings(_at(source, "path")):
+        for path in _strings(value_at(source, "path")):
             declared.add_folder(folder / path)
 
 
 def _read_pipfile(declared: Declared, manifest: Path, text: str) -> None:
     fields = tomllib.loads(text)
-    _require_named(declared, manifest.parent, _table(fields, "packages"), is_optional=False)
-    _require_named(declared, manifest.parent, _table(fields, "dev-packages"), is_optional=True)
+    _require_named(declared, manifest.parent, table_at(fields, "packages"), is_optional=False)
+    _require_named(declared, manifest.parent, table_at(fields, "dev-packages"), is_optional=True)
 
 
 def _read_setup_cfg(declared: Declared, manifest: Path, text: str) -> None:
@@ -99,19 +97,19 @@ def _require_named(declared: Declared, folder: Path, table: Fields, is_optional:
     for name, details in table.items():
         if name == "python":
             continue
-        for path in _strings(_at(details, "path")):
+        for path in _strings(value_at(details, "path")):
             declared.add_folder(folder / path)
-        extras = frozenset(_strings(_at(details, "extras")))
-        marker = " and ".join(_strings(_at(details, "markers")))
-        may_be_absent = is_optional or _at(details, "optional") is True
-        versions = pep_440("".join(_strings(_at(details, "version") or details)))
+        extras = frozenset(_strings(value_at(details, "extras")))
+        marker = " and ".join(_strings(value_at(details, "markers")))
+        may_be_absent = is_optional or value_at(details, "optional") is True
+        versions = pep_440("".join(_strings(value_at(details, "version") or details)))
         dependency = Dependency(normal_name(name), extras, marker, may_be_absent, versions=versions)
         declared.dependencies.append(dependency)
         _note_unindexed(declared, name, details)
 
 
 def _note_unindexed(declared: Declared, name: str, details: object) -> None:
-    if any(_at(details, key) for key in ("git", "path", "url", "file", "workspace")):
+    if any(value_at(details, key) for key in ("git", "path", "url", "file", "workspace")):
         declared.unindexed.add(normal_name(name))
 
 
@@ -122,17 +120,6 @@ def _folders_matching(folder: Path, patterns: object) -> list[Path]:
         if path.parts and not path.anchor and ".." not in path.parts:
             found += sorted(folder.glob(pattern))
     return found
-
-
-def _at(fields: object, dotted_key: str) -> object:
-    for key in dotted_key.split("."):
-        fields = fields.get(key) if isinstance(fields, dict) else None
-    return fields
-
-
-def _table(fields: object, dotted_key: str) -> Fields:
-    value = _at(fields, dotted_key)
-    return value if isinstance(value, dict) else {}
 
 
 def _strings(value: object) -> list[str]:

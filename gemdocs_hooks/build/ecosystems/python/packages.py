@@ -5,8 +5,9 @@ import os
 from pathlib import Path
 
 from gemdocs_hooks.build.ecosystems.base import Package
-from gemdocs_hooks.build.ecosystems.python.declared import ECOSYSTEM, normal_name, real_path
+from gemdocs_hooks.build.ecosystems.python.declared import ECOSYSTEM, normal_name
 from gemdocs_hooks.build.ecosystems.python.installed import Distribution, distributions_in
+from gemdocs_hooks.build.folders import real_path
 from gemdocs_hooks.core.files import read_bytes
 
 MODULE_SUFFIXES = (".py", ".pyi", ".so", ".pyd")

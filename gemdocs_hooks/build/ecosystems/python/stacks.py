@@ -12,10 +12,10 @@ from gemdocs_hooks.build.ecosystems.python.declared import (
     Declared,
     Dependency,
     normal_name,
-    real_path,
 )
 from gemdocs_hooks.build.ecosystems.python.environments import PythonEnvironment
 from gemdocs_hooks.build.ecosystems.python.installed import Distribution
+from gemdocs_hooks.build.folders import boundary_of, real_path, subfolders, up_to_boundary
 from gemdocs_hooks.core.errors import GemdocsError
 
 MOST_FOLDERS_SEARCHED = 200
@@ -31,7 +31,7 @@ def stack(project: Path) -> Stack:
     project = real_path(project)
     found = Stack(watched=[str(project / name) for name in _ALWAYS_WATCHED])
     for folder in _python_folders(project):
-        declared = manifests.read_project(folder, _boundary(project))
+        declared = manifests.read_project(folder, boundary_of(project))
         found.missing += declared.faults
         found.watched += map(str, declared.manifests)
         _add_installed(found, folder, declared)
@@ -47,7 +47,7 @@ def wanted_versions(project: Path, name: str) -> str:
     """
     project = real_path(project)
     folders = _python_folders(project) or [project]
-    projects = [manifests.read_project(folder, _boundary(project)) for folder in folders]
+    projects = [manifests.read_project(folder, boundary_of(project)) for folder in folders]
     for folder, declared in zip(folders, projects, strict=True):
         if version := _installed_version(folder, declared, name):
             # What follows a `+` marks a build, such as for one processor, and no other source.
@@ -71,19 +71,9 @@ def _declared_versions(declared: Declared, name: str) -> str:
     return next(filter(None, ranges), "")
 
 
-def _boundary(project: Path) -> Path:
-    """The root of the project's repository, or else the project."""
-    for folder in (project, *project.parents):
-        if os.path.exists(folder / ".git"):
-            return folder
-    return project
-
-
 def _python_folders(project: Path) -> list[Path]:
     """The nearest folder with a manifest, and those just below with an environment of their own."""
-    boundary = _boundary(project)
-    above = [folder for folder in (project, *project.parents) if folder.is_relative_to(boundary)]
-    nearest = next(filter(_is_python_project, above), None)
+    nearest = next(filter(_is_python_project, up_to_boundary(project)), None)
     below = _plain_folders(project)[:MOST_FOLDERS_SEARCHED]
     for folder in list(below):
         below += _plain_folders(folder)
@@ -100,7 +90,7 @@ def _has_usual_prefix(folder: Path) -> bool:
 
 
 def _plain_folders(folder: Path) -> list[Path]:
-    inside = environments.folders_in(folder)
+    inside = subfolders(folder)
     return [path for path in inside if not path.name.startswith((".", "node_modules"))]
 
 

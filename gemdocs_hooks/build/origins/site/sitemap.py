@@ -36,43 +36,48 @@ def read(text: str, may_be_plain: bool) -> Sitemap | None:
 
 def parse(text: str) -> Sitemap:
     """Raises ValueError, naming the cause, unless the whole file is in order."""
-    found = Sitemap([], [])
-    trail: list[str] = []
-    fields: dict[str, list[str]] = {}
-
-    def start(name: str, attributes: object) -> None:
-        trail.append(name.rpartition(":")[2])
-        if len(trail) > MAX_NESTING:
-            raise ValueError(f"its XML is nested past the limit of {MAX_NESTING}")
-
-    def characters(data: str) -> None:
-        if len(trail) == 3:
-            fields.setdefault(trail[2], []).append(data)
-
-    def end(name: str) -> None:
-        closed = trail.pop()
-        if len(trail) != 1:
-            return
-        address = "".join(fields.get("loc", ())).strip()
-        date = "".join(fields.get("lastmod", ())).strip()
-        fields.clear()
-        if address and closed == "url":
-            found.pages.append((address, date))
-        elif address and closed == "sitemap":
-            found.sitemaps.append((address, date))
-        if len(found.pages) + len(found.sitemaps) > MAX_ENTRIES:
-            raise ValueError(TOO_MANY)
-
-    def refuse(*declaration: object) -> None:
-        raise ValueError("it has a DTD, which no sitemap needs")
-
+    handler = _Handler()
     parser = expat.ParserCreate()
-    parser.StartElementHandler = start
-    parser.EndElementHandler = end
-    parser.CharacterDataHandler = characters
-    parser.StartDoctypeDeclHandler = refuse
+    parser.StartElementHandler = handler.start
+    parser.EndElementHandler = handler.end
+    parser.CharacterDataHandler = handler.characters
+    parser.StartDoctypeDeclHandler = _refuse_doctype
     try:
         parser.Parse(text.lstrip(), True)
     except expat.ExpatError as error:
         raise ValueError(f"its XML is broken ({error})") from None
-    return found
+    return handler.found
+
+
+class _Handler:
+    def __init__(self) -> None:
+        self.found = Sitemap([], [])
+        self._trail: list[str] = []
+        self._fields: dict[str, list[str]] = {}
+
+    def start(self, name: str, attributes: object) -> None:
+        self._trail.append(name.rpartition(":")[2])
+        if len(self._trail) > MAX_NESTING:
+            raise ValueError(f"its XML is nested past the limit of {MAX_NESTING}")
+
+    def characters(self, data: str) -> None:
+        if len(self._trail) == 3:
+            self._fields.setdefault(self._trail[2], []).append(data)
+
+    def end(self, name: str) -> None:
+        closed = self._trail.pop()
+        if len(self._trail) != 1:
+            return
+        address = "".join(self._fields.get("loc", ())).strip()
+        date = "".join(self._fields.get("lastmod", ())).strip()
+        self._fields.clear()
+        if address and closed == "url":
+            self.found.pages.append((address, date))
+        elif address and closed == "sitemap":
+            self.found.sitemaps.append((address, date))
+        if len(self.found.pages) + len(self.found.sitemaps) > MAX_ENTRIES:
+            raise ValueError(TOO_MANY)
+
+
+def _refuse_doctype(*declaration: object) -> None:
+    raise ValueError("it has a DTD, which no sitemap needs")
