@@ -51,7 +51,7 @@ def cleanup_drift(clean_404s: bool = True, dry_run: bool = True) -> DriftReport:
             if planned.is_local or not workspace.settings.offline:
                 refresher.mend(planned, clean_404s)
     with writing():
-        workspace, done = syncing.publish(workspace, refresher.changes)
+        workspace, done = syncing.index_stored(workspace, refresher.changes)
         delete_shelves(workspace.orphan_shelves())
     _raising(found)
     syncing.raising_errors(workspace, done)

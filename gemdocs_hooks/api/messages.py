@@ -15,7 +15,7 @@ def warn(message: str) -> None:
     logging.getLogger("gemdocs").warning(visible(without_passwords(message)))
 
 
-def as_list(texts: Iterable[str]) -> list[str]:
+def one_or_more(texts: Iterable[str]) -> list[str]:
     """A lone string is one item, not its letters."""
     return [texts] if isinstance(texts, str) else list(texts)
 

@@ -92,14 +92,16 @@ def _read(index: "Index", id: str) -> "tuple[Document, str, Sections]":
         page = symbol_document(source, symbol.name, symbol.file)
         return page, whole_doc(source, table, symbol), [([symbol.name], "", 0, 0)]
     source, number = find_page(index, id)
-    return document(source, source.page(number)), *source.body(number)
+    return page_document(source, source.page(number)), *source.body(number)
 
 
 def list_documents(source: str = "", tag: str = "", category: str = "") -> list[Document]:
     """Every page that passes the filters given."""
     with open_index() as index:
         sources = sources_named(index, source)
-        return [document(s, page) for s in sources for page in pages_filed_under(s, tag, category)]
+        return [
+            page_document(s, page) for s in sources for page in pages_filed_under(s, tag, category)
+        ]
 
 
 def get_docs_by_tag(tag: str) -> list[Document]:
@@ -162,7 +164,7 @@ def page_id(source: "Segments", page: "PageRecord") -> str:
     return f"{source.name}/{page['path']}"
 
 
-def document(source: "Segments", page: "PageRecord", score: float | None = None) -> Document:
+def page_document(source: "Segments", page: "PageRecord", score: float | None = None) -> Document:
     return Document(
         id=page_id(source, page),
         title=page["title"],

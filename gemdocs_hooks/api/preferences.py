@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gemdocs_hooks.api.access import open_index
 from gemdocs_hooks.api.locking import writing
-from gemdocs_hooks.api.messages import as_list, unknown
+from gemdocs_hooks.api.messages import one_or_more, unknown
 from gemdocs_hooks.api.pages import Document, find_page, look_for_page, page_id, resolve_doc_id
 from gemdocs_hooks.api.syncing import apply_settings
 from gemdocs_hooks.core import paths
@@ -109,19 +109,23 @@ def label_page(
     """Give a page your own tags, keywords or other ids, or `remove` them. Refreshes keep them."""
     from gemdocs_hooks.build.config import settings_file
 
-    kinds = {"tags": as_list(tags), "keywords": as_list(keywords), "aliases": as_list(aliases)}
+    kinds = {
+        "tags": one_or_more(tags),
+        "keywords": one_or_more(keywords),
+        "aliases": one_or_more(aliases),
+    }
     with writing():
         with open_index() as index, settings_file.editing() as content:
             source, number = find_page(index, id)
             id = page_id(source, source.page(number))
-            pages = settings_file.section(content, "pages")
+            pages = settings_file.mapping_under(content, "pages")
             if remove:  # a page that has moved has labels under its old ids too
                 keys = [key for key in pages if _names(index, key, id)]
             else:
                 _refuse_taken(index, kinds["aliases"], id)
                 keys = [id]
             for key in keys:
-                labels = settings_file.section(pages, key)
+                labels = settings_file.mapping_under(pages, key)
                 for kind in filter(kinds.get, kinds):
                     _edit_list(settings_file.written_list(labels, kind), kinds[kind], remove)
         apply_settings()

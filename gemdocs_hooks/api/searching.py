@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from gemdocs_hooks.api import pages
 from gemdocs_hooks.api.access import all_sources, open_index
-from gemdocs_hooks.api.messages import as_list
+from gemdocs_hooks.api.messages import one_or_more
 from gemdocs_hooks.api.pages import Document
 from gemdocs_hooks.core.errors import DamagedIndexError, GemdocsError
 
@@ -60,7 +60,7 @@ def find_document(query: str, limit: int = 10) -> list[Document]:
 
 def search_by_keywords(keywords: Iterable[str], limit: int = USUAL_LIMIT) -> list[Document]:
     """The pages that best match some keywords."""
-    return find_document(" ".join(as_list(keywords)), limit)
+    return find_document(" ".join(one_or_more(keywords)), limit)
 
 
 def related(id: str, limit: int = 10) -> list[Document]:
@@ -147,7 +147,7 @@ def _first(limit: int, items: Iterable[Item]) -> list[Item]:
 def _document(extract: "Extract", score: float | None = None) -> Document:
     if extract.is_symbol:
         return pages.symbol_document(extract.source, extract.page_id, extract.url, score)
-    return pages.document(extract.source, extract.source.page(extract.page_number), score)
+    return pages.page_document(extract.source, extract.source.page(extract.page_number), score)
 
 
 def result_of(extract: "Extract", score: float) -> Result:

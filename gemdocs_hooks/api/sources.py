@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from gemdocs_hooks.api import syncing
 from gemdocs_hooks.api.access import open_index
 from gemdocs_hooks.api.locking import state_folder, writing
-from gemdocs_hooks.api.messages import as_list, unknown, warn
+from gemdocs_hooks.api.messages import one_or_more, unknown, warn
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.reports import Progress, SourceChanges, SyncReport
@@ -90,16 +90,20 @@ def add_source(
 
     cwd = os.path.realpath(os.getcwd())
     root = (paths.project_root(cwd) or cwd) if project else ""
-    options = {"include": as_list(include), "exclude": as_list(exclude), "ttl_hours": ttl_hours}
+    options = {
+        "include": one_or_more(include),
+        "exclude": one_or_more(exclude),
+        "ttl_hours": ttl_hours,
+    }
     with state_folder():
-        name, source = new_source.describe(name, os.fspath(location), phrasings, root, options)
+        name, source = new_source.from_typed(name, os.fspath(location), phrasings, root, options)
         # Phrasings that the project's file had before are not what the user is asking for now.
         typed = source if phrasings else source.model_copy(update={"phrasings": None})
         planned = plan_source(name, typed, root)
         is_usable = not project or (is_trusted(cwd) and is_trusted(root))
         refresher = _first_fetch(planned, cwd, approve, progress) if is_usable else None
     with writing():
-        new_source.record(name, source, root)
+        new_source.save(name, source, root)
         if approve:
             _approve_typed(planned)
         if not refresher:
@@ -141,7 +145,7 @@ def _approve_typed(planned: "Planned") -> None:
 
 
 def _index_added(planned: "Planned", refresher: "Refresher") -> SourceChanges:
-    workspace, done = syncing.publish(refresher.workspace, refresher.changes, with_stack=False)
+    workspace, done = syncing.index_stored(refresher.workspace, refresher.changes, with_stack=False)
     for error in workspace.errors:
         warn(error)
     changes = SourceChanges(planned.name, notes=list(workspace.requests.values()))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gemdocs_hooks.api.locking import BusyError, state_folder, writing
-from gemdocs_hooks.api.messages import as_list, unknown, warn
+from gemdocs_hooks.api.messages import one_or_more, unknown, warn
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.reports import Progress, SourceChanges, SyncReport
@@ -30,7 +30,7 @@ def sync(
     """Refresh and index the stale pages, or with `force` all, of these sources or of all."""
     from gemdocs_hooks.build.fetching import Refresher
 
-    names = [name.lower() for name in as_list(names)]
+    names = [name.lower() for name in one_or_more(names)]
     with state_folder():
         workspace = open_workspace(os.getcwd(), ask_again=True)
         _refuse_unknown(names, workspace)
@@ -38,7 +38,9 @@ def sync(
         refresher = Refresher(workspace, force=force, progress=progress)
         _fetch_remote(refresher, chosen)
         forced = chosen if force else []
-        workspace, done = publish(workspace, refresher.changes, forced=forced, progress=progress)
+        workspace, done = index_stored(
+            workspace, refresher.changes, forced=forced, progress=progress
+        )
     sources = [source for source in done.sources if not names or source.name in names]
     return raising_errors(workspace, replace(done, sources=sources))
 
@@ -46,7 +48,7 @@ def sync(
 def reindex() -> SyncReport:
     """Build the whole index again from the stored pages, with no network."""
     with writing():
-        return raising_errors(*publish(open_workspace(os.getcwd()), {}, rebuild=True))
+        return raising_errors(*index_stored(open_workspace(os.getcwd()), {}, rebuild=True))
 
 
 def clear_cache() -> None:
@@ -63,7 +65,7 @@ def apply_settings(wait: bool = True) -> None:
     from gemdocs_hooks.build.workspace import Workspace
 
     with writing(wait):
-        workspace, _ = publish(Workspace(os.getcwd()), {})
+        workspace, _ = index_stored(Workspace(os.getcwd()), {})
     for error in workspace.errors:
         warn(error)
 
@@ -76,8 +78,8 @@ def refresh_in_background(cwd: str, cli: str, *, fetch: bool = True) -> None:
         with writing(wait=False):
             workspace = open_workspace(cwd, cli, ask_again=True)
             if workspace.stack_root and _has_no_index():
-                publish(workspace, {}, with_stack=False)
-            workspace, done = publish(workspace, {})
+                index_stored(workspace, {}, with_stack=False)
+            workspace, done = index_stored(workspace, {})
     except BusyError:
         return
     refresher = Refresher(workspace, background=True)
@@ -85,7 +87,7 @@ def refresh_in_background(cwd: str, cli: str, *, fetch: bool = True) -> None:
         with state_folder():
             _fetch_remote(refresher, [planned.name for planned in workspace.plans])
     if refresher.changes:
-        workspace, done = publish(workspace, refresher.changes)
+        workspace, done = index_stored(workspace, refresher.changes)
     raising_errors(workspace, done)
 
 
@@ -101,7 +103,7 @@ def open_workspace(cwd: str, cli: str = "", *, ask_again: bool = False) -> "Work
     return workspace
 
 
-def publish(
+def index_stored(
     workspace: "Workspace",
     fetched: dict[str, SourceChanges],
     *,

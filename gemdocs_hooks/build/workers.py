@@ -20,18 +20,18 @@ from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.safety import child_environment
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+Output = TypeVar("Output")
 _START = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as w; w.serve()"
 
 
 def parallel_map(
-    new_worker: Callable[[], Callable[[Item], Result]], items: list[Item], workers: int
-) -> Iterator[Result]:
+    new_worker: Callable[[], Callable[[Item], Output]], items: list[Item], workers: int
+) -> Iterator[Output]:
     """Each process calls `new_worker` once, and what that gives with each of its items."""
     idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
     briefed: set[int] = set()
 
-    def ask(item: Item) -> Result:
+    def ask(item: Item) -> Output:
         worker = idle.get()
         assert worker.stdin and worker.stdout
         try:
@@ -40,7 +40,7 @@ def parallel_map(
                 pickle.dump(new_worker, worker.stdin)
             pickle.dump(item, worker.stdin)
             worker.stdin.flush()
-            result: Result = pickle.load(worker.stdout)
+            result: Output = pickle.load(worker.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             raise GemdocsError("A process that works on pages died.", "Try again.") from None
         finally:

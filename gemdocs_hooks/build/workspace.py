@@ -102,7 +102,7 @@ class Workspace:
                 planned = plan_source(name, source, project)
                 is_idle = bool(self.approvals.waiting(planned))
             except GemdocsError as error:
-                self.errors.append(f"{settings_file.path_of(project)}: `sources.{name}`: {error}")
+                self.errors.append(f"{settings_file.file_of(project)}: `sources.{name}`: {error}")
                 self._understood.discard(project)
             else:
                 (self.idle if is_idle else self.plans).append(planned)
@@ -127,7 +127,7 @@ class Workspace:
 
 def _without_others_text(error: GemdocsError, project: str) -> str:
     """An error quotes the file, which may be a link to any of the user's."""
-    file = settings_file.path_of(project)
+    file = settings_file.file_of(project)
     if paths.is_within(os.path.realpath(file), project):
         return str(error)
     return f"{file} is a link out of the project, to no valid file of sources. Correct the link."

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from gemdocs_hooks.cli import finding, setting_up, sources, upkeep
+from gemdocs_hooks.cli import looking_up, setting_up, sources, upkeep
 from gemdocs_hooks.core.dotenv import forget_projects_places, is_run_by_host
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.safety import visible, without_passwords
@@ -39,7 +39,7 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
     cls=_Commands,
     commands=[
         command
-        for module in (finding, sources, upkeep, setting_up)
+        for module in (looking_up, sources, upkeep, setting_up)
         for command in vars(module).values()
         if isinstance(command, click.Command)
     ],

@@ -16,7 +16,7 @@ def say(text: str = "") -> None:
     click.echo(visible(text))
 
 
-def remark(text: str) -> None:
+def say_aside(text: str) -> None:
     click.echo(visible(text), err=True)
 
 

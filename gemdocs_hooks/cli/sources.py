@@ -8,7 +8,15 @@ import click
 
 from gemdocs_hooks import api
 from gemdocs_hooks.api.sources import SourceInfo
-from gemdocs_hooks.cli.output import columns, counted, json_option, progress_bar, remark, say, show
+from gemdocs_hooks.cli.output import (
+    columns,
+    counted,
+    json_option,
+    progress_bar,
+    say,
+    say_aside,
+    show,
+)
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.reports import SourceChanges
 
@@ -200,6 +208,6 @@ def _ask_which() -> list[str]:
             "Add which? (numbers, names or all)", "", show_default=False, err=True
         )
     except click.Abort:
-        remark("\nNothing was added. Name the ones to add after --detect, or give `all`.")
+        say_aside("\nNothing was added. Name the ones to add after --detect, or give `all`.")
         return []
     return answer.replace(",", " ").split()

@@ -10,7 +10,7 @@ from email.utils import formatdate
 import pytest
 
 from gemdocs_hooks.build.origins import base
-from gemdocs_hooks.build.origins.site import download, fetch, manifests
+from gemdocs_hooks.build.origins.site import download, fetch, listing_files
 from gemdocs_hooks.build.origins.site import surveying as web
 from tests.origins.changes import Changes
 from tests.support.site import Answer, Site, html, redirect, sitemap
@@ -295,7 +295,8 @@ def test_lists_nested_without_end_stop_at_the_limit(site, library):
     site.pages["*"] = lambda r: "- [A](a.md)\n- [N](n/llms.txt)" if "llms" in r.path else r.path
     changes = library.add(f"{site.url}/llms.txt")
     assert (
-        len(changes.added) == manifests.MAX_DEPTH + 1 and "limit of 3" in changes.skipped[0].cause
+        len(changes.added) == listing_files.MAX_DEPTH + 1
+        and "limit of 3" in changes.skipped[0].cause
     )
 
 

@@ -12,8 +12,8 @@ from gemdocs_hooks.build.formats.html import convert
 from gemdocs_hooks.build.origins.site import addresses, fulltext, linklist, sitemap
 from gemdocs_hooks.build.origins.site.addresses import resolve_link
 from gemdocs_hooks.build.origins.site.html_page import HtmlPage
-from gemdocs_hooks.build.origins.site.reply import Reply
-from gemdocs_hooks.build.origins.site.wording import Wording
+from gemdocs_hooks.build.origins.site.reply import HttpReply
+from gemdocs_hooks.build.origins.site.steady_text import Wording
 
 BASE = httpx.URL("https://kiln.test/docs/")
 
@@ -63,7 +63,7 @@ def test_any_html_converts(page):
     )
 )
 def test_any_html_leads_only_to_pages_below_the_base(text):
-    page = HtmlPage(Reply(BASE, 200, httpx.Headers(), text.encode(), BASE))
+    page = HtmlPage(HttpReply(BASE, 200, httpx.Headers(), text.encode(), BASE))
     site = addresses.Site(BASE, frozenset([BASE.netloc]))
     assert page.forward is None or page.forward.scheme == "https"
     assert not (page.is_sign_in and page.is_shell)

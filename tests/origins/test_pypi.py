@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from gemdocs_hooks.build.origins.pypi import configuration
+from gemdocs_hooks.build.origins.pypi import index_settings
 from gemdocs_hooks.core.files import stamp
 from tests.origins.changes import Changes
 from tests.support.registry import PythonIndex, tarball
@@ -27,7 +27,7 @@ def index(site, home, monkeypatch):
     is_file = os.path.isfile
     monkeypatch.setattr(os.path, "isfile", lambda p: is_file(p) and not str(p).startswith("/etc/"))
     public = PythonIndex(site)
-    monkeypatch.setattr(configuration, "PUBLIC_INDEX", public.url)
+    monkeypatch.setattr(index_settings, "PUBLIC_INDEX", public.url)
     return public
 
 

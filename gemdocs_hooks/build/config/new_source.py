@@ -14,7 +14,7 @@ from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
 
 
-def describe(
+def from_typed(
     name: str,
     location: str,
     phrasings: str | os.PathLike[str] | None,
@@ -47,10 +47,10 @@ def describe(
     return name, file.sources[name]
 
 
-def record(name: str, source: Source, project: str) -> None:
+def save(name: str, source: Source, project: str) -> None:
     known = dict(settings_file.sources_of(project).get(name, {}))
     fields = source.model_dump(exclude_defaults=True)
     with settings_file.editing(project) as content:
-        sources = settings_file.section(content, "sources")
-        written = settings_file.section(sources, settings_file.written_name(sources, name))
+        sources = settings_file.mapping_under(content, "sources")
+        written = settings_file.mapping_under(sources, settings_file.written_name(sources, name))
         written.update({key: value for key, value in fields.items() if value != known.get(key)})

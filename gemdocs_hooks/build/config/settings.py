@@ -32,7 +32,7 @@ SourceName = Annotated[str, StringConstraints(pattern=SOURCE_NAME_PATTERN, to_lo
 PageId = Annotated[str, AfterValidator(_with_lower_case_source)]
 
 
-class Record(BaseModel):
+class SettingsRecord(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
         frozen=True,
@@ -49,7 +49,7 @@ class Record(BaseModel):
         return {key: value for key, value in (fields or {}).items() if value is not None}
 
 
-class Source(Record):
+class Source(SettingsRecord):
     location: str = Field(min_length=1, description="A URL, a folder, `npm:...` or `git+...`.")
     include: OneOrMore[str] = Field(
         default=[], description="Keep only pages whose path matches a glob."
@@ -63,7 +63,7 @@ class Source(Record):
     )
 
 
-class Labels(Record):
+class Labels(SettingsRecord):
     tags: OneOrMore[str] = Field(default=[], description="Added to the page's derived tags.")
     keywords: OneOrMore[str] = Field(
         default=[], description="Words by which a search finds the page."
@@ -71,7 +71,7 @@ class Labels(Record):
     aliases: OneOrMore[str] = Field(default=[], description="Other ids for the page.")
 
 
-class ProjectFile(Record):
+class ProjectFile(SettingsRecord):
     format: int = Field(default=SETTINGS_FORMAT, description="The version of this file's format.")
     sources: dict[SourceName, Source] = Field(default={}, description="Sources, by name.")
 

@@ -27,18 +27,18 @@ Model = TypeVar("Model", bound=ProjectFile)
 _PLAINER = dict.fromkeys(("model_type", "dict_type"), "It should hold indented `key: value` lines")
 
 
-def path_of(project: str) -> Path:
+def file_of(project: str) -> Path:
     """A project's file, or else the user's."""
     return Path(project, paths.PROJECT_FILE) if project else Path(paths.settings_file())
 
 
 def user_settings() -> Settings:
     """What the file says, without this process's overrides."""
-    return _load(Settings, path_of(""))
+    return _load(Settings, file_of(""))
 
 
 def project_sources(root: str) -> dict[str, Source]:
-    return _load(ProjectFile, path_of(root)).sources
+    return _load(ProjectFile, file_of(root)).sources
 
 
 def sources_of(project: str) -> dict[str, Source]:
@@ -64,7 +64,7 @@ def with_overrides(settings: Settings) -> Settings:
 @contextmanager
 def editing(project: str = "") -> Iterator[CommentedMap]:
     """Yield the content of a project's file, or else the user's, and save it if it is valid."""
-    path, model = path_of(project), ProjectFile if project else Settings
+    path, model = file_of(project), ProjectFile if project else Settings
     if project and not path.resolve().is_relative_to(project):
         raise GemdocsError(f"{path} is a link that leads out of the project.", "Edit it by hand.")
     content = yaml_file.parse(before := yaml_file.read(path), path)
@@ -79,7 +79,7 @@ def editing(project: str = "") -> Iterator[CommentedMap]:
     publish(path.resolve(), text, mode=mode)
 
 
-def section(content: CommentedMap, key: str) -> Any:
+def mapping_under(content: CommentedMap, key: str) -> Any:
     """The mapping under a key, which is added if it is missing or empty."""
     if not content.get(key):
         content[key] = CommentedMap()

@@ -11,7 +11,7 @@ from pathlib import Path
 from gemdocs_hooks.build.ecosystems import package_folders as folders
 from gemdocs_hooks.build.ecosystems.base import Missing, Package, Stack
 from gemdocs_hooks.build.ecosystems.cargo_manifests import (
-    Dependency,
+    CargoDependency,
     Lock,
     Locked,
     dependencies_of,
@@ -20,7 +20,7 @@ from gemdocs_hooks.build.ecosystems.cargo_manifests import (
     toml_or_nothing,
 )
 from gemdocs_hooks.build.ecosystems.cargo_sources import Sources, manifest_in
-from gemdocs_hooks.build.ecosystems.fields import Fields, list_at, text_at
+from gemdocs_hooks.build.ecosystems.fields import ManifestTable, list_at, text_at
 from gemdocs_hooks.build.folders import boundary_of, real_path
 from gemdocs_hooks.core.files import stamp
 
@@ -30,7 +30,7 @@ _REPOSITORY = re.compile(r"https://[\w.-]+/[\w.~-]+/[\w.-]+?(?=(?:\.git)?(?:[/?#
 
 
 @dataclass(frozen=True)
-class Crate(Package):
+class InstalledCrate(Package):
     workspace: Path = field(default=Path(), compare=False)
     """The folder whose `Cargo.lock` chose its neighbours' versions."""
     source: str = ""
@@ -46,7 +46,7 @@ def stack(project: Path) -> Stack:
 
 
 def neighbour(package: Package, import_name: str) -> Package | None:
-    if not isinstance(package, Crate):
+    if not isinstance(package, InstalledCrate):
         return None
     boundary = boundary_of(package.workspace)
     lock, needed = _needs(package, package.workspace, stamp(package.workspace / "Cargo.lock"))
@@ -70,7 +70,7 @@ def pages(package: Package) -> dict[str, bytes]:
 
 def guide(package: Package) -> str:
     """Its repository, at the commit from which this version was published."""
-    source = package.source if isinstance(package, Crate) else ""
+    source = package.source if isinstance(package, InstalledCrate) else ""
     if source.startswith("git+"):
         address = source.removeprefix("git+")
         commit = source.rpartition("#")[2]
@@ -93,9 +93,11 @@ def _published_commit(root: Path) -> str:
 
 
 @lru_cache(maxsize=16)
-def _needs(crate: Crate, workspace: Path, lock_stamp: str) -> tuple[Lock, dict[str, Dependency]]:
+def _needs(
+    crate: InstalledCrate, workspace: Path, lock_stamp: str
+) -> tuple[Lock, dict[str, CargoDependency]]:
     """The lock, and the crate's dependencies by import name. A reader asks about many names."""
-    needed: dict[str, Dependency] = {}
+    needed: dict[str, CargoDependency] = {}
     for dependency in dependencies_of(manifest_in(crate.root), {}):
         needed.setdefault(dependency.key.replace("-", "_"), dependency)
     return _lock(workspace, lock_stamp), needed
@@ -106,13 +108,13 @@ def _lock(workspace: Path, lock_stamp: str) -> Lock:
     return Lock(toml_or_nothing(workspace / "Cargo.lock", workspace))
 
 
-def _crate(locked: Locked, sources: Sources, workspace: Path) -> Crate:
+def _crate(locked: Locked, sources: Sources, workspace: Path) -> InstalledCrate:
     """Raises ValueError with a sentence for the user."""
     root = sources.find(locked)
     name, _ = library_of(manifest_in(root), locked.name)
-    crate = Crate(ECOSYSTEM, locked.name, locked.version, "rust", root, (name,), "")
+    crate = InstalledCrate(ECOSYSTEM, locked.name, locked.version, "rust", root, (name,), "")
     content = locked.checksum or locked.source or folders.stamp_of_files(crate, ".rs")
-    fingerprint = folders.digest(locked.name, locked.version, content)
+    fingerprint = folders.fingerprint_of(locked.name, locked.version, content)
     return replace(crate, fingerprint=fingerprint, workspace=workspace, source=locked.source)
 
 
@@ -144,7 +146,7 @@ class _Workspace:
             self._add(dependency, locked)
         self._found.watched += [str(package.root) for package in self._found.packages[:1]]
 
-    def _add(self, dependency: Dependency, locked: Locked | None) -> None:
+    def _add(self, dependency: CargoDependency, locked: Locked | None) -> None:
         if locked is None:
             self._miss(
                 dependency.name, f"It is not in {self._root / 'Cargo.lock'}. Run `cargo fetch`."
@@ -167,7 +169,7 @@ class _Workspace:
                 names = tuple(dict.fromkeys([*package.import_names, name]))
                 self._found.packages[at] = replace(package, import_names=names)
 
-    def _members(self) -> list[Fields]:
+    def _members(self) -> list[ManifestTable]:
         """With the crates that they reach by path, which are the project's own code too."""
         members = [self._folder]
         if self._folder == self._root:
@@ -181,7 +183,7 @@ class _Workspace:
                     members.append(path)
         return manifests
 
-    def _read(self, path: Path) -> Fields:
+    def _read(self, path: Path) -> ManifestTable:
         self._found.watched.append(str(path))
         try:
             return load_toml(path, self._boundary)
@@ -202,7 +204,7 @@ def _workspace_root(folder: Path) -> Path:
     return folder
 
 
-def _listed_members(root: Path, manifest: Fields) -> list[Path]:
+def _listed_members(root: Path, manifest: ManifestTable) -> list[Path]:
     members: list[Path] = []
     for pattern in list_at(manifest, "workspace", "members"):
         members += _matching(root, str(pattern))
@@ -222,6 +224,6 @@ def _matching(root: Path, pattern: str) -> list[Path]:
     return found
 
 
-def _local_folders(folder: Path, manifest: Fields) -> list[Path]:
+def _local_folders(folder: Path, manifest: ManifestTable) -> list[Path]:
     paths = [dependency.path for dependency in dependencies_of(manifest, {}) if dependency.path]
     return [Path(os.path.normpath(folder / path)) for path in paths]

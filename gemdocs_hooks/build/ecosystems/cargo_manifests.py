@@ -7,7 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from gemdocs_hooks.build.ecosystems.fields import Fields, list_at, table_at, text_at, value_at
+from gemdocs_hooks.build.ecosystems.fields import (
+    ManifestTable,
+    list_at,
+    table_at,
+    text_at,
+    value_at,
+)
 from gemdocs_hooks.build.ecosystems.package_folders import read_manifest
 from gemdocs_hooks.core.files import decode
 
@@ -16,7 +22,7 @@ _NAME = re.compile(r"[\w-]++")
 _VERSION = re.compile(r"\d++\.\d++\.\d++[\w.+-]*+")
 
 
-class Dependency(NamedTuple):
+class CargoDependency(NamedTuple):
     key: str
     """The name that the manifest gives it."""
     name: str
@@ -36,7 +42,7 @@ class Locked(NamedTuple):
 
 
 class Lock:
-    def __init__(self, table_at: Fields) -> None:
+    def __init__(self, table_at: ManifestTable) -> None:
         self._entries: dict[str, list[Locked]] = {}
         for entry in list_at(table_at, "package"):
             name = text_at(entry, "name")
@@ -51,7 +57,7 @@ class Lock:
     def named(self, name: str) -> list[Locked]:
         return self._entries.get(name, [])
 
-    def chosen(self, user: Locked | None, dependency: Dependency) -> Locked | None:
+    def chosen(self, user: Locked | None, dependency: CargoDependency) -> Locked | None:
         """The version that this crate gets."""
         used = [entry for entry in self.named(dependency.name) if not user or _uses(user, entry)]
         for entry in used:
@@ -60,7 +66,7 @@ class Lock:
         return used[-1] if used else None
 
 
-def load_toml(path: Path, boundary: Path) -> Fields:
+def load_toml(path: Path, boundary: Path) -> ManifestTable:
     """Raises ValueError with a sentence for the user."""
     data = read_manifest(path, boundary)
     try:
@@ -69,14 +75,14 @@ def load_toml(path: Path, boundary: Path) -> Fields:
         raise ValueError(f"{path} is not valid TOML: {error}.") from error
 
 
-def toml_or_nothing(path: Path, boundary: Path) -> Fields:
+def toml_or_nothing(path: Path, boundary: Path) -> ManifestTable:
     try:
         return load_toml(path, boundary)
     except ValueError:
         return {}
 
 
-def library_of(manifest: Fields, package_name: str) -> tuple[str, str]:
+def library_of(manifest: ManifestTable, package_name: str) -> tuple[str, str]:
     """The name by which a package's library is imported, and its root file."""
     name = text_at(manifest, "lib", "name") or package_name
     return name.replace("-", "_"), posixpath.normpath(
@@ -84,7 +90,7 @@ def library_of(manifest: Fields, package_name: str) -> tuple[str, str]:
     )
 
 
-def dependencies_of(manifest: Fields, workspace: Fields) -> Iterator[Dependency]:
+def dependencies_of(manifest: ManifestTable, workspace: ManifestTable) -> Iterator[CargoDependency]:
     """Of every kind and for every target. They may inherit from the `workspace` manifest."""
     for holder in [manifest, *table_at(manifest, "target").values()]:
         for kind in _KINDS:
@@ -94,7 +100,7 @@ def dependencies_of(manifest: Fields, workspace: Fields) -> Iterator[Dependency]
                     given = value_at(workspace, "workspace", "dependencies", key)
                 requirement = text_at(given) or text_at(given, "version")
                 name = text_at(given, "package") or key
-                yield Dependency(key, name, requirement, text_at(given, "path"), is_optional)
+                yield CargoDependency(key, name, requirement, text_at(given, "path"), is_optional)
 
 
 def _uses(user: Locked, entry: Locked) -> bool:

@@ -11,7 +11,7 @@ from gemdocs_hooks.build.ecosystems.cargo_manifests import (
     Locked,
     toml_or_nothing,
 )
-from gemdocs_hooks.build.ecosystems.fields import Fields, table_at, text_at
+from gemdocs_hooks.build.ecosystems.fields import ManifestTable, table_at, text_at
 from gemdocs_hooks.build.folders import real_path
 
 _CRATES_IO_FOLDERS = ("index.crates.io-", "github.com-")
@@ -23,7 +23,7 @@ def cargo_home() -> Path:
     return Path(os.environ.get("CARGO_HOME") or os.path.expanduser("~/.cargo"))
 
 
-def manifest_in(folder: Path) -> Fields:
+def manifest_in(folder: Path) -> ManifestTable:
     return toml_or_nothing(folder / "Cargo.toml", real_path(folder))
 
 

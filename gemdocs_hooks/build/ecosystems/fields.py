@@ -2,7 +2,7 @@
 
 from typing import Any
 
-Fields = dict[str, Any]
+ManifestTable = dict[str, Any]
 
 
 def value_at(value: Any, *keys: str) -> Any:
@@ -11,7 +11,7 @@ def value_at(value: Any, *keys: str) -> Any:
     return value
 
 
-def table_at(value: Any, *keys: str) -> Fields:
+def table_at(value: Any, *keys: str) -> ManifestTable:
     found = value_at(value, *keys)
     return found if isinstance(found, dict) else {}
 

@@ -10,7 +10,7 @@ import platformdirs
 
 from gemdocs_hooks.build.ecosystems import package_folders as folders
 from gemdocs_hooks.build.ecosystems.base import Missing, Package, Stack
-from gemdocs_hooks.build.ecosystems.go_mod import GoMod, Module, read_go_mod, version_order
+from gemdocs_hooks.build.ecosystems.go_mod import GoMod, ModuleVersion, read_go_mod, version_order
 from gemdocs_hooks.build.folders import boundary_of, real_path
 from gemdocs_hooks.core.files import decode, read_text
 
@@ -100,7 +100,7 @@ class _Build:
         self._folder = folder
         self._root = folder
         self._boundary = boundary
-        self._replacements: dict[Module, Module | Path] = {}
+        self._replacements: dict[ModuleVersion, ModuleVersion | Path] = {}
         self.versions: dict[str, str] = {}
         members = self._members()
         for member in members:
@@ -115,19 +115,19 @@ class _Build:
 
     def package(self, path: str) -> GoModule:
         """Raises ValueError with a sentence for the user."""
-        required = Module(path, self.versions[path])
-        for_any_version = self._replacements.get(Module(path, ""), required)
+        required = ModuleVersion(path, self.versions[path])
+        for_any_version = self._replacements.get(ModuleVersion(path, ""), required)
         actual = self._replacements.get(required, for_any_version)
         package = GoModule(ECOSYSTEM, path, required.version, "go", Path(), (path,), "")
         package = replace(package, project=self._folder)
-        if isinstance(actual, Module):
+        if isinstance(actual, ModuleVersion):
             package = replace(package, version=actual.version, published_as=actual.path)
         if required in self._vendored:
             return self._from_vendor(package, self._vendored[required])
         if isinstance(actual, Path):
             return self._from_folder(package, actual)
         root = _in_module_cache(actual)
-        return replace(package, root=root, fingerprint=folders.digest(path, *actual))
+        return replace(package, root=root, fingerprint=folders.fingerprint_of(path, *actual))
 
     def _members(self) -> list[GoMod]:
         work = self._workspace()
@@ -159,18 +159,18 @@ class _Build:
             return None
 
     @cached_property
-    def _vendored(self) -> dict[Module, list[str]]:
+    def _vendored(self) -> dict[ModuleVersion, list[str]]:
         """The packages that `vendor` has of each module. It has only those that are imported."""
         try:
             listing = folders.read_manifest(self._root / "vendor" / "modules.txt", self._boundary)
         except ValueError:
             return {}
-        vendored: dict[Module, list[str]] = {}
-        module = Module("", "")
+        vendored: dict[ModuleVersion, list[str]] = {}
+        module = ModuleVersion("", "")
         for line in decode(listing).splitlines():
             words = line.split()
             if words[:1] == ["#"] and len(words) > 2:
-                module = Module(words[1], words[2])
+                module = ModuleVersion(words[1], words[2])
             elif len(words) == 1 and f"{words[0]}/".startswith(f"{module.path}/"):
                 vendored.setdefault(module, []).append(words[0][len(module.path) + 1 :])
         return vendored
@@ -186,7 +186,9 @@ class _Build:
         if not sizes:
             raise _AbsentError(f"{root} is missing or is a link. Run `go mod vendor`.", root)
         stamps = [f"{name} {sizes[name]}" for name in sorted(sizes)]
-        fingerprint = folders.digest(package.name, package.published_as, package.version, *stamps)
+        fingerprint = folders.fingerprint_of(
+            package.name, package.published_as, package.version, *stamps
+        )
         files = tuple(sorted(sizes))
         return replace(package, root=real_path(root), files=files, fingerprint=fingerprint)
 
@@ -209,7 +211,7 @@ def _file_sizes(folder: Path) -> dict[str, int]:
         return {}
 
 
-def _in_module_cache(module: Module) -> Path:
+def _in_module_cache(module: ModuleVersion) -> Path:
     """Each capital is written as `!` and its small letter, for file systems that ignore case."""
     gopath = _setting("GOPATH").split(os.pathsep)[0] or os.path.expanduser("~/go")
     cache = Path(_setting("GOMODCACHE") or Path(gopath, "pkg", "mod"))

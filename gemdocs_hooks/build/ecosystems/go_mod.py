@@ -15,7 +15,7 @@ _VERSION = re.compile(r"v(\d{1,18})\.(\d{1,18})\.(\d{1,18})(-[\w.-]++)?(?:\+\w++
 _INDIRECT = re.compile(r"//\s*+indirect\s*+(?:;|$)")
 
 
-class Module(NamedTuple):
+class ModuleVersion(NamedTuple):
     path: str
     version: str
 
@@ -26,7 +26,7 @@ class GoMod:
     name: str = ""
     required: dict[str, str] = field(default_factory=dict)
     direct: list[str] = field(default_factory=list)
-    replacements: dict[Module, Module | Path] = field(default_factory=dict)
+    replacements: dict[ModuleVersion, ModuleVersion | Path] = field(default_factory=dict)
     """A key with no version stands for every version."""
     used: list[Path] = field(default_factory=list)
     """The folders of a workspace."""
@@ -85,12 +85,12 @@ def _add_replacement(found: GoMod, words: list[str]) -> bool:
     if "=>" not in words[1:3]:
         return False
     arrow = words.index("=>", 1)
-    old = Module(words[0], "".join(words[1:arrow]))
+    old = ModuleVersion(words[0], "".join(words[1:arrow]))
     new = words[arrow + 1 :]
     if len(new) == 1:
         found.replacements[old] = found.path.parent / new[0].replace("\\", "/")
     elif _is_module(new):
-        found.replacements[old] = Module(*new)
+        found.replacements[old] = ModuleVersion(*new)
     return old in found.replacements
 
 

@@ -60,7 +60,7 @@ def read_manifest(path: Path, boundary: Path) -> bytes:
         raise ValueError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def digest(*parts: str) -> str:
+def fingerprint_of(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:20]
 
 
@@ -73,7 +73,7 @@ def stamp_of_files(package: Package, suffix: str) -> str:
         except OSError:
             continue
         stamps.append(f"{name} {status.st_size} {status.st_mtime_ns}")
-    return digest(*stamps)
+    return fingerprint_of(*stamps)
 
 
 def add_once(stack: Stack, package: Package) -> None:

@@ -27,7 +27,7 @@ def without_bodies(code: bytes, function: re.Pattern[bytes], quote: bytes) -> by
     return function.sub(emptied, code)
 
 
-def code_of(node: Node | None) -> str:
+def node_text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
 

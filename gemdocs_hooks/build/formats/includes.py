@@ -50,7 +50,7 @@ class Includes:
             data = self.repository.read(path)
             self._count_read(len(data or b""))
             if data is not None:
-                return File(path, lines_of(text_or_nothing(data)))
+                return File(path, editor_lines(text_or_nothing(data)))
         return None
 
     def take(self, lines: list[str]) -> list[str]:
@@ -74,22 +74,22 @@ def text_or_nothing(data: bytes | None) -> str:
         return ""
 
 
-def lines_of(text: str) -> list[str]:
+def editor_lines(text: str) -> list[str]:
     """Unlike `splitlines`, this counts lines as an editor does: a form feed ends none."""
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
 
 
-def folders_above(path: str) -> list[str]:
+def folders_upwards(path: str) -> list[str]:
     """For `a/b/c.md`: `a/b`, `a`, and the root, which is ""."""
     parts = path.split("/")
     return ["/".join(parts[:end]) for end in reversed(range(len(parts)))]
 
 
-def nearest(repository: Repository | None, path: str, names: Iterable[str]) -> str:
+def nearest_file(repository: Repository | None, path: str, names: Iterable[str]) -> str:
     """The file with one of these names in the nearest folder above `path`, or ""."""
     if repository is None:
         return ""
-    for folder in folders_above(path):
+    for folder in folders_upwards(path):
         for name in names:
             if posixpath.join(folder, name) in repository.names():
                 return posixpath.join(folder, name)

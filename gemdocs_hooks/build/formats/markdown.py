@@ -4,7 +4,7 @@ import re
 
 from gemdocs_hooks.build.formats.base import Converted, Original
 from gemdocs_hooks.build.formats.decoding import text_of
-from gemdocs_hooks.build.formats.includes import nearest
+from gemdocs_hooks.build.formats.includes import nearest_file
 
 # Most pages have no directive, and must not pay for the search or for the imports.
 _INCLUDE_MARKS = ("8<-", "<<<", "@include:", "::: ")
@@ -43,4 +43,6 @@ def _is_myst(original: Original, text: str) -> bool:
     """Whether it is Markdown for Sphinx. Elsewhere, a fence named `{python}` holds code."""
     if not _MYST.search(text) and not (")=" in text and _MYST_LABEL.search(text)):
         return False
-    return bool(_SURE_MYST.search(text) or nearest(original.repository, original.path, ["conf.py"]))
+    return bool(
+        _SURE_MYST.search(text) or nearest_file(original.repository, original.path, ["conf.py"])
+    )

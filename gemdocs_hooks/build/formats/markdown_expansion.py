@@ -7,10 +7,10 @@ from gemdocs_hooks.build.formats.base import Original
 from gemdocs_hooks.build.formats.docstrings import mkdocstrings
 from gemdocs_hooks.build.formats.docstrings.codebase import Codebase
 from gemdocs_hooks.build.formats.includes import MAX_DEPTH, File, Includes, remembered
-from gemdocs_hooks.build.formats.markdown_includes import SYNTAXES, Place, Syntax, plain_yaml
+from gemdocs_hooks.build.formats.markdown_includes import SYNTAXES, IncludeSpot, Syntax, plain_yaml
 from gemdocs_hooks.build.formats.markdown_text import (
     CODE_SPAN,
-    Run,
+    Stretch,
     code_block,
     fence_for,
     split_runs,
@@ -33,7 +33,7 @@ _CONTAINER_END = re.compile(r"^[ \t>]*+:::++[ \t]*+$", re.M)
 def expand(original: Original, text: str) -> str:
     """`text` has `\\n` at its line ends."""
     includes = Includes(original)
-    return _Expansion(includes, text).page(text, Place(includes, (original.path,)))
+    return _Expansion(includes, text).page(text, IncludeSpot(includes, (original.path,)))
 
 
 class _Expansion:
@@ -43,7 +43,7 @@ class _Expansion:
         spans = "\n".join(span[0] for span in CODE_SPAN.finditer(text))
         self._explained = [syntax for syntax in SYNTAXES if syntax.mark.search(spans)]
 
-    def page(self, text: str, place: Place) -> str:
+    def page(self, text: str, place: IncludeSpot) -> str:
         parts = []
         for run in split_runs(text.split("\n")):
             if run.fence:
@@ -53,7 +53,7 @@ class _Expansion:
                 parts.append(_OBJECT.sub(self._object, prose) if ":::" in prose else prose)
         return "\n".join(parts)
 
-    def _fence(self, run: Run, place: Place) -> list[str]:
+    def _fence(self, run: Stretch, place: IncludeSpot) -> list[str]:
         assert run.fence
         code = "\n".join(run.code)
         replaced = self._replace(code, place, run)
@@ -65,7 +65,7 @@ class _Expansion:
         opening = run.fence.margin + marker + run.fence.info
         return [opening, replaced.rstrip(), run.fence.inner_margin + marker]
 
-    def _replace(self, text: str, place: Place, fence: Run | None) -> str:
+    def _replace(self, text: str, place: IncludeSpot, fence: Stretch | None) -> str:
         parts = []
         done = 0
         for match, syntax in _directives(text, in_code=fence is not None):
@@ -83,7 +83,12 @@ class _Expansion:
         return "".join(parts) + text[done:]
 
     def _lines_for(
-        self, match: re.Match[str], syntax: Syntax, place: Place, fence: Run | None, before: str
+        self,
+        match: re.Match[str],
+        syntax: Syntax,
+        place: IncludeSpot,
+        fence: Stretch | None,
+        before: str,
     ) -> list[str] | None:
         """None if the directive is only an example, and stays."""
         if escape := match.groupdict().get("escape"):
@@ -99,9 +104,11 @@ class _Expansion:
             lines += self._included(file, is_block, place, fence)
         return lines
 
-    def _included(self, file: File, as_code: bool, place: Place, fence: Run | None) -> list[str]:
+    def _included(
+        self, file: File, as_code: bool, place: IncludeSpot, fence: Stretch | None
+    ) -> list[str]:
         text = "\n".join(self._includes.take(file.lines))
-        inside = Place(self._includes, (*place.chain, file.path))
+        inside = IncludeSpot(self._includes, (*place.chain, file.path))
         if not text.strip():
             return []
         if as_code:
@@ -110,7 +117,7 @@ class _Expansion:
             return self._replace(text, inside, fence).split("\n")
         return self.page(_FRONT_MATTER.sub("", text), inside).split("\n")
 
-    def _is_example(self, syntax: Syntax, fence: Run | None, before: str) -> bool:
+    def _is_example(self, syntax: Syntax, fence: Stretch | None, before: str) -> bool:
         """Whether a directive that leads to no file shows how to write one."""
         is_explained = syntax in self._explained
         if fence is None:
@@ -145,7 +152,9 @@ class _Expansion:
         return self._indented(lines, block["margin"])
 
 
-def _is_program_in_prose(file: File, fence: Run | None, match: re.Match[str], before: str) -> bool:
+def _is_program_in_prose(
+    file: File, fence: Stretch | None, match: re.Match[str], before: str
+) -> bool:
     """Without a fence, its comments would be read as headings."""
     return fence is None and _is_alone(match, before) and file.language not in _PROSE_LANGUAGES
 

@@ -12,9 +12,9 @@ from gemdocs_hooks.build.formats.base import Repository
 from gemdocs_hooks.build.formats.includes import (
     File,
     Includes,
-    folders_above,
+    folders_upwards,
     in_ranges,
-    nearest,
+    nearest_file,
     remembered,
 )
 
@@ -33,7 +33,7 @@ _REGION_MARK = re.compile(
 _HEADING = re.compile(r"(#{1,6}) ++(.*)")
 
 
-class Place(NamedTuple):
+class IncludeSpot(NamedTuple):
     """Where a directive stands."""
 
     includes: Includes
@@ -49,7 +49,7 @@ class Syntax(NamedTuple):
     """How a use begins, and how a page that explains the syntax names it."""
     pattern: re.Pattern[str]
     """A group named `escape` holds what makes a use into an example."""
-    resolve: Callable[[re.Match[str], Place], list[File]]
+    resolve: Callable[[re.Match[str], IncludeSpot], list[File]]
     gives_code: bool = False
     """It makes a code block of its own, and means nothing inside one."""
     needs_own_line: bool = False
@@ -89,11 +89,11 @@ def _base_folder(project: str, base: object) -> str:
     return posixpath.join(project, base.replace("$config_dir", ".").replace("$docs_dir", "docs"))
 
 
-def _mkdocs(place: Place) -> _MkDocs:
+def _mkdocs(place: IncludeSpot) -> _MkDocs:
     """Paths start from `base_path`, or else from where the build runs: a folder above the page."""
     repository = place.includes.repository
-    above = folders_above(place.chain[0])[::-1]
-    path = nearest(repository, place.chain[0], MKDOCS_FILES)
+    above = folders_upwards(place.chain[0])[::-1]
+    path = nearest_file(repository, place.chain[0], MKDOCS_FILES)
     if repository is None or not path:
         return _MkDocs(above, dedents=False)
     settings = remembered(repository, _read_mkdocs, path)
@@ -126,14 +126,14 @@ def _flat(parts: list[list[str]]) -> list[str]:
     return [line for part in parts for line in part]
 
 
-def _snippets(match: re.Match[str], place: Place) -> list[File]:
+def _snippets(match: re.Match[str], place: IncludeSpot) -> list[File]:
     """PyMdown's `--8<-- "file:3:5"`, `"file:name"`, and its block of several files."""
     targets = [match["one"]] if match["one"] else match["many"].split("\n")
     files = [_snippet(target.strip(), place) for target in targets if target.strip()]
     return [file for file in files if file]
 
 
-def _snippet(target: str, place: Place) -> File | None:
+def _snippet(target: str, place: IncludeSpot) -> File | None:
     parts = _SNIPPET_PARTS.fullmatch(target[:1000])
     assert parts
     path, ranges, name = parts.groups()
@@ -156,7 +156,7 @@ def _snippet_range(span: str, count: int) -> str:
     return span if ":" in span else f"{span}:"
 
 
-def _starred(match: re.Match[str], place: Place) -> list[File]:
+def _starred(match: re.Match[str], place: IncludeSpot) -> list[File]:
     """markdown-include-variants' `{* file ln[1:3,9] hl[2] *}`."""
     file = place.includes.find(match["path"], _mkdocs(place).folders)
     ranges = re.search(r"\bln\[([^\[\]]++)\]", match["options"])
@@ -169,7 +169,7 @@ def _starred(match: re.Match[str], place: Place) -> list[File]:
     return [File(file.path, lines[3:])]
 
 
-def _exclaimed(match: re.Match[str], place: Place) -> list[File]:
+def _exclaimed(match: re.Match[str], place: IncludeSpot) -> list[File]:
     """mdx_include's `{!> file [ln:1-3] !}` and markdown-include's `{!file!lines=1 3-5}`."""
     file = place.includes.find(match["path"], _mkdocs(place).folders, place.chain)
     if file is None:
@@ -180,7 +180,7 @@ def _exclaimed(match: re.Match[str], place: Place) -> list[File]:
     return [file]
 
 
-def _mdbook(match: re.Match[str], place: Place) -> list[File]:
+def _mdbook(match: re.Match[str], place: IncludeSpot) -> list[File]:
     """`{{#include file:3:5}}` and `file:name`. Lines that `rustdoc_include` hides are left out."""
     path, _, part = match["path"].partition(":")
     file = place.includes.find(path, [place.folder], () if part else place.chain)
@@ -192,14 +192,14 @@ def _mdbook(match: re.Match[str], place: Place) -> list[File]:
     return [File(file.path, _section(file.lines, _ANCHOR_MARK, part))]
 
 
-def _vitepress_file(path: str, place: Place) -> File | None:
+def _vitepress_file(path: str, place: IncludeSpot) -> File | None:
     """`@` is the site's folder, which only a hidden folder marks: each one above is tried."""
     if path.startswith("@"):
-        return place.includes.find(path[1:].lstrip("/"), folders_above(place.chain[0]))
+        return place.includes.find(path[1:].lstrip("/"), folders_upwards(place.chain[0]))
     return place.includes.find(path, [place.folder])
 
 
-def _vitepress_code(match: re.Match[str], place: Place) -> list[File]:
+def _vitepress_code(match: re.Match[str], place: IncludeSpot) -> list[File]:
     """`<<< @/file#region{2}`. The numbers only highlight."""
     file = _vitepress_file(match["path"].strip(), place)
     if file and match["name"]:
@@ -207,7 +207,7 @@ def _vitepress_code(match: re.Match[str], place: Place) -> list[File]:
     return [file] if file else []
 
 
-def _vitepress_text(match: re.Match[str], place: Place) -> list[File]:
+def _vitepress_text(match: re.Match[str], place: IncludeSpot) -> list[File]:
     """`<!--@include: file#name{3,5}-->`, where the name is a region's or a heading's."""
     file = _vitepress_file(match["path"], place)
     name = match["name"]

@@ -16,7 +16,7 @@ _BLOCK_START = re.compile(
 )
 
 
-class Run(NamedTuple):
+class Stretch(NamedTuple):
     """Lines of prose, or one fenced block."""
 
     lines: list[str]
@@ -30,7 +30,7 @@ class Run(NamedTuple):
         return words[0] if words else ""
 
 
-def split_runs(lines: list[str]) -> Iterator[Run]:
+def split_runs(lines: list[str]) -> Iterator[Stretch]:
     start = 0
     at = 0
     while at < len(lines):
@@ -39,12 +39,12 @@ def split_runs(lines: list[str]) -> Iterator[Run]:
             at += 1
             continue
         if start < at:
-            yield Run(lines[start:at])
+            yield Stretch(lines[start:at])
         closed, start = fenced_code(lines, at, fence)
-        yield Run(lines[at:start], fence, closed[1:-1])
+        yield Stretch(lines[at:start], fence, closed[1:-1])
         at = start
     if start < len(lines):
-        yield Run(lines[start:])
+        yield Stretch(lines[start:])
 
 
 def fence_for(code: str, shortest: str = "```") -> str:
@@ -61,7 +61,7 @@ def code_block(code: str, language: str = "") -> str:
     return "\n".join([marker + name, code.strip("\n").rstrip(), marker])
 
 
-def code_span(code: str) -> str:
+def inline_code(code: str) -> str:
     """On one line, and nothing for no code."""
     code = " ".join(code.split())
     return notation.code_span(code) if code else ""
@@ -71,7 +71,7 @@ def list_item(marker: str, text: str) -> str:
     return marker + re.sub(r"\n(?=.)", "\n" + " " * len(marker), text)
 
 
-def escaped(text: str) -> str:
+def escaped_inline(text: str) -> str:
     """Plain text, with a backslash before what Markdown would drop. Stars are left as they are."""
     return _DROPPED.sub(r"\\\g<0>", text)
 

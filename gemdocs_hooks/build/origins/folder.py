@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gemdocs_hooks.build.folders import git_root, real_path
-from gemdocs_hooks.build.origins import manifests
+from gemdocs_hooks.build.origins import package_facts
 from gemdocs_hooks.build.origins.base import Planned, Survey, Visit, label
 from gemdocs_hooks.build.origins.collecting import collect, included_files
 from gemdocs_hooks.build.origins.disk import DiskTree
@@ -113,7 +113,7 @@ def _within_reach(folder: Path, project: Path | None) -> list[Path]:
 
 
 def _is_package(folder: Path) -> bool:
-    return any(os.path.isfile(folder / name) for name in manifests.MANIFESTS)
+    return any(os.path.isfile(folder / name) for name in package_facts.MANIFESTS)
 
 
 def _learn_package(visit: Visit, tree: DiskTree, top: str, found: Survey) -> None:
@@ -123,7 +123,7 @@ def _learn_package(visit: Visit, tree: DiskTree, top: str, found: Survey) -> Non
     if not is_installed and (_IS_OWN in visit.learnt or _is_worked_in(root, visit.cwd)):
         found.learnt[_IS_OWN] = "yes"
         return
-    name, version = manifests.declared_package(tree, top, root.name)
+    name, version = package_facts.declared_package(tree, top, root.name)
     is_release = is_installed or os.path.isfile(root / "PKG-INFO")
     found.learn_package(name, version if is_release else "")
 

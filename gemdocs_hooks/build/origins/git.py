@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qs, quote, unquote
 
-from gemdocs_hooks.build.origins import archive, manifests, published
+from gemdocs_hooks.build.origins import archive, package_facts, published
 from gemdocs_hooks.build.origins import location as spelling
 from gemdocs_hooks.build.origins.base import MAX_PAGE_BYTES, Planned, Survey, Visit, label
 from gemdocs_hooks.build.origins.git_folders import places_read
@@ -75,7 +75,7 @@ def survey(visit: Visit) -> Survey:
         selection = published.select(tree, subfolder, or_readme=False)
         published.read(visit, selection, subfolder, partial(cite, url, ref), found)
         repository_name = url.rstrip("/").removesuffix(".git").rpartition("/")[2]
-        name, version = manifests.declared_package(tree, selection.top, repository_name)
+        name, version = package_facts.declared_package(tree, selection.top, repository_name)
     found.learn_package(name, _released(ref, name, version) if remote.is_tag(ref) else "")
     return found
 

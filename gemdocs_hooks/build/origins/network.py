@@ -33,7 +33,7 @@ def public_addresses(url: str) -> list[str]:
     Raises PrivateAddressError if one of them is private.
     """
     host = unquote(host_of(url))
-    addresses = resolve(host)
+    addresses = addresses_of(host)
     for address in map(unwrapped, addresses):
         if not address.is_global:
             raise refusal(url, f"{label(host)} is at the private address {address}")
@@ -49,7 +49,7 @@ def public_addresses(url: str) -> list[str]:
     )
 
 
-def resolve(host: str) -> list[str]:
+def addresses_of(host: str) -> list[str]:
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from gemdocs_hooks.build.ecosystems.fields import Fields
+from gemdocs_hooks.build.ecosystems.fields import ManifestTable
 from gemdocs_hooks.build.ecosystems.npm.manifest import (
     MANIFEST,
     MAX_MANIFEST_BYTES,
@@ -14,7 +14,7 @@ from gemdocs_hooks.build.ecosystems.npm.manifest import (
     fields_of,
     release_of,
 )
-from gemdocs_hooks.build.ecosystems.npm.workspaces import Workspace
+from gemdocs_hooks.build.ecosystems.npm.workspaces import NpmWorkspace
 from gemdocs_hooks.build.origins import network, npmrc, programs, published
 from gemdocs_hooks.build.origins.archive import unpack
 from gemdocs_hooks.build.origins.base import Planned, Survey, Visit, label
@@ -75,7 +75,7 @@ def _plan_release(planned: Planned) -> Planned:
     planned = replace(planned, package=name)
     if version or not planned.project:
         return planned
-    workspace = Workspace(Path(planned.project))
+    workspace = NpmWorkspace(Path(planned.project))
     watched = {path: stamp(path) for path in workspace.watched(name)}
     planned = replace(planned, follows=planned.source.location, watched=watched)
     if installed := workspace.installed(name):
@@ -115,7 +115,7 @@ def survey(visit: Visit) -> Survey:
     if found.pinned and visit.validator:
         return found.unchanged(visit, visit.validator)
     if visit.cwd and not version:
-        workspace = Workspace(visit.cwd)
+        workspace = NpmWorkspace(visit.cwd)
         if installed := workspace.installed(name):
             return _read(visit, DiskTree(installed), name, subfolder, found)
         name, version = workspace.declared_release(name)
@@ -127,7 +127,7 @@ def survey(visit: Visit) -> Survey:
         return _read(visit, unpack(tarball, found.skip), name, subfolder, found)
 
 
-def _manifest_of(tree: Tree) -> Fields:
+def _manifest_of(tree: Tree) -> ManifestTable:
     return fields_of(tree.read_small(MANIFEST, MAX_MANIFEST_BYTES) or b"")
 
 

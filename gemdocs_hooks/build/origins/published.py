@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from gemdocs_hooks.build.origins import manifests, page_files
+from gemdocs_hooks.build.origins import package_facts, page_files
 from gemdocs_hooks.build.origins.base import Survey, Visit, label, shown
 from gemdocs_hooks.build.origins.collecting import collect
 from gemdocs_hooks.build.origins.location import EVERYTHING
@@ -58,7 +58,7 @@ def _shortfall(selection: Selection, found: Survey) -> str:
 
 def advice(tree: Tree) -> str:
     """Where else the docs may be."""
-    links = manifests.links(tree)
+    links = package_facts.links(tree)
     if links:
         return f"For fuller docs, try {' or '.join(links)}."
     return "For fuller docs, try its site or its repository, or name their subfolder."

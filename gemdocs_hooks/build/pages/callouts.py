@@ -37,7 +37,7 @@ def without_markers(prose: str) -> str:
     return prose
 
 
-def label(kind: str, title: str = "") -> str:
+def callout_label(kind: str, title: str = "") -> str:
     """As in `**Warning:**`, or `**Warning: Mind the gap**`."""
     kind = kind.lower()
     title = title.replace("**", "")
@@ -64,7 +64,7 @@ def shortcode_text(shortcode: str) -> str:
 
 def _plain_call(name: str, written: str) -> str:
     if name in ("tab", "details"):
-        return label(name, _arguments(written).get("", ""))
+        return callout_label(name, _arguments(written).get("", ""))
     if name in _SILENT_KINDS:
         return ""
     # Only its template knows what it shows, but `new-in 0.120` says enough.
@@ -82,11 +82,11 @@ def _callout_label(callout: re.Match[str]) -> str:
 
 def _titled_label(kind: str, title: str) -> str:
     if quoted := re.fullmatch(r'[\w -]*+"(.*)"|\[(.*)\](?:\{[^{}]*\})?', title):
-        return label(kind, quoted[1] or quoted[2] or "")
+        return callout_label(kind, quoted[1] or quoted[2] or "")
     if title.startswith("{") and title.endswith("}"):
         arguments = _arguments(re.sub(r"(?<![^ ])\.(?:callout-)?", "", title[1:-1]))
-        return _label_from(kind, arguments) or label(kind)
-    return f"{label(kind)} {title}".strip()
+        return _label_from(kind, arguments) or callout_label(kind)
+    return f"{callout_label(kind)} {title}".strip()
 
 
 def _block_label(block: re.Match[str]) -> str:
@@ -94,11 +94,11 @@ def _block_label(block: re.Match[str]) -> str:
     if given := re.search(r"type: (\w+)", block["options"]):
         kind = given[1]
     title = "" if kind == "html" else block["block_title"] or ""
-    return label(kind, title.strip())
+    return callout_label(kind, title.strip())
 
 
 def _alert_label(alert: re.Match[str]) -> str:
-    return f"{alert[1]} {label(alert[2])}".rstrip()
+    return f"{alert[1]} {callout_label(alert[2])}".rstrip()
 
 
 def _liquid_label(tag: re.Match[str]) -> str:
@@ -120,4 +120,4 @@ def _label_from(name: str, arguments: dict[str, str]) -> str:
     title = next(
         (arguments[argument] for argument in _TITLE_ARGUMENTS if argument in arguments), ""
     )
-    return label(warning, title)
+    return callout_label(warning, title)

@@ -4,7 +4,7 @@ import html
 import re
 from typing import NamedTuple
 
-from gemdocs_hooks.build.pages.callouts import label
+from gemdocs_hooks.build.pages.callouts import callout_label
 from gemdocs_hooks.build.pages.notation import WARNING_KINDS
 
 _NAME = re.compile(r"<(/?)([A-Za-z][\w.]*+)")
@@ -158,7 +158,7 @@ def _labels(component: str, values: dict[str, str], parameter: str) -> list[str]
         titles = [parameter]
     labels = [f"**{title}**" for title in titles]
     if warning := _warning_kind(component, values):
-        labels[:1] = [label(warning, *titles[:1])]
+        labels[:1] = [callout_label(warning, *titles[:1])]
     return labels
 
 

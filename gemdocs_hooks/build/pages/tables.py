@@ -17,7 +17,7 @@ class Cell(NamedTuple):
     columns: int = 1
 
 
-class Table(NamedTuple):
+class MarkdownTable(NamedTuple):
     header: list[str]
     """Empty if the columns have no names."""
     rows: list[list[str]]
@@ -32,7 +32,7 @@ def cell_of(text: str, is_header: bool, attributes: Mapping[str, str]) -> Cell:
     return Cell(text, is_header, rows, columns)
 
 
-def laid_out(groups: list[list[list[Cell]]], growth: Growth) -> Table:
+def laid_out(groups: list[list[list[Cell]]], growth: Growth) -> MarkdownTable:
     """`groups` are the rows of the table's head and bodies. A merged cell ends with its group."""
     grid = _Grid(growth)
     for rows in groups:
@@ -42,10 +42,10 @@ def laid_out(groups: list[list[list[Cell]]], growth: Growth) -> Table:
     header = []
     if header_rows:
         header = [_column_name(filled[:header_rows], column) for column in range(grid.width)]
-    return Table(header, [_texts(row) for row in filled[header_rows:]])
+    return MarkdownTable(header, [_texts(row) for row in filled[header_rows:]])
 
 
-def pipe_table(table: Table) -> str:
+def pipe_table(table: MarkdownTable) -> str:
     width = max(map(len, [table.header, *table.rows]))
     if not width:
         return ""

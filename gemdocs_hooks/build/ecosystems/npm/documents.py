@@ -9,7 +9,7 @@ from gemdocs_hooks.build.ecosystems.npm.packages import TYPES_SCOPE
 from gemdocs_hooks.build.ecosystems.shipped_pages import (
     read_shipped,
 )
-from gemdocs_hooks.build.origins import manifests, page_files, published
+from gemdocs_hooks.build.origins import package_facts, page_files, published
 from gemdocs_hooks.build.origins.disk import DiskTree
 from gemdocs_hooks.build.origins.docs_finder import FEWEST_PAGES
 from gemdocs_hooks.build.origins.selection import Selection
@@ -33,7 +33,7 @@ def guide(package: Package) -> str:
     selection = shipped_docs(package)
     if selection.top and len(selection.names) >= FEWEST_PAGES:
         return f"npm:{package.import_names[0]}"
-    location = next(iter(manifests.links(selection.tree)), "")
+    location = next(iter(package_facts.links(selection.tree)), "")
     fields = fields_in(package.root)
     commit = str(fields.get("gitHead", ""))
     if location.startswith("git+") and re.fullmatch(r"[0-9a-f]{40}", commit):

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from gemdocs_hooks.build import json_bytes
-from gemdocs_hooks.build.ecosystems.fields import Fields, table_at
+from gemdocs_hooks.build.ecosystems.fields import ManifestTable, table_at
 from gemdocs_hooks.core.files import decode, read_bytes
 
 MANIFEST = "package.json"
@@ -28,7 +28,7 @@ def read_small(file: Path) -> bytes:
         return b""
 
 
-def fields_of(data: bytes) -> Fields:
+def fields_of(data: bytes) -> ManifestTable:
     """No fields, if it is not a JSON object."""
     try:
         return table_at(json_bytes.loads(decode(data)))
@@ -36,7 +36,7 @@ def fields_of(data: bytes) -> Fields:
         return {}
 
 
-def fields_in(folder: Path) -> Fields:
+def fields_in(folder: Path) -> ManifestTable:
     return fields_of(read_small(folder / MANIFEST))
 
 
@@ -46,14 +46,16 @@ def is_broken(folder: Path) -> bool:
     return os.path.lexists(folder / MANIFEST) and not (fields_of(data) or is_empty_object)
 
 
-def release_of(fields: Fields) -> tuple[str, str]:
+def release_of(fields: ManifestTable) -> tuple[str, str]:
     """The package's name and version. One that npm would refuse is ""."""
     name = str(fields.get("name", ""))
     version = str(fields.get("version", ""))
     return name if NAME.fullmatch(name) else "", version if _VERSION.fullmatch(version) else ""
 
 
-def dependencies(fields: Fields, groups: tuple[str, ...] = REQUIRED + OPTIONAL) -> dict[str, str]:
+def dependencies(
+    fields: ManifestTable, groups: tuple[str, ...] = REQUIRED + OPTIONAL
+) -> dict[str, str]:
     """What is asked for, such as `^1.2` or `npm:real@1`, by the name that code imports."""
     found: dict[str, str] = {}
     for group in groups:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from gemdocs_hooks.build.ecosystems.fields import Fields, table_at
+from gemdocs_hooks.build.ecosystems.fields import ManifestTable, table_at
 from gemdocs_hooks.build.ecosystems.npm.manifest import (
     MANIFEST,
     fields_in,
@@ -22,7 +22,7 @@ DEEPEST_MEMBER = 8
 _ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
 
 
-def yaml_fields(file: Path) -> Fields:
+def yaml_fields(file: Path) -> ManifestTable:
     """Every value is text, so that the version `1.10` stays what it is."""
     data = read_small(file)
     if not data:
@@ -69,7 +69,7 @@ def matching(root: Path, patterns: list[str], folders: list[Path]) -> list[Path]
     return [folder for folder in folders if rules.match_file(folder.relative_to(root) / MANIFEST)]
 
 
-def members_of(root: Path, patterns: list[str]) -> list[Path]:
+def member_folders(root: Path, patterns: list[str]) -> list[Path]:
     depths = [DEEPEST_MEMBER if "**" in p else _bare(p).count("/") + 1 for p in patterns]
     return matching(root, patterns, folders_with_manifests(root, max(depths)))
 

@@ -8,7 +8,7 @@ from gemdocs_hooks.build.ecosystems.npm import manifest, packages
 from gemdocs_hooks.build.ecosystems.npm.manifest import MANIFEST, MODULES, dependencies, fields_in
 from gemdocs_hooks.build.ecosystems.npm.members import PNPM_FILE
 from gemdocs_hooks.build.ecosystems.npm.packages import ECOSYSTEM, NODE_TYPES, types_name
-from gemdocs_hooks.build.ecosystems.npm.workspaces import Workspace
+from gemdocs_hooks.build.ecosystems.npm.workspaces import NpmWorkspace
 from gemdocs_hooks.build.folders import real_path
 from gemdocs_hooks.build.origins.base import label
 
@@ -18,9 +18,9 @@ _PLUG_AND_PLAY = (".pnp.cjs", ".pnp.js")
 
 
 def stack(project: Path) -> Stack:
-    workspace = Workspace(project)
+    workspace = NpmWorkspace(project)
     installed_apart = [folder for folder in workspace.nested if os.path.isdir(folder / MODULES)]
-    survey = _Survey(workspace)
+    survey = _Matching(workspace)
     for folder in workspace.folders + installed_apart:
         survey.take(folder)
     watched = [workspace.root / name for name in (PNPM_FILE, *_PLUG_AND_PLAY)]
@@ -32,8 +32,8 @@ def stack(project: Path) -> Stack:
     )
 
 
-class _Survey:
-    def __init__(self, workspace: Workspace) -> None:
+class _Matching:
+    def __init__(self, workspace: NpmWorkspace) -> None:
         self._workspace = workspace
         self._own_names = workspace.own_names()
         self._seen: set[tuple[str, Path]] = set()

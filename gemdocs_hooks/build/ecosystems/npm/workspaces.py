@@ -26,7 +26,7 @@ _RANGE = re.compile(r"(?:npm:)?(?P<range>(?:[\w^~<>=*][\w.+^~<>=*| -]*)?)", re.A
 _YARN_RANGE = re.compile(r"npm:v?\d+(?:\.[\dx]+)*(?:-[\w.]+)?")
 
 
-class Workspace:
+class NpmWorkspace:
     """From a workspace's root, all its members count. From a member, it and the root do."""
 
     def __init__(self, project: Path) -> None:
@@ -37,7 +37,7 @@ class Workspace:
         self.nested: list[Path] = []
         """Packages in its subfolders that no workspace lists, such as a `frontend`."""
         if patterns := members.patterns_of(self.folder):
-            self.folders += members.members_of(self.folder, patterns)
+            self.folders += members.member_folders(self.folder, patterns)
         elif not Path.home().is_relative_to(self.folder):
             self.nested = members.folders_with_manifests(self.folder, NESTED_DEPTH)
 
@@ -77,7 +77,7 @@ class Workspace:
     def own_names(self) -> set[str]:
         """The names of the workspace's members."""
         patterns = members.patterns_of(self.root)
-        folders = members.members_of(self.root, patterns) if patterns else []
+        folders = members.member_folders(self.root, patterns) if patterns else []
         return {release_of(fields_in(folder))[0] for folder in folders}
 
     def _declaring(self, name: str) -> list[Path]:

@@ -19,7 +19,7 @@ _LEADING_NAME = re.compile(r"[A-Za-z0-9][\w.-]*(?=$|[\s\[<>=!~@;(])")
 
 
 @dataclass(frozen=True)
-class Dependency:
+class PythonDependency:
     name: str
     """Normalised, as an index spells it."""
     extras: frozenset[str] = frozenset()
@@ -36,7 +36,7 @@ class Declared:
 
     boundary: Path
     """The real folder outside which no manifest is read."""
-    dependencies: list[Dependency] = field(default_factory=list)
+    dependencies: list[PythonDependency] = field(default_factory=list)
     own_names: set[str] = field(default_factory=set)
     """The packages that the project itself builds."""
     unindexed: set[str] = field(default_factory=set)
@@ -54,9 +54,11 @@ class Declared:
             requirement = Requirement(text)
         except InvalidRequirement:
             if name := _LEADING_NAME.match(text.strip()):
-                self.dependencies.append(Dependency(normal_name(name[0]), is_optional=is_optional))
+                self.dependencies.append(
+                    PythonDependency(normal_name(name[0]), is_optional=is_optional)
+                )
             return
-        self.dependencies.append(dependency_of(requirement, is_optional))
+        self.dependencies.append(from_requirement(requirement, is_optional))
         if requirement.url:
             self.unindexed.add(normal_name(requirement.name))
 
@@ -86,11 +88,11 @@ class Declared:
         self.faults.append(Missing(ECOSYSTEM, manifest.name, f"{manifest} {cause}."))
 
 
-def dependency_of(requirement: Requirement, is_optional: bool = False) -> Dependency:
+def from_requirement(requirement: Requirement, is_optional: bool = False) -> PythonDependency:
     marker = str(requirement.marker or "")
     extras = frozenset(requirement.extras)
     name = normal_name(requirement.name)
-    return Dependency(name, extras, marker, is_optional, versions=str(requirement.specifier))
+    return PythonDependency(name, extras, marker, is_optional, versions=str(requirement.specifier))
 
 
 def normal_name(name: str) -> str:

@@ -13,8 +13,8 @@ from packaging.metadata import RawMetadata, parse_email
 from packaging.requirements import InvalidRequirement, Requirement
 
 from gemdocs_hooks.build.ecosystems.python.declared import (
-    Dependency,
-    dependency_of,
+    PythonDependency,
+    from_requirement,
     normal_name,
 )
 from gemdocs_hooks.build.folders import real_path
@@ -66,16 +66,18 @@ class Distribution:
     def top_level(self) -> list[str]:
         return [name for name in self._text("top_level.txt").split() if name.isidentifier()]
 
-    def requirements(self, extras: Iterable[str] = ()) -> list[Dependency]:
+    def requirements(self, extras: Iterable[str] = ()) -> list[PythonDependency]:
         """What it needs, with these extras."""
         needed = []
         for text in self.metadata.get("requires_dist", ()):
             try:
-                dependency = dependency_of(Requirement(text))
+                dependency = from_requirement(Requirement(text))
             except InvalidRequirement:
                 continue
             marker = dependency.marker
-            if "extra" not in marker or any(holds(marker, {"extra": name}) for name in extras):
+            if "extra" not in marker or any(
+                marker_holds(marker, {"extra": name}) for name in extras
+            ):
                 needed.append(dependency)
         return needed
 
@@ -119,7 +121,7 @@ def conda_record(prefix: Path, name: str) -> dict[str, Any] | None:
     return None
 
 
-def holds(marker: str, values: dict[str, str]) -> bool:
+def marker_holds(marker: str, values: dict[str, str]) -> bool:
     """Whether a marker holds on this machine. One that cannot be judged does."""
     try:
         return Marker(marker).evaluate(values)

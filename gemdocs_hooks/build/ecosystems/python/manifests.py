@@ -5,9 +5,9 @@ import os
 import tomllib
 from pathlib import Path
 
-from gemdocs_hooks.build.ecosystems.fields import Fields, table_at, value_at
+from gemdocs_hooks.build.ecosystems.fields import ManifestTable, table_at, value_at
 from gemdocs_hooks.build.ecosystems.python.constraints import pep_440
-from gemdocs_hooks.build.ecosystems.python.declared import Declared, Dependency, normal_name
+from gemdocs_hooks.build.ecosystems.python.declared import Declared, PythonDependency, normal_name
 from gemdocs_hooks.build.ecosystems.python.requirement_files import (
     read_conda_file,
     read_requirements,
@@ -54,14 +54,14 @@ def _read_pyproject(declared: Declared, manifest: Path, text: str) -> None:
         declared.read(manifest.parent / name, read_requirements)
 
 
-def _read_poetry(declared: Declared, folder: Path, poetry: Fields) -> None:
+def _read_poetry(declared: Declared, folder: Path, poetry: ManifestTable) -> None:
     _require_named(declared, folder, table_at(poetry, "dependencies"), is_optional=False)
     _require_named(declared, folder, table_at(poetry, "dev-dependencies"), is_optional=True)
     for group in table_at(poetry, "group").values():
         _require_named(declared, folder, table_at(group, "dependencies"), is_optional=True)
 
 
-def _read_uv_workspace(declared: Declared, folder: Path, uv: Fields) -> None:
+def _read_uv_workspace(declared: Declared, folder: Path, uv: ManifestTable) -> None:
     excluded = _folders_matching(folder, value_at(uv, "workspace", "exclude"))
     for member in _folders_matching(folder, value_at(uv, "workspace", "members")):
         if member not in excluded:
@@ -92,7 +92,9 @@ def _require_all(declared: Declared, requirements: object, is_optional: bool) ->
         declared.require(text, is_optional)
 
 
-def _require_named(declared: Declared, folder: Path, table: Fields, is_optional: bool) -> None:
+def _require_named(
+    declared: Declared, folder: Path, table: ManifestTable, is_optional: bool
+) -> None:
     """Poetry's and Pipenv's form: each name with a version, or with a table of details."""
     for name, details in table.items():
         if name == "python":
@@ -103,7 +105,9 @@ def _require_named(declared: Declared, folder: Path, table: Fields, is_optional:
         marker = " and ".join(_strings(value_at(details, "markers")))
         may_be_absent = is_optional or value_at(details, "optional") is True
         versions = pep_440("".join(_strings(value_at(details, "version") or details)))
-        dependency = Dependency(normal_name(name), extras, marker, may_be_absent, versions=versions)
+        dependency = PythonDependency(
+            normal_name(name), extras, marker, may_be_absent, versions=versions
+        )
         declared.dependencies.append(dependency)
         _note_unindexed(declared, name, details)
 

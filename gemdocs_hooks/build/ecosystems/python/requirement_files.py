@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from gemdocs_hooks.build.ecosystems.python.constraints import pep_440
-from gemdocs_hooks.build.ecosystems.python.declared import Declared, Dependency, normal_name
+from gemdocs_hooks.build.ecosystems.python.declared import Declared, PythonDependency, normal_name
 
 _COMMENT = re.compile(r"(^|\s)#.*")
 _INCLUDE = re.compile(r"(?:-r|--requirement[\s=])\s*(.+)")
@@ -53,7 +53,9 @@ def _read_conda_entry(declared: Declared, manifest: Path, entry: object) -> None
             versions = re.sub(
                 r"^=([\d.]*\d)(?:\.\*)?(?:=.*)?$", r"==\1.*", entry[name.end() :].strip()
             )
-            dependency = Dependency(normal_name(name[1]), is_conda=True, versions=pep_440(versions))
+            dependency = PythonDependency(
+                normal_name(name[1]), is_conda=True, versions=pep_440(versions)
+            )
             declared.dependencies.append(dependency)
 
 

@@ -10,7 +10,7 @@ from gemdocs_hooks.build.ecosystems.python import environments, installed, manif
 from gemdocs_hooks.build.ecosystems.python.declared import (
     ECOSYSTEM,
     Declared,
-    Dependency,
+    PythonDependency,
     normal_name,
 )
 from gemdocs_hooks.build.ecosystems.python.environments import PythonEnvironment
@@ -131,7 +131,7 @@ class _Matching:
         for dependency in sorted(wanted, key=lambda dependency: dependency.is_optional):
             self._add(dependency)
 
-    def _built_requirements(self) -> list[Dependency]:
+    def _built_requirements(self) -> list[PythonDependency]:
         """Only running `setup.py` would tell what it asks for, but installing it has done that."""
         folders = self._declared.own_folders
         addresses = [path.as_uri() for path in folders if os.path.isfile(path / "setup.py")]
@@ -141,7 +141,7 @@ class _Matching:
                 needed += distribution.requirements()
         return needed
 
-    def _add(self, dependency: Dependency) -> None:
+    def _add(self, dependency: PythonDependency) -> None:
         if dependency.is_conda and self._add_from_conda(dependency):
             return
         distribution = self._installed.get(dependency.name)
@@ -155,7 +155,7 @@ class _Matching:
         else:
             self._add_distribution(distribution, dependency)
 
-    def _add_distribution(self, distribution: Distribution, dependency: Dependency) -> None:
+    def _add_distribution(self, distribution: Distribution, dependency: PythonDependency) -> None:
         package = packages.package_of(distribution, self._installed)
         if not package.version:
             self._miss(package.name, f"{distribution.folder} gives no version. Install it again.")
@@ -176,27 +176,27 @@ class _Matching:
         if not any(described):
             self._miss(stubs.name, "It holds type stubs for a package that is not installed.")
         for package in filter(None, described):
-            self._add(Dependency(package.name))
+            self._add(PythonDependency(package.name))
 
-    def _add_from_conda(self, dependency: Dependency, is_variant: bool = False) -> bool:
+    def _add_from_conda(self, dependency: PythonDependency, is_variant: bool = False) -> bool:
         """Conda has its own names: `pytorch` holds `torch`, and `matplotlib-base` `matplotlib`."""
         record = installed.conda_record(self._environment.prefix, dependency.name)
         if record is None:
             return False
         names = set(_RECORD_FOLDER.findall(str(record.get("files"))))
         for name in sorted(names):
-            self._add(Dependency(normal_name(name)))
+            self._add(PythonDependency(normal_name(name)))
         if not names and not is_variant:
             for needed in re.findall(r"'([\w.-]+)", str(record.get("depends"))):
                 if dependency.name in normal_name(needed):
                     self._add_from_conda(replace(dependency, name=normal_name(needed)), True)
         return True
 
-    def _applies(self, dependency: Dependency) -> bool:
+    def _applies(self, dependency: PythonDependency) -> bool:
         values = self._environment.marker_values()
-        return not dependency.marker or installed.holds(dependency.marker, values)
+        return not dependency.marker or installed.marker_holds(dependency.marker, values)
 
-    def _why_absent(self, dependency: Dependency) -> str:
+    def _why_absent(self, dependency: PythonDependency) -> str:
         prefix = self._environment.prefix
         if dependency.is_optional:
             return f"It is optional, and is not installed in {prefix}."

@@ -4,7 +4,7 @@ import ast
 import re
 
 from gemdocs_hooks.build.formats.base import Repository
-from gemdocs_hooks.build.formats.docstrings.definitions import Definition, read_module
+from gemdocs_hooks.build.formats.docstrings.definitions import PythonObject, read_module
 from gemdocs_hooks.build.formats.includes import text_or_nothing
 
 MAX_HOPS = 40
@@ -16,15 +16,15 @@ class Codebase:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self._paths = _module_paths(repository)
-        self._modules: dict[str, Definition] = {}
-        self._found: dict[tuple[Definition, str], Definition | None] = {}
-        self._lineages: dict[Definition, list[Definition]] = {}
+        self._modules: dict[str, PythonObject] = {}
+        self._found: dict[tuple[PythonObject, str], PythonObject | None] = {}
+        self._lineages: dict[PythonObject, list[PythonObject]] = {}
         self._hops = 0
 
     def has_module(self, name: str) -> bool:
         return name in self._paths
 
-    def find(self, dotted: str) -> Definition | None:
+    def find(self, dotted: str) -> PythonObject | None:
         """What `from a.b import c` would give for `a.b.c`, or else the module of that name."""
         parent, _, name = dotted.rpartition(".")
         if not parent or dotted.count(".") > MAX_HOPS:
@@ -32,7 +32,7 @@ class Codebase:
         owner = self.module(parent) or self.find(parent)
         return self.member(owner, name) if owner else self.module(dotted)
 
-    def module(self, name: str) -> Definition | None:
+    def module(self, name: str) -> PythonObject | None:
         if name not in self._paths:
             return None
         if name not in self._modules:
@@ -42,7 +42,7 @@ class Codebase:
             self._modules[name] = read_module(name, text, "__init__." in path)
         return self._modules[name]
 
-    def member(self, owner: Definition, name: str) -> Definition | None:
+    def member(self, owner: PythonObject, name: str) -> PythonObject | None:
         key = (owner, name)
         if key not in self._found and self._hops < MAX_HOPS:
             self._found[key] = None  # what an import that leads back here finds
@@ -51,7 +51,7 @@ class Codebase:
             self._hops -= 1
         return self._found.get(key)
 
-    def member_names(self, owner: Definition, with_inherited: bool) -> list[str]:
+    def member_names(self, owner: PythonObject, with_inherited: bool) -> list[str]:
         """A module's `__all__`, or else the names that the module or class defines itself."""
         if owner.exported is not None:
             return owner.exported
@@ -60,7 +60,7 @@ class Codebase:
             names += [name for name, found in holder.members.items() if not isinstance(found, str)]
         return list(dict.fromkeys(names))
 
-    def lineage(self, definition: Definition) -> list[Definition]:
+    def lineage(self, definition: PythonObject) -> list[PythonObject]:
         """A class, then those of its bases that the repository has. A shared base comes last."""
         if definition not in self._lineages:
             self._lineages[definition] = [definition]
@@ -69,21 +69,21 @@ class Codebase:
             self._lineages[definition] = [definition, *in_order][:MAX_HOPS]
         return self._lineages[definition]
 
-    def doc_of(self, definition: Definition, owner: Definition | None, name: str) -> str:
+    def doc_of(self, definition: PythonObject, owner: PythonObject | None, name: str) -> str:
         """Its docstring, or that of the member which it overrides."""
         if definition.doc or owner is None:
             return definition.doc
         for holder in self.lineage(owner):
             overridden = holder.members.get(name)
-            if isinstance(overridden, Definition) and overridden.doc:
+            if isinstance(overridden, PythonObject) and overridden.doc:
                 return overridden.doc
         return ""
 
-    def _look_up(self, owner: Definition, name: str) -> Definition | None:
+    def _look_up(self, owner: PythonObject, name: str) -> PythonObject | None:
         for holder in self.lineage(owner):
             if name in holder.members:
                 found = holder.members[name]
-                if isinstance(found, Definition):
+                if isinstance(found, PythonObject):
                     return found
                 return self.find(found) or self.module(found)
         if owner.kind != "module":
@@ -94,7 +94,7 @@ class Codebase:
                 return imported
         return self.module(f"{owner.module}.{name}")
 
-    def _bases(self, definition: Definition) -> list[Definition]:
+    def _bases(self, definition: PythonObject) -> list[PythonObject]:
         if not isinstance(definition.node, ast.ClassDef):
             return []
         bases = []

@@ -6,21 +6,21 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from gemdocs_hooks.build.formats.includes import lines_of
+from gemdocs_hooks.build.formats.includes import editor_lines
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
+FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 _PROPERTIES = ("property", "attribute", "accessor")
 _ACCESSORS = ("setter", "deleter", "getter", "expression", "register")
 
 
 @dataclass(eq=False)
-class Definition:
+class PythonObject:
     kind: str
     """module, class, function, property or attribute"""
     module: str
     node: ast.AST | None = None
     doc: str = ""
-    members: dict[str, "Definition | str"] = field(default_factory=dict)
+    members: dict[str, "PythonObject | str"] = field(default_factory=dict)
     """A string is the dotted name of what was imported."""
     stars: list[str] = field(default_factory=list)
     """The modules from which it imports `*`."""
@@ -41,12 +41,12 @@ def parsed(text: str) -> ast.Module | None:
             return None
 
 
-def read_module(name: str, text: str, is_package: bool) -> Definition:
-    module = Definition("module", name)
+def read_module(name: str, text: str, is_package: bool) -> PythonObject:
+    module = PythonObject("module", name)
     if tree := parsed(text):
         module.doc = ast.get_docstring(tree) or ""
         package = name if is_package else name.rpartition(".")[0]
-        _Reader(name, package, lines_of(text)).read(tree.body, module)
+        _Reader(name, package, editor_lines(text)).read(tree.body, module)
     return module
 
 
@@ -77,9 +77,9 @@ class _Reader:
         self._package = package
         self._lines = lines
 
-    def read(self, body: list[ast.stmt], owner: Definition) -> None:
+    def read(self, body: list[ast.stmt], owner: PythonObject) -> None:
         for statement, following in _statements(body):
-            if isinstance(statement, Function):
+            if isinstance(statement, FunctionNode):
                 self._add_function(statement, owner)
             elif isinstance(statement, ast.ClassDef):
                 self._add_class(statement, owner)
@@ -92,7 +92,7 @@ class _Reader:
                     if isinstance(target, ast.Name):
                         self._add_attribute(target.id, statement, following, owner)
 
-    def _add_function(self, node: Function, owner: Definition) -> None:
+    def _add_function(self, node: FunctionNode, owner: PythonObject) -> None:
         decorators = decorators_of(node)
         known = owner.members.get(node.name)
         if known and decorators and decorators[-1] in _ACCESSORS:
@@ -103,33 +103,33 @@ class _Reader:
         kind = "property" if is_property else "function"
         doc = ast.get_docstring(node) or getattr(known, "doc", "")
         node.body = []  # most of a file's tree, and no longer needed
-        owner.members[node.name] = Definition(kind, self._module, node, doc)
+        owner.members[node.name] = PythonObject(kind, self._module, node, doc)
 
-    def _add_instance_attributes(self, constructor: Function, owner: Definition) -> None:
+    def _add_instance_attributes(self, constructor: FunctionNode, owner: PythonObject) -> None:
         for statement, following in _statements(constructor.body):
             for target in _targets(statement):
                 if isinstance(target, ast.Attribute) and last_name(target.value) == "self":
                     self._add_instance_attribute(target.attr, statement, following, owner)
 
     def _add_instance_attribute(
-        self, name: str, statement: ast.stmt, following: ast.stmt | None, owner: Definition
+        self, name: str, statement: ast.stmt, following: ast.stmt | None, owner: PythonObject
     ) -> None:
         if doc := self._attribute_doc(statement, following):
             annotation = getattr(statement, "annotation", None)
             node = annotation and ast.AnnAssign(ast.Name(name), annotation, None, 1)
-            owner.members[name] = Definition("attribute", self._module, node, doc)
+            owner.members[name] = PythonObject("attribute", self._module, node, doc)
 
-    def _add_class(self, node: ast.ClassDef, owner: Definition) -> None:
-        definition = Definition("class", self._module, node, ast.get_docstring(node) or "")
+    def _add_class(self, node: ast.ClassDef, owner: PythonObject) -> None:
+        definition = PythonObject("class", self._module, node, ast.get_docstring(node) or "")
         self.read(node.body, definition)
         owner.members[node.name] = definition
 
-    def _add_import(self, node: ast.Import, owner: Definition) -> None:
+    def _add_import(self, node: ast.Import, owner: PythonObject) -> None:
         for alias in node.names:
             top = alias.name.partition(".")[0]
             owner.members[alias.asname or top] = alias.name if alias.asname else top
 
-    def _add_import_from(self, node: ast.ImportFrom, owner: Definition) -> None:
+    def _add_import_from(self, node: ast.ImportFrom, owner: PythonObject) -> None:
         origin = node.module or ""
         if node.level:
             package = self._package.rsplit(".", node.level - 1)[0]
@@ -141,7 +141,7 @@ class _Reader:
                 owner.members[alias.asname or alias.name] = f"{origin}.{alias.name}"
 
     def _add_attribute(
-        self, name: str, statement: ast.stmt, following: ast.stmt | None, owner: Definition
+        self, name: str, statement: ast.stmt, following: ast.stmt | None, owner: PythonObject
     ) -> None:
         value = getattr(statement, "value", None)
         if name == "__all__":
@@ -151,7 +151,7 @@ class _Reader:
         if not doc and isinstance(value, ast.Name) and value.id in owner.members:
             owner.members[name] = owner.members[value.id]
         elif doc or name not in owner.members:
-            owner.members[name] = Definition("attribute", self._module, statement, doc)
+            owner.members[name] = PythonObject("attribute", self._module, statement, doc)
 
     def _attribute_doc(self, statement: ast.stmt, following: ast.stmt | None) -> str:
         """The string below an assignment, or the `#:` comments above or beside it."""

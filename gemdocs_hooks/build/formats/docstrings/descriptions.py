@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from gemdocs_hooks.build.formats.docstrings.codebase import Codebase
 from gemdocs_hooks.build.formats.docstrings.definitions import (
-    Definition,
-    Function,
+    FunctionNode,
+    PythonObject,
     last_name,
     string_in,
 )
@@ -28,12 +28,12 @@ class Found(NamedTuple):
     """An object under the name by which a page asked for it."""
 
     name: str
-    definition: Definition
-    owner: Definition | None
+    definition: PythonObject
+    owner: PythonObject | None
 
 
 @dataclass(frozen=True)
-class Selection:
+class MemberFilter:
     """Which members of a class or module a page shows."""
 
     named: tuple[str, ...] = ()
@@ -43,7 +43,7 @@ class Selection:
     excluded: tuple[str, ...] = ()
 
 
-def look_up(codebase: Codebase, dotted: str) -> Found | None:
+def find_object(codebase: Codebase, dotted: str) -> Found | None:
     definition = codebase.find(dotted)
     if definition is None:
         return None
@@ -51,7 +51,7 @@ def look_up(codebase: Codebase, dotted: str) -> Found | None:
     return Found(name, definition, codebase.find(parent))
 
 
-def members_of(codebase: Codebase, owner: Definition, selection: Selection) -> Iterator[Found]:
+def members_of(codebase: Codebase, owner: PythonObject, selection: MemberFilter) -> Iterator[Found]:
     for name in _selected_names(codebase, owner, selection):
         definition = codebase.member(owner, name)
         if definition is None or definition.kind == "module":
@@ -65,7 +65,7 @@ def signature_of(codebase: Codebase, found: Found, shown_name: str) -> str:
     node = found.definition.node
     if isinstance(node, ast.ClassDef):
         return f"class {shown_name}{_class_parameters(codebase, found.definition)}"
-    if not isinstance(node, Function):
+    if not isinstance(node, FunctionNode):
         return shown_name + _typed_value(node)
     if found.definition.kind == "property":
         return f"property {shown_name}{_typed(node.returns)}"
@@ -85,15 +85,15 @@ def text_of_object(codebase: Codebase, found: Found) -> list[str]:
     texts = [_deprecation(definition), codebase.doc_of(definition, found.owner, found.name)]
     function = definition.node
     constructor = definition.members.get("__init__")
-    if isinstance(constructor, Definition):
+    if isinstance(constructor, PythonObject):
         texts.append(constructor.doc)
         function = constructor.node
-    if isinstance(function, Function):
+    if isinstance(function, FunctionNode):
         texts.append(_annotated_docs(function))
     return [_SECTION.sub(_google_section, text) for text in texts if text]
 
 
-def _selected_names(codebase: Codebase, owner: Definition, selection: Selection) -> list[str]:
+def _selected_names(codebase: Codebase, owner: PythonObject, selection: MemberFilter) -> list[str]:
     names = list(selection.named)
     if selection.all_public:
         listed = codebase.member_names(owner, selection.inherited)
@@ -101,19 +101,19 @@ def _selected_names(codebase: Codebase, owner: Definition, selection: Selection)
     return [name for name in dict.fromkeys(names) if name not in selection.excluded]
 
 
-def _class_parameters(codebase: Codebase, definition: Definition) -> str:
+def _class_parameters(codebase: Codebase, definition: PythonObject) -> str:
     assert isinstance(definition.node, ast.ClassDef)
     marks = [*definition.decorators, *map(last_name, definition.node.bases)]
     if _RECORD_MAKERS.intersection(marks) and "__init__" not in definition.members:
         return f"({', '.join(_fields(codebase, definition))})"
     for name in ("__init__", "__new__"):
         constructor = codebase.member(definition, name)
-        if constructor and isinstance(constructor.node, Function):
+        if constructor and isinstance(constructor.node, FunctionNode):
             return _parameters(constructor.node, is_bound=True)
     return ""
 
 
-def _fields(codebase: Codebase, record: Definition) -> list[str]:
+def _fields(codebase: Codebase, record: PythonObject) -> list[str]:
     fields = {}
     for holder in reversed(codebase.lineage(record)):
         for name, member in holder.members.items():
@@ -123,7 +123,7 @@ def _fields(codebase: Codebase, record: Definition) -> list[str]:
     return list(fields.values())
 
 
-def _parameters(function: Function, is_bound: bool) -> str:
+def _parameters(function: FunctionNode, is_bound: bool) -> str:
     given = function.args
     positional = [*given.posonlyargs, *given.args]
     defaults = [None] * (len(positional) - len(given.defaults)) + list(given.defaults)
@@ -178,7 +178,7 @@ def _annotated_parts(annotation: ast.expr | None) -> list[ast.expr]:
     return []
 
 
-def _annotated_docs(function: Function) -> str:
+def _annotated_docs(function: FunctionNode) -> str:
     """The parameters that are documented as `Annotated[str, Doc("...")]`."""
     entries = []
     for parameter in (*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs):
@@ -188,7 +188,7 @@ def _annotated_docs(function: Function) -> str:
     return "\n\n".join(["**Parameters:**", *entries]) if entries else ""
 
 
-def _deprecation(definition: Definition) -> str:
+def _deprecation(definition: PythonObject) -> str:
     return " ".join(filter(None, map(_note, getattr(definition.node, "decorator_list", []))))
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from gemdocs_hooks.build.formats.docstrings.codebase import Codebase
 from gemdocs_hooks.build.formats.docstrings.descriptions import (
     Found,
-    Selection,
-    look_up,
+    MemberFilter,
+    find_object,
     members_of,
     signature_of,
     text_of_object,
@@ -25,7 +25,7 @@ def describe(
     codebase: Codebase, includes: Includes, name: str, options: dict[str, Any]
 ) -> list[str]:
     """The lines that take the block's place. `options` are the block's own, as strings."""
-    found = look_up(codebase, name)
+    found = find_object(codebase, name)
     if found is None:
         return []
     asked = str(options.get("heading_level"))
@@ -33,11 +33,11 @@ def describe(
     return _Writer(codebase, includes).section(found, name, name, level, _selection(options))
 
 
-def _selection(options: dict[str, Any]) -> Selection:
+def _selection(options: dict[str, Any]) -> MemberFilter:
     members = options.get("members", "true")
     if isinstance(members, list):
-        return Selection(named=tuple(name for name in members if isinstance(name, str)))
-    return Selection(
+        return MemberFilter(named=tuple(name for name in members if isinstance(name, str)))
+    return MemberFilter(
         all_public=members not in ("false", "False", "no"),
         undocumented=options.get("show_if_no_docstring") in ("true", "True", "yes"),
         inherited=options.get("inherited_members") in ("true", "True", "yes"),
@@ -50,7 +50,7 @@ class _Writer:
         self._includes = includes
 
     def section(
-        self, found: Found, anchor: str, title: str, level: int, selection: Selection
+        self, found: Found, anchor: str, title: str, level: int, selection: MemberFilter
     ) -> list[str]:
         is_module = found.definition.kind == "module"
         lines = [f"{'#' * level} `{title}` [#{anchor}]", ""]
@@ -62,7 +62,7 @@ class _Writer:
         if level == DEEPEST_LEVEL:
             return lines
         prefix = "" if is_module else f"{found.name}."
-        inner = Selection(all_public=True)
+        inner = MemberFilter(all_public=True)
         for member in members_of(self._codebase, found.definition, selection):
             name = member.name
             lines += self.section(member, f"{anchor}.{name}", prefix + name, level + 1, inner)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
-from gemdocs_hooks.build.formats.doc_comments import code_of, one_line, without_bodies
+from gemdocs_hooks.build.formats.doc_comments import node_text, one_line, without_bodies
 from gemdocs_hooks.build.formats.go.comments import comment_text, deprecation_in
 
 LONGEST_VALUE = 100
@@ -20,7 +20,7 @@ _SPECS = ("type_spec", "type_alias", "const_spec", "var_spec")
 
 
 @dataclass(eq=False, slots=True)
-class Declaration:
+class GoDeclaration:
     name: str
     kind: str
     signature: str
@@ -31,7 +31,7 @@ class Declaration:
     """As it is written in `file`, such as `Pot` or `clay.Pot`. So are `embedded` and `alias_of`."""
     embedded: list[str] = field(default_factory=list)
     alias_of: str = ""
-    members: dict[str, "Declaration"] = field(default_factory=dict)
+    members: dict[str, "GoDeclaration"] = field(default_factory=dict)
     has_unseen_fields: bool = False
 
 
@@ -47,9 +47,9 @@ class GoFile:
         self.comment = ""
         self.imports: dict[str, str] = {}
         """Import paths by the name that the file gives them, or else by a guess at it."""
-        self.declarations: list[Declaration] = []
+        self.declarations: list[GoDeclaration] = []
         """Every type, and whatever else is exported."""
-        self.methods: list[tuple[str, Declaration]] = []
+        self.methods: list[tuple[str, GoDeclaration]] = []
         self._code = without_bodies(code + b"\n", _FUNCTION, b"`")
         root = Parser(_LANGUAGE).parse(self._code).root_node
         self.has_errors = root.has_error
@@ -59,7 +59,7 @@ class GoFile:
 
     def _read(self, node: Node, comment: list[Node]) -> None:
         if node.type == "package_clause":
-            self.package = code_of(node.named_child(0))
+            self.package = node_text(node.named_child(0))
             self.comment = _text(comment)
         elif node.type == "import_declaration":
             self._read_imports(node)
@@ -138,7 +138,7 @@ class GoFile:
         holder = last if last.type == "var_spec_list" else group
         return [pair for pair in self._commented(holder) if pair[0].type in _SPECS]
 
-    def _values(self, spec: Node, comment: str, written_type: str) -> list[Declaration]:
+    def _values(self, spec: Node, comment: str, written_type: str) -> list[GoDeclaration]:
         keyword = spec.type.removesuffix("_spec")
         names = _names(spec)
         value = _field(spec, "value")
@@ -152,7 +152,7 @@ class GoFile:
             found[-1].value_type = value_type
         return found
 
-    def _type(self, spec: Node, comment: str) -> Declaration:
+    def _type(self, spec: Node, comment: str) -> GoDeclaration:
         found = self._declare(_field(spec, "name"), "type", "", comment)
         shape = spec.child_by_field_name("type")
         if shape and shape.type in ("struct_type", "interface_type"):
@@ -161,15 +161,15 @@ class GoFile:
             keyword = shape.type.removesuffix("_type")
             found.signature = one_line(f"type {head}{keyword}") + self._body(shape, found)
             return found
-        found.signature = one_line(f"type {code_of(spec)}")
-        other = _type_name(code_of(shape))
+        found.signature = one_line(f"type {node_text(spec)}")
+        other = _type_name(node_text(shape))
         if spec.type == "type_alias":
             found.alias_of = other
         # `type A B` has the fields of B, and `type A = []B` is nothing that can be looked up.
         found.has_unseen_fields = bool(other) != (spec.type == "type_alias")
         return found
 
-    def _body(self, shape: Node, owner: Declaration) -> str:
+    def _body(self, shape: Node, owner: GoDeclaration) -> str:
         """Note a struct's or interface's members, and return the exported ones as code."""
         holder = shape.named_children[-1] if shape.type == "struct_type" else shape
         lines = []
@@ -180,13 +180,13 @@ class GoFile:
             lines[MOST_MEMBERS_SHOWN:] = ["\t// …\n"]
         return f" {{\n{''.join(lines)}}}" if lines else ""
 
-    def _read_member(self, node: Node, comment: str, owner: Declaration) -> str:
+    def _read_member(self, node: Node, comment: str, owner: GoDeclaration) -> str:
         """Its code, if it is exported."""
         names = _names(node)
         written_type = _field(node, "type")
         if node.type == "type_elem":
-            owner.embedded.append(_type_name(code_of(node)))
-            return one_line(code_of(node))
+            owner.embedded.append(_type_name(node_text(node)))
+            return one_line(node_text(node))
         if not names:
             owner.embedded.append(_type_name(written_type))
             names = [owner.embedded[-1].rpartition(".")[2]]
@@ -194,27 +194,27 @@ class GoFile:
         exported = list(filter(is_exported, names))
         if not exported:
             return ""
-        signature = " ".join(one_line(code_of(node)).split())
+        signature = " ".join(one_line(node_text(node)).split())
         value_type = _type_name(written_type) or _first_type(node.child_by_field_name("result"))
         for name in exported:
             owner.members[name] = self._declare(name, kind, signature, comment)
             owner.members[name].value_type = value_type
         return signature
 
-    def _declare(self, name: str, kind: str, signature: str, comment: str) -> Declaration:
-        return Declaration(name, kind, signature, comment, self, deprecation_in(comment))
+    def _declare(self, name: str, kind: str, signature: str, comment: str) -> GoDeclaration:
+        return GoDeclaration(name, kind, signature, comment, self, deprecation_in(comment))
 
 
 def _text(comments: list[Node]) -> str:
-    return comment_text(list(map(code_of, comments))) if comments else ""
+    return comment_text(list(map(node_text, comments))) if comments else ""
 
 
 def _field(node: Node, name: str) -> str:
-    return code_of(node.child_by_field_name(name))
+    return node_text(node.child_by_field_name(name))
 
 
 def _names(node: Node) -> list[str]:
-    return [code_of(name) for name in node.children_by_field_name("name") if name.is_named]
+    return [node_text(name) for name in node.children_by_field_name("name") if name.is_named]
 
 
 def _type_of_value(spec: Node, previous: str) -> str:
@@ -227,7 +227,7 @@ def _first_type(node: Node | None) -> str:
     """The type of a result or receiver, or of the first of several."""
     if node and node.type == "parameter_list":
         node = node.named_children[0].child_by_field_name("type") if node.named_children else None
-    return _type_name(code_of(node))
+    return _type_name(node_text(node))
 
 
 def _type_name(code: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.formats.base import SymbolRequest
-from gemdocs_hooks.build.formats.go.declarations import Declaration, GoFile
+from gemdocs_hooks.build.formats.go.declarations import GoDeclaration, GoFile
 from gemdocs_hooks.build.formats.source_files import SourceFiles
 
 MAX_BYTES_READ = 200_000_000
@@ -26,7 +26,7 @@ class GoPackage:
     name: str = ""
     comment: str = ""
     file: str = ""
-    declarations: dict[str, Declaration] = field(default_factory=dict)
+    declarations: dict[str, GoDeclaration] = field(default_factory=dict)
     is_complete: bool = True
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gemdocs_hooks.build.formats.base import SymbolRequest
 from gemdocs_hooks.build.formats.doc_comments import summary_of
 from gemdocs_hooks.build.formats.go.comments import deprecation_in, to_markdown
-from gemdocs_hooks.build.formats.go.declarations import Declaration, GoFile, is_exported
+from gemdocs_hooks.build.formats.go.declarations import GoDeclaration, GoFile, is_exported
 from gemdocs_hooks.build.formats.go.packages import GoPackage, Packages
 from gemdocs_hooks.core.symbols import Symbol
 
@@ -50,10 +50,10 @@ class _Writer:
             else:
                 yield self._symbol(self._name(found), found)
 
-    def _name(self, found: Declaration) -> str:
+    def _name(self, found: GoDeclaration) -> str:
         return f"{self._package.import_path}.{found.name}"
 
-    def _symbol(self, name: str, found: Declaration) -> Symbol:
+    def _symbol(self, name: str, found: GoDeclaration) -> Symbol:
         symbol = Symbol(name, found.kind)
         symbol.signature = found.signature
         symbol.file = found.file.path
@@ -64,12 +64,12 @@ class _Writer:
             symbol.value_type = self._public_name(place) or self._aliases.get(place, "")
         return symbol
 
-    def _type(self, found: Declaration) -> Iterator[Symbol]:
+    def _type(self, found: GoDeclaration) -> Iterator[Symbol]:
         symbol = self._symbol(self._name(found), found)
         holders = self._holders(symbol, found)
         if found.alias_of and holders[1:]:
             _take_over(symbol, holders[1])
-        members: dict[str, Declaration] = {}
+        members: dict[str, GoDeclaration] = {}
         for holder in reversed(holders):
             members |= holder.members
         symbol.members = {name: f"{symbol.name}.{name}" for name in members}
@@ -77,7 +77,7 @@ class _Writer:
         for name, member in members.items():
             yield self._symbol(symbol.members[name], member)
 
-    def _holders(self, symbol: Symbol, found: Declaration) -> list[Declaration]:
+    def _holders(self, symbol: Symbol, found: GoDeclaration) -> list[GoDeclaration]:
         """The type, then those with no public name whose members are given as its own."""
         symbol.is_closed = True
         holders = [found]
@@ -90,7 +90,9 @@ class _Writer:
         symbol.is_closed &= len(holders) < MOST_TYPES_ADOPTED
         return holders
 
-    def _add_base(self, symbol: Symbol, holder: Declaration, written: str) -> Declaration | None:
+    def _add_base(
+        self, symbol: Symbol, holder: GoDeclaration, written: str
+    ) -> GoDeclaration | None:
         """Returns the type instead, if it can be read and has no public name in this module."""
         place = _place(holder.file, written)
         import_path, name = place
@@ -110,7 +112,7 @@ class _Writer:
         is_public = is_exported(name) and self._packages.is_public(import_path)
         return f"{import_path}.{name}" if is_public else ""
 
-    def _is_whole(self, holder: Declaration) -> bool:
+    def _is_whole(self, holder: GoDeclaration) -> bool:
         package = self._packages.get(holder.file.import_path)
         return bool(package and package.is_complete) and not holder.has_unseen_fields
 
@@ -121,13 +123,13 @@ def _place(file: GoFile, written: str) -> tuple[str, str]:
     return (file.imports.get(qualifier, qualifier) if qualifier else file.import_path), name
 
 
-def _describe(symbol: Symbol, found: Declaration) -> None:
+def _describe(symbol: Symbol, found: GoDeclaration) -> None:
     if found.comment:
         symbol.doc = to_markdown(found.comment, has_sections=False)
         symbol.summary = summary_of(symbol.doc)
 
 
-def _take_over(alias: Symbol, target: Declaration) -> None:
+def _take_over(alias: Symbol, target: GoDeclaration) -> None:
     alias.kind = target.kind
     alias.signature += f"\n{target.signature}"
     if len(target.comment) > len(alias.doc):

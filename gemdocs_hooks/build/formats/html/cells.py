@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from gemdocs_hooks.build.formats.html import tree
-from gemdocs_hooks.build.formats.html.tree import Element
+from gemdocs_hooks.build.formats.html import elements
+from gemdocs_hooks.build.formats.html.elements import Element
 from gemdocs_hooks.build.pages.tables import Cell, cell_of
 
 
@@ -40,5 +40,5 @@ class Cells:
 def _take(element: Element, text: str) -> Cell:
     holder = next(element.iterancestors("thead", "table"))
     cell = cell_of(text, element.tag == "th" or holder.tag == "thead", dict(element.items()))
-    tree.remove(element)
+    elements.blank_out(element)
     return cell

@@ -1,7 +1,7 @@
 """Tells a page's own text from the menus, footers and search boxes that its site puts around it."""
 
-from gemdocs_hooks.build.formats.html import tree
-from gemdocs_hooks.build.formats.html.tree import Element
+from gemdocs_hooks.build.formats.html import elements
+from gemdocs_hooks.build.formats.html.elements import Element
 
 _ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "menu", "menubar"})
 _CLASSES = frozenset({"md-source-file", "md-content__button", "theme-doc-toc-mobile"})
@@ -28,69 +28,71 @@ def main_part(document: Element) -> Element:
 def remove_from(main: Element) -> None:
     size = _size(main)
     has_landmark = main.getparent() is not None
-    for element in tree.walk(main):
+    for element in elements.walk(main):
         is_suspect = element.tag in _CONTAINERS and _is_suspect(element, has_landmark)
         if _is_landmark(element) or (is_suspect and not _is_content(element, main, size)):
-            tree.remove(element)
+            elements.blank_out(element)
     _remove_links_above_title(main)
 
 
 def own_part(main: Element) -> Element:
     """The block within `main` that has the text, if what is around that is only trimming."""
-    bodies = [block for block in main.iter("div") if tree.classes(block) & _BODY_CLASSES]
+    bodies = [block for block in main.iter("div") if elements.classes(block) & _BODY_CLASSES]
     if len(bodies) == 1:
         return bodies[0]
-    articles = [found for found in main.iter("article") if not tree.is_within(found, "article")]
+    articles = [
+        found for found in main.iter("article") if not elements.has_ancestor(found, "article")
+    ]
     if len(articles) != 1:
         return main
-    title = tree.first(main, "h1")
-    has_title = title is not None and title is tree.first(articles[0], "h1")
+    title = elements.first(main, "h1")
+    has_title = title is not None and title is elements.first(articles[0], "h1")
     least_share = 0.6 if has_title else 0.95
     return articles[0] if _size(articles[0]) >= least_share * _size(main) else main
 
 
 def _size(element: Element) -> int:
-    return len(tree.words_in(element))
+    return len(elements.words_in(element))
 
 
 def _is_landmark(element: Element) -> bool:
     if element.tag == "footer":
-        return not tree.is_within(element, "blockquote", "figure")
+        return not elements.has_ancestor(element, "blockquote", "figure")
     if element.tag == "nav" or element.get("role") in _ROLES:
         return True
-    return bool(tree.classes(element) & _CLASSES)
+    return bool(elements.classes(element) & _CLASSES)
 
 
 def _is_suspect(element: Element, has_landmark: bool) -> bool:
     """Whether its name suggests chrome. That is no proof: docs about menus use such names."""
-    if tree.class_words(element) & _WORDS:
+    if elements.class_words(element) & _WORDS:
         return True
-    if has_landmark or tree.is_within(element, "article"):
+    if has_landmark or elements.has_ancestor(element, "article"):
         return False
     if element.tag in ("header", "aside"):
-        return tree.holds(element, "a") and not tree.holds(element, "h1")
-    is_section = element.tag == "section" or "section" in tree.classes(element)
-    return not is_section and bool(tree.name_parts(element.get("id", "")) & _WORDS)
+        return elements.holds(element, "a") and not elements.holds(element, "h1")
+    is_section = element.tag == "section" or "section" in elements.classes(element)
+    return not is_section and bool(elements.name_parts(element.get("id", "")) & _WORDS)
 
 
 def _is_content(element: Element, main: Element, size_of_main: int) -> bool:
-    if tree.holds(element, "pre", "article") or tree.names_columns(element):
+    if elements.holds(element, "pre", "article") or elements.names_columns(element):
         return True
-    names = tree.name_parts(f"{element.get('class')} {element.get('id')}")
+    names = elements.name_parts(f"{element.get('class')} {element.get('id')}")
     if "footer" in names or _is_mostly_links(element):
         return _wraps_page(element, size_of_main)
     sizes = map(_size, element.iter("p", "dt", "dd", "li", "td"))
     if any(size >= _LETTERS_OF_A_SENTENCE for size in sizes):
         return True
-    title = tree.first(element, "h1")
+    title = elements.first(element, "h1")
     if title is not None:
-        return title is tree.first(main, "h1")
+        return title is elements.first(main, "h1")
     return _wraps_page(element, size_of_main)
 
 
 def _wraps_page(element: Element, size_of_main: int) -> bool:
     """As a block does that is named `has-sidebar`."""
-    return tree.holds(element, *tree.HEADINGS) and _size(element) > 0.8 * size_of_main
+    return elements.holds(element, *elements.HEADINGS) and _size(element) > 0.8 * size_of_main
 
 
 def _is_mostly_links(element: Element) -> bool:
@@ -99,7 +101,7 @@ def _is_mostly_links(element: Element) -> bool:
 
 
 def _remove_links_above_title(main: Element) -> None:
-    title = tree.first(main, "h1")
+    title = elements.first(main, "h1")
     if title is None:
         return
     for holder in [title, *title.iterancestors()]:
@@ -107,12 +109,12 @@ def _remove_links_above_title(main: Element) -> None:
             break
         for above in holder.itersiblings(*_CONTAINERS, "a", preceding=True):
             if _is_menu(above):
-                tree.remove(above)
+                elements.blank_out(above)
 
 
 def _is_menu(element: Element) -> bool:
     """A link or two above the title may name the package that the page is about."""
-    if tree.holds(element, "pre", *tree.HEADINGS) or not _is_mostly_links(element):
+    if elements.holds(element, "pre", *elements.HEADINGS) or not _is_mostly_links(element):
         return False
     addresses = [link.get("href", "") for link in element.iter("a")]
     return len(addresses) > 2 or any(address.startswith("#") for address in addresses)

@@ -3,8 +3,8 @@
 import re
 import textwrap
 
-from gemdocs_hooks.build.formats.html import tree
-from gemdocs_hooks.build.formats.html.tree import Element
+from gemdocs_hooks.build.formats.html import elements
+from gemdocs_hooks.build.formats.html.elements import Element
 from gemdocs_hooks.build.pages.notation import off_the_line
 
 LANGUAGE = "data-language"
@@ -21,17 +21,17 @@ def prepare_numbered(main: Element) -> None:
         _prepare_table(table)
     for element in list(main.iter("span", "a", "div", "td", "pre")):
         if element.keys() and _is_gutter(element):
-            tree.remove(element)
+            elements.blank_out(element)
 
 
 def flatten(body: Element) -> None:
-    for element in tree.walk(body):
-        if element.tag == "pre" and tree.holds(element, "pre"):
+    for element in elements.walk(body):
+        if element.tag == "pre" and elements.holds(element, "pre"):
             element.tag = "div"
         elif element.tag == "pre":
             _set_code(element, text_of_code(element))
         elif element.tag == "span" and _is_language_badge(element):
-            tree.remove(element)
+            elements.blank_out(element)
         elif element.tag in ("div", "code") and _is_code_without_pre(element):
             code = text_of_code(element, keeps_spaces=_has_lines(element))
             _set_code(element, textwrap.dedent(code))
@@ -49,22 +49,22 @@ def text_of_code(element: Element, keeps_spaces: bool = True) -> str:
 
 def _set_code(element: Element, code: str) -> None:
     language = _language(element)
-    tree.replace(element, "pre", code)
+    elements.replace(element, "pre", code)
     element.set(LANGUAGE, language)
 
 
 def _prepare_table(table: Element) -> None:
     """Line numbers are in a first column: all in one row, or each in the row of its line."""
-    first_cell = tree.first(table, "td")
-    if first_cell is None or tree.holds(table, "th", "table"):
+    first_cell = elements.first(table, "td")
+    if first_cell is None or elements.holds(table, "th", "table"):
         return
-    if not tree.holds(table, "pre"):
+    if not elements.holds(table, "pre"):
         if _is_gutter(first_cell):
             table.tag = "pre"
-    elif len(table.findall(".//td")) == 2 and tree.holds(first_cell, "pre"):
-        numbers = tree.words_in(first_cell).split()
+    elif len(table.findall(".//td")) == 2 and elements.holds(first_cell, "pre"):
+        numbers = elements.words_in(first_cell).split()
         if numbers == [str(number + 1) for number in range(len(numbers))]:
-            tree.remove(first_cell)
+            elements.blank_out(first_cell)
 
 
 def _is_gutter(element: Element) -> bool:
@@ -72,34 +72,36 @@ def _is_gutter(element: Element) -> bool:
     if not (is_named or _UNSELECTABLE.search(element.get("style", ""))):
         return False
     # The same names are given to code that has line numbers.
-    if tree.holds(element, "code") and element.tag != "td":
+    if elements.holds(element, "code") and element.tag != "td":
         return False
-    if not _NUMBERS.fullmatch(tree.words_in(element)):
+    if not _NUMBERS.fullmatch(elements.words_in(element)):
         return False
     return element.tag != "td" or not _is_in_table_of_data(element)
 
 
 def _is_in_table_of_data(cell: Element) -> bool:
     table = next(cell.iterancestors("table"), None)
-    return table is not None and tree.names_columns(table)
+    return table is not None and elements.names_columns(table)
 
 
 def _is_language_badge(span: Element) -> bool:
     following = span.getnext()
-    return following is not None and following.tag == "pre" and "lang" in tree.classes(span)
+    return following is not None and following.tag == "pre" and "lang" in elements.classes(span)
 
 
 def _is_code_without_pre(element: Element) -> bool:
     if element.tag == "div":
-        return _has_lines(element) and not tree.holds(element, "pre")
-    is_alone = not (tree.text_before(element).strip() or (element.tail or "").strip())
-    return is_alone and element.find("br") is not None and not tree.holds(element, "p", "pre")
+        return _has_lines(element) and not elements.holds(element, "pre")
+    is_alone = not (elements.text_before(element).strip() or (element.tail or "").strip())
+    return is_alone and element.find("br") is not None and not elements.holds(element, "p", "pre")
 
 
 def _has_lines(element: Element) -> bool:
     if re.search(r"white-space\s*:\s*pre\s*(?:;|$)", element.get("style", "")):
         return True
-    return "fragment" in tree.classes(element) and bool(tree.with_class(element, "line", "div"))
+    return "fragment" in elements.classes(element) and bool(
+        elements.with_class(element, "line", "div")
+    )
 
 
 def _language(block: Element) -> str:
@@ -123,7 +125,7 @@ class _CodeText:
         """An element that is one line has closed, and no line break has followed yet."""
 
     def add_content(self, element: Element) -> None:
-        is_layout = element.find("tr") is not None or element.tag in tree.TABLE_PARTS
+        is_layout = element.find("tr") is not None or element.tag in elements.TABLE_PARTS
         if not is_layout:
             self._add_source(element.text)
         for child in element:
@@ -132,11 +134,11 @@ class _CodeText:
                 self._add_source(child.tail)
 
     def _add_element(self, element: Element) -> None:
-        tag = tree.name_of(element)
+        tag = elements.tag_of(element)
         if tag == "br":
             self._add("\n")
         elif tag in ("sup", "sub"):
-            self._add(off_the_line(tag, tree.words_in(element), follows_word=True))
+            self._add(off_the_line(tag, elements.words_in(element), follows_word=True))
         elif tag in ("del", "s", "strike"):
             self._add(re.sub(r"\S(?:.*\S)?", r"~~\g<0>~~", text_of_code(element)))
         elif _is_line(element):
@@ -170,7 +172,7 @@ class _CodeText:
 
 
 def _is_line(element: Element) -> bool:
-    if element.tag in ("div", "p", "tr", "li") or tree.classes(element) & _LINE_CLASSES:
+    if element.tag in ("div", "p", "tr", "li") or elements.classes(element) & _LINE_CLASSES:
         return True
     # One `pre` may hold an example in two languages, with a switch between them.
     return element.tag == "code" and "language-" in element.get("class", "")
@@ -178,7 +180,7 @@ def _is_line(element: Element) -> bool:
 
 def _change_mark(line: Element) -> str:
     """What a style sheet draws before a line that an example removes or adds."""
-    classes = tree.classes(line)
+    classes = elements.classes(line)
     if "del" in classes or {"diff", "remove"} <= classes:
         return "- "
     if "ins" in classes or {"diff", "add"} <= classes:

@@ -2,36 +2,36 @@
 
 from urllib.parse import unquote
 
-from gemdocs_hooks.build.formats.html import tree
-from gemdocs_hooks.build.formats.html.tree import Element
+from gemdocs_hooks.build.formats.html import elements
+from gemdocs_hooks.build.formats.html.elements import Element
 
 ANCHOR = "data-gemdocs-anchor"
 
 
 def window_title(document: Element) -> str:
     for title in document.iter("title"):
-        if not tree.is_within(title, "svg"):
-            return tree.words_in(title)
+        if not elements.has_ancestor(title, "svg"):
+            return elements.words_in(title)
     return ""
 
 
 def first_title(document: Element) -> str:
-    heading = tree.first(document, "h1")
-    return "" if heading is None else tree.words_in(heading).strip(" ¶#")
+    heading = elements.first(document, "h1")
+    return "" if heading is None else elements.words_in(heading).strip(" ¶#")
 
 
 def mark_title(main: Element) -> None:
     """Doxygen's is no heading."""
-    for title in tree.with_class(main, "title", "div"):
-        if any(tree.classes(holder) == {"header"} for holder in title.iterancestors("div")):
+    for title in elements.with_class(main, "title", "div"):
+        if any(elements.classes(holder) == {"header"} for holder in title.iterancestors("div")):
             title.tag = "h1"
 
 
 def find_anchors(main: Element) -> None:
-    for heading in main.iter(*tree.HEADINGS):
+    for heading in main.iter(*elements.HEADINGS):
         anchor = heading.get("id") or _anchor_within(heading) or _anchor_around(heading)
         if anchor:
-            heading.set(ANCHOR, tree.storable(anchor))
+            heading.set(ANCHOR, elements.storable(anchor))
 
 
 def settle_title(body: Element, window: str, outer: str) -> str:
@@ -43,24 +43,24 @@ def settle_title(body: Element, window: str, outer: str) -> str:
     if own is not None:
         own.tag = "h1"
         own.set(ANCHOR, "")
-        return tree.words_in(own)
+        return elements.words_in(own)
     title = window or outer
-    if outer and window.startswith(outer) and not tree.holds(body, "h1"):
+    if outer and window.startswith(outer) and not elements.holds(body, "h1"):
         title = outer
-    if title and tree.words_in(body):
-        tree.prepend(body, tree.new("h1", title))
+    if title and elements.words_in(body):
+        elements.prepend(body, elements.new("h1", title))
     return title
 
 
 def _own_title(body: Element, window: str) -> Element | None:
-    tops = list(filter(tree.words_in, body.iter("h1")))
+    tops = list(filter(elements.words_in, body.iter("h1")))
     if len(tops) > 1 and _is_link_away(tops[0]):
-        tree.remove(tops.pop(0))  # the site's name
+        elements.blank_out(tops.pop(0))  # the site's name
     if len(tops) == 1 or (tops and not window):
         return tops[0]
     # Some pages have an H1 for each section, and some have none.
-    opening = tops[0] if tops else tree.first(body, *tree.HEADINGS)
-    if opening is not None and _agree(tree.words_in(opening), window):
+    opening = tops[0] if tops else elements.first(body, *elements.HEADINGS)
+    if opening is not None and _agree(elements.words_in(opening), window):
         return opening
     return None
 
@@ -71,17 +71,17 @@ def _agree(heading: str, window: str) -> bool:
 
 
 def _is_link_away(heading: Element) -> bool:
-    link = tree.first(heading, "a")
+    link = elements.first(heading, "a")
     if link is None or "#" in link.get("href", "#"):
         return False
-    return tree.words_in(link) == tree.words_in(heading)
+    return elements.words_in(link) == elements.words_in(heading)
 
 
 def _anchor_within(heading: Element) -> str:
     for inner in heading.iterdescendants("a", "span"):
         if anchor := inner.get("id") or inner.get("name"):
             return anchor
-        is_permalink = not any(map(str.isalnum, tree.words_in(inner)))
+        is_permalink = not any(map(str.isalnum, elements.words_in(inner)))
         if is_permalink and inner.get("href", "").startswith("#"):
             return unquote(inner.get("href", "")[1:])
     return ""
@@ -94,6 +94,6 @@ def _anchor_around(heading: Element) -> str:
         is_mark = previous.tag in ("a", "span") and not len(previous) and not previous.text
         return previous.get("id") or previous.get("name", "") if is_mark else ""
     section = heading.getparent()
-    if section is None or not (section.tag == "section" or "section" in tree.classes(section)):
+    if section is None or not (section.tag == "section" or "section" in elements.classes(section)):
         return ""
     return section.get("id", "")

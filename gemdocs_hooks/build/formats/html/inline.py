@@ -2,10 +2,10 @@
 
 import re
 
-from gemdocs_hooks.build.formats.html import tree
+from gemdocs_hooks.build.formats.html import elements
 from gemdocs_hooks.build.formats.html.code import text_of_code
+from gemdocs_hooks.build.formats.html.elements import Element
 from gemdocs_hooks.build.formats.html.links import Links
-from gemdocs_hooks.build.formats.html.tree import Element
 from gemdocs_hooks.build.pages import notation
 from gemdocs_hooks.build.pages.escapes import escaped
 
@@ -46,12 +46,12 @@ class Inline:
             self.add_text(child.tail)
 
     def add_element(self, element: Element) -> None:
-        tag = tree.name_of(element)
+        tag = elements.tag_of(element)
         if tag in _CODE_TAGS:
             self._add_code(element)
         elif write := _WRITERS.get(tag):
             write(self, element)
-        elif tag in tree.BLOCKS:  # in a heading or a cell, which have one line
+        elif tag in elements.BLOCKS:  # in a heading or a cell, which have one line
             self.add_text(" • " if tag == "li" else " ")
             self.add_content(element)
             self.add_text(" ")
@@ -95,7 +95,7 @@ class Inline:
     def _add_off_the_line(self, element: Element) -> None:
         follows_word = not self._last.isspace()
         text = text_of_code(element)
-        shown = notation.off_the_line(tree.name_of(element), text, follows_word)
+        shown = notation.off_the_line(elements.tag_of(element), text, follows_word)
         if shown == text:
             self.add_content(element)
         else:
@@ -115,8 +115,12 @@ class Inline:
     def _add_picture(self, element: Element) -> None:
         description = element.get("alt", "")
         is_in_sentence = self._has_words or bool((element.tail or "").strip())
-        is_formula = any(name.startswith(("math", "formula")) for name in tree.classes(element))
-        if self._is_in_cell or is_formula or (is_in_sentence and not tree.is_within(element, "h1")):
+        is_formula = any(name.startswith(("math", "formula")) for name in elements.classes(element))
+        if (
+            self._is_in_cell
+            or is_formula
+            or (is_in_sentence and not elements.has_ancestor(element, "h1"))
+        ):
             self.add_text(description and f" {description} ")
         else:
             self.add_text(notation.caption(description))

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote, urljoin
 
-from gemdocs_hooks.build.formats.html.tree import Element
+from gemdocs_hooks.build.formats.html.elements import Element
 from gemdocs_hooks.build.pages.limits import Growth
 from gemdocs_hooks.build.pages.notation import LONGEST_ADDRESS, is_worth_keeping
 from gemdocs_hooks.core.safety import without_passwords

@@ -1,27 +1,27 @@
 """Undoes the kinds of nesting that HTML allows and Markdown does not."""
 
-from gemdocs_hooks.build.formats.html import tree
-from gemdocs_hooks.build.formats.html.tree import Element
+from gemdocs_hooks.build.formats.html import elements
+from gemdocs_hooks.build.formats.html.elements import Element
 
 _STRUCK = ("del", "s", "strike")
-_LAYOUT = frozenset({"ul", "li", "dl", "dt", "dd", "td", *tree.TABLE_PARTS})
+_LAYOUT = frozenset({"ul", "li", "dl", "dt", "dd", "td", *elements.TABLE_PARTS})
 
 
 def untangle(body: Element) -> None:
-    for block in list(body.iterdescendants(*tree.BLOCKS)):
+    for block in list(body.iterdescendants(*elements.BLOCKS)):
         _make_holders_blocks(block)
     freed = {body}
-    for heading in list(body.iterdescendants(*tree.HEADINGS)):
+    for heading in list(body.iterdescendants(*elements.HEADINGS)):
         _free(heading, freed)
 
 
 def _make_holders_blocks(block: Element) -> None:
     for holder in block.iterancestors():
-        if holder.tag in tree.BLOCKS:
+        if holder.tag in elements.BLOCKS:
             break
         if holder.tag in _STRUCK:
             holder.tag = "blockquote"
-            tree.prepend(holder, tree.new("p", "Struck out:"))
+            elements.prepend(holder, elements.new("p", "Struck out:"))
         else:
             holder.tag = "div"
 
@@ -32,7 +32,7 @@ def _free(heading: Element, freed: set[Element]) -> None:
     for holder in heading.iterancestors():
         if holder in freed:
             break
-        if holder.tag in ("ol", "th") or (holder.tag == "table" and tree.names_columns(holder)):
+        if holder.tag in ("ol", "th") or (holder.tag == "table" and elements.names_columns(holder)):
             return
         holders.append(holder)
     for holder in holders:

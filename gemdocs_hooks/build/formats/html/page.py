@@ -3,15 +3,15 @@
 from gemdocs_hooks.build.formats.base import Converted, Original
 from gemdocs_hooks.build.formats.decoding import text_of
 from gemdocs_hooks.build.formats.html import (
+    box_labels,
     chrome,
     code,
+    elements,
     formulas,
     grids,
     headings,
-    labels,
     signatures,
     tabs,
-    tree,
     unseen,
 )
 from gemdocs_hooks.build.formats.html.links import Links
@@ -23,7 +23,7 @@ _DATES = {"article:published_time", "date", "datePublished", "dcterms.date"}
 
 def convert(original: Original) -> Converted:
     """Raises ValueError, naming the cause, if the page is no text or is past a limit."""
-    document = tree.parse(text_of(original))
+    document = elements.parse(text_of(original))
     published = _published(document)
     growth = Growth()
     links = Links(document, original.url, growth)
@@ -31,12 +31,12 @@ def convert(original: Original) -> Converted:
         body, title = _own_text(document)
         markdown = markdown_of(body, links, growth)
     except RecursionError:
-        raise ValueError(tree.TOO_DEEP) from None
+        raise ValueError(elements.TOO_DEEP) from None
     refuse_if_too_long(markdown)
     return Converted(title, published, markdown)
 
 
-def _own_text(document: tree.Element) -> tuple[tree.Element, str]:
+def _own_text(document: elements.Element) -> tuple[elements.Element, str]:
     """The element that holds the page's own text, made ready to write, and the page's title."""
     window_title = headings.window_title(document)
     main = chrome.main_part(document)
@@ -53,11 +53,11 @@ def _own_text(document: tree.Element) -> tuple[tree.Element, str]:
     signatures.rewrite(body)
     code.flatten(body)
     grids.rewrite(body)
-    labels.add_to(body)
+    box_labels.add_to(body)
     return body, headings.settle_title(body, window_title, outer_title)
 
 
-def _published(document: tree.Element) -> str:
+def _published(document: elements.Element) -> str:
     for meta in document.iter("meta"):
         if any(meta.get(key) in _DATES for key in ("property", "name", "itemprop")):
             return meta.get("content", "")

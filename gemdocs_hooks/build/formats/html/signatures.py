@@ -3,10 +3,10 @@
 import re
 from itertools import islice
 
-from gemdocs_hooks.build.formats.html import tree
+from gemdocs_hooks.build.formats.html import elements
 from gemdocs_hooks.build.formats.html.code import text_of_code
+from gemdocs_hooks.build.formats.html.elements import Element
 from gemdocs_hooks.build.formats.html.headings import ANCHOR
-from gemdocs_hooks.build.formats.html.tree import Element
 
 _SIGNATURE_CLASSES = frozenset({"tsd-signature", "member-signature", "type-signature"})
 _MOST_SIDE_NOTES = 4
@@ -18,20 +18,20 @@ def rewrite(body: Element) -> None:
     _rewrite_rustdoc(body)
     _rewrite_doxygen(body)
     for element in list(body.iter("div", "li", "p")):
-        if tree.classes(element) & _SIGNATURE_CLASSES:
-            tree.replace(element, "pre", text_of_code(element, keeps_spaces=False))
+        if elements.classes(element) & _SIGNATURE_CLASSES:
+            elements.replace(element, "pre", text_of_code(element, keeps_spaces=False))
 
 
 def _rewrite_sphinx(body: Element) -> None:
     level = 1
     member_levels: dict[Element | None, int] = {}
     """By the `dl` that holds a member."""
-    for element in list(body.iter("dt", *tree.HEADINGS)):
+    for element in list(body.iter("dt", *elements.HEADINGS)):
         if element.tag != "dt":
-            level = int(tree.name_of(element)[1])
-        elif "sig" in tree.classes(element) or _written_name(element):
+            level = int(elements.tag_of(element)[1])
+        elif "sig" in elements.classes(element) or _written_name(element):
             outer = [member_levels.get(holder, 0) for holder in element.iterancestors("dl")]
-            own_level = min(max([level, *outer[1:]]) + 1, len(tree.HEADINGS))
+            own_level = min(max([level, *outer[1:]]) + 1, len(elements.HEADINGS))
             member_levels[element.getparent()] = own_level
             _rewrite_member(element, own_level)
 
@@ -41,11 +41,11 @@ def _rewrite_member(term: Element, level: int) -> None:
     previous = term.getprevious()
     # Overloads and aliases share the description that follows the last of them.
     if previous is None or previous.tag != "pre":
-        heading = tree.new(f"h{level}", "")
-        heading.append(tree.new("code", _member_name(term, signature)))
-        heading.set(ANCHOR, tree.storable(term.get("id", "")))
+        heading = elements.new(f"h{level}", "")
+        heading.append(elements.new("code", _member_name(term, signature)))
+        heading.set(ANCHOR, elements.storable(term.get("id", "")))
         term.addprevious(heading)
-    tree.replace(term, "pre", signature)
+    elements.replace(term, "pre", signature)
 
 
 def _take_spilt_parameters(term: Element) -> str:
@@ -53,7 +53,7 @@ def _take_spilt_parameters(term: Element) -> str:
     parameters = term.getnext()
     if parameters is None or parameters.tag != "dl":
         return ""
-    rest = tree.new("span", "")
+    rest = elements.new("span", "")
     for sibling in _siblings_before_description(term):
         rest.append(sibling)
     return re.sub(r",? \)", ")", _one_line(rest))
@@ -71,9 +71,9 @@ def _siblings_before_description(term: Element) -> list[Element]:
 def _written_name(term: Element) -> str:
     name = ""
     for part in term.iterdescendants("span", "code", "tt"):
-        if tree.classes(part) & _NAME_CLASSES:
-            name += tree.words_in(part)
-        if "descname" in tree.classes(part):
+        if elements.classes(part) & _NAME_CLASSES:
+            name += elements.words_in(part)
+        if "descname" in elements.classes(part):
             return name
     return ""
 
@@ -86,39 +86,39 @@ def _member_name(term: Element, signature: str) -> str:
 
 
 def _rewrite_rustdoc(body: Element) -> None:
-    for version in tree.with_class(body, "since", "span"):
-        if tree.words_in(version)[:1].isdigit():
-            tree.replace(version, "span", f"Since {tree.words_in(version)}")
-    for field in tree.with_class(body, "structfield", "span"):
+    for version in elements.with_class(body, "since", "span"):
+        if elements.words_in(version)[:1].isdigit():
+            elements.replace(version, "span", f"Since {elements.words_in(version)}")
+    for field in elements.with_class(body, "structfield", "span"):
         field.tag = "h3"
-        field.set(ANCHOR, tree.storable(field.get("id", "")))
-    for heading in tree.with_class(body, "code-header", *tree.HEADINGS):
+        field.set(ANCHOR, elements.storable(field.get("id", "")))
+    for heading in elements.with_class(body, "code-header", *elements.HEADINGS):
         _rewrite_code_header(heading)
 
 
 def _rewrite_code_header(heading: Element) -> None:
     """What is drawn to the right of a member comes before it, and would join the member above."""
     anchor = heading.get(ANCHOR, "")
-    signature = tree.new("code", _one_line(heading))
-    tree.replace(heading, tree.name_of(heading), "")
+    signature = elements.new("code", _one_line(heading))
+    elements.replace(heading, elements.tag_of(heading), "")
     heading.append(signature)
     heading.set(ANCHOR, anchor)
     member = heading.getparent()
     if member is not None and member.get("id") and member.tag in ("section", "div"):
-        heading.set(ANCHOR, tree.storable(member.get("id", "")))
+        heading.set(ANCHOR, elements.storable(member.get("id", "")))
         for side in islice(heading.itersiblings(preceding=True), _MOST_SIDE_NOTES):
-            tree.replace(side, "p", tree.words_in(side).strip(" ·"))
+            elements.replace(side, "p", elements.words_in(side).strip(" ·"))
         member.insert(0, heading)
 
 
 def _rewrite_doxygen(body: Element) -> None:
-    for table in tree.with_class(body, "memname", "table"):
-        cells = " ".join(tree.words_in(cell) for cell in table.iter("td"))
+    for table in elements.with_class(body, "memname", "table"):
+        cells = " ".join(elements.words_in(cell) for cell in table.iter("td"))
         signature = " ".join(cells.split())
-        tree.replace(
+        elements.replace(
             table, "pre", re.sub(r" (?=[(),])|(?<=\() |(?<= [*&]) |(?<=\*\*) ", "", signature)
         )
-    for table in tree.with_class(body, "memberdecls", "table"):
+    for table in elements.with_class(body, "memberdecls", "table"):
         for row in table.findall(".//tr"):
             _join_cells(row)
 
@@ -126,12 +126,12 @@ def _rewrite_doxygen(body: Element) -> None:
 def _join_cells(row: Element) -> None:
     """A row of a summary has a member's type in one cell, and the rest of it in the next."""
     cells = row.findall("td")
-    if tree.holds(row, *tree.HEADINGS) or not cells:
+    if elements.holds(row, *elements.HEADINGS) or not cells:
         return
-    is_signature = any(name.endswith(("ItemLeft", "Params")) for name in tree.classes(cells[0]))
+    is_signature = any(name.endswith(("ItemLeft", "Params")) for name in elements.classes(cells[0]))
     words = " ".join(map(_one_line, cells))
-    tree.replace(row, "p", "")
-    row.append(tree.new("code" if is_signature else "span", words))
+    elements.replace(row, "p", "")
+    row.append(elements.new("code" if is_signature else "span", words))
 
 
 def _one_line(element: Element) -> str:

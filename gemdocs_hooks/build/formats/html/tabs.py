@@ -2,8 +2,8 @@
 
 from itertools import islice
 
-from gemdocs_hooks.build.formats.html import tree
-from gemdocs_hooks.build.formats.html.tree import Element
+from gemdocs_hooks.build.formats.html import elements
+from gemdocs_hooks.build.formats.html.elements import Element
 
 _BAR_WORDS = frozenset({"tab", "tabs", "tabbed", "tablist"})
 _LABEL_TAGS = ("label", "button", "li", "a")
@@ -31,7 +31,7 @@ def _bars(main: Element) -> dict[Element, list[Element]]:
     for label in main.iterfind(".//*[@role='tab']"):
         bars.setdefault(_bar_of(label), []).append(label)
     for bar in main.iter("div", "ul", "nav"):
-        if bar not in bars and tree.class_words(bar) & _BAR_WORDS:
+        if bar not in bars and elements.class_words(bar) & _BAR_WORDS:
             children = [child for child in bar if child.tag != "input"]
             if len(children) > 1 and all(map(_may_be_label, children)):
                 bars[bar] = children
@@ -39,7 +39,7 @@ def _bars(main: Element) -> dict[Element, list[Element]]:
 
 
 def _may_be_label(element: Element) -> bool:
-    return element.tag in _LABEL_TAGS and not tree.holds(element, "p", "pre")
+    return element.tag in _LABEL_TAGS and not elements.holds(element, "p", "pre")
 
 
 def _bar_of(label: Element) -> Element:
@@ -50,7 +50,7 @@ def _bar_of(label: Element) -> Element:
 def _named_panels(labels: list[Element], by_id: dict[str, Element]) -> list[Element]:
     panels = []
     for label in labels:
-        link = tree.first(label, "a")
+        link = elements.first(label, "a")
         source = label if link is None or label.get("aria-controls") else link
         name = source.get("aria-controls") or source.get("href", "").removeprefix("#")
         if not name or name not in by_id:
@@ -80,13 +80,13 @@ def _panels_among(following: list[Element], count: int) -> list[Element]:
 
 
 def _move(label: Element, panel: Element) -> None:
-    words = tree.words_in(label)
+    words = elements.words_in(label)
     is_filled = bool(len(panel) or (panel.text or "").strip())
     if not words or label is panel or panel in label.iterancestors():
         return
-    tree.remove(label)
+    elements.blank_out(label)
     panel.set("role", "tabpanel")
     if is_filled:  # some sites fill a panel only when it is clicked
-        title = tree.new("p", "")
-        title.append(tree.new("b", words))
+        title = elements.new("p", "")
+        title.append(elements.new("b", words))
         panel.addprevious(title)

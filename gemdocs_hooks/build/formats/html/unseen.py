@@ -2,8 +2,8 @@
 
 import re
 
-from gemdocs_hooks.build.formats.html import tree
-from gemdocs_hooks.build.formats.html.tree import Element
+from gemdocs_hooks.build.formats.html import elements
+from gemdocs_hooks.build.formats.html.elements import Element
 from gemdocs_hooks.build.pages.notation import picture_name
 
 DESCRIPTION = "data-gemdocs-description"
@@ -23,19 +23,19 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _OPENED_BY_A_CLICK = frozenset({"tab", "tabs", "accordion", "collapse", "collapsible", "spoiler"})
 _PERMALINK = re.compile(r"[\s¶#§🔗◆⚓\u200b\ue000-\uf8ff]*+|permalink", re.I)
 _ICON_CLASS = re.compile(r"\b(?:fa|bi|mdi|icon|octicon)-(?!solid|regular|fw|lg|sm)([a-z-]+)")
-_TEXT_HOLDERS = ("p", "li", "td", "th", "dd", "dt", "summary", *tree.HEADINGS)
+_TEXT_HOLDERS = ("p", "li", "td", "th", "dd", "dt", "summary", *elements.HEADINGS)
 
 
 def remove_from(main: Element) -> None:
     controlled = {element.get("aria-controls") for element in main.iterfind(".//*[@aria-controls]")}
     for cell in main.iter("td", "th"):
         if len(cell):
-            cell.set(DESCRIPTION, tree.storable(_icon_meaning(cell)))
-    for element in tree.walk(main):
+            cell.set(DESCRIPTION, elements.storable(_icon_meaning(cell)))
+    for element in elements.walk(main):
         if element.tag == "input" and _is_task_box(element):
-            tree.replace(element, "span", "☑ " if "checked" in element.attrib else "☐ ")
+            elements.replace(element, "span", "☑ " if "checked" in element.attrib else "☐ ")
         elif _is_unseen(element, controlled):
-            tree.remove(element)
+            elements.blank_out(element)
 
 
 def _is_unseen(element: Element, controlled: set[str | None]) -> bool:
@@ -46,7 +46,7 @@ def _is_unseen(element: Element, controlled: set[str | None]) -> bool:
         return False
     if tag == "a" and _is_aid(element):
         return True
-    if tree.classes(element) & _UNSEEN_CLASSES:
+    if elements.classes(element) & _UNSEEN_CLASSES:
         return True
     return _is_hidden(element) and not _can_be_opened(element, controlled)
 
@@ -54,12 +54,12 @@ def _is_unseen(element: Element, controlled: set[str | None]) -> bool:
 def _is_hidden(element: Element) -> bool:
     if element.get("hidden") is not None or _HIDING_STYLE.search(element.get("style", "")):
         return True
-    if tree.classes(element) & _HIDING_CLASSES:
+    if elements.classes(element) & _HIDING_CLASSES:
         return not _SHOWN_WHEN_WIDE.search(element.get("class", ""))
-    if element.get("aria-hidden") != "true" or tree.holds(element, "p", "pre", "li", "table"):
+    if element.get("aria-hidden") != "true" or elements.holds(element, "p", "pre", "li", "table"):
         return False
     # This hides it from screen readers alone. A tick is seen, but an icon's name is not.
-    return not re.fullmatch(r"[^\w#\ue000-\uf8ff]+", tree.words_in(element))
+    return not re.fullmatch(r"[^\w#\ue000-\uf8ff]+", elements.words_in(element))
 
 
 def _can_be_opened(element: Element, controlled: set[str | None]) -> bool:
@@ -67,36 +67,38 @@ def _can_be_opened(element: Element, controlled: set[str | None]) -> bool:
         return True
     if element.get("id", "") in controlled and element.get("role") not in ("menu", "listbox"):
         return True
-    return bool(tree.class_words(element) & _OPENED_BY_A_CLICK)
+    return bool(elements.class_words(element) & _OPENED_BY_A_CLICK)
 
 
 def _is_aid(link: Element) -> bool:
     """A permalink, or a link to the source of a member."""
     if link.get("href", "").startswith("#"):
-        return bool(_PERMALINK.fullmatch(tree.words_in(link))) and not tree.holds(link, "img")
-    return "src" in tree.classes(link)
+        return bool(_PERMALINK.fullmatch(elements.words_in(link))) and not elements.holds(
+            link, "img"
+        )
+    return "src" in elements.classes(link)
 
 
 def _is_control(button: Element) -> bool:
     """As against a button that the text speaks of, or that is the title of a folded part."""
     names = " ".join(button.get(name, "") for name in ("class", "id", "title", "aria-label"))
-    if re.search("copy|clipboard", names, re.I) or tree.is_within(button, "pre"):
+    if re.search("copy|clipboard", names, re.I) or elements.has_ancestor(button, "pre"):
         return True
-    if (button.tail or "").strip() or re.search(r"\w $", tree.text_before(button)[-2:]):
+    if (button.tail or "").strip() or re.search(r"\w $", elements.text_before(button)[-2:]):
         return False
-    if tree.words_in(button).lower().startswith("copy"):
+    if elements.words_in(button).lower().startswith("copy"):
         return True
     opens_a_part = "aria-expanded" in button.attrib and "aria-haspopup" not in button.attrib
-    return not (opens_a_part or tree.is_within(button, *_TEXT_HOLDERS))
+    return not (opens_a_part or elements.has_ancestor(button, *_TEXT_HOLDERS))
 
 
 def _is_task_box(box: Element) -> bool:
     is_fixed = box.get("type") == "checkbox" and "disabled" in box.attrib
-    return is_fixed and tree.is_within(box, "li", "td")
+    return is_fixed and elements.has_ancestor(box, "li", "td")
 
 
 def _icon_meaning(cell: Element) -> str:
-    if tree.holds(cell, "table"):
+    if elements.holds(cell, "table"):
         return ""
     for element in cell.iter():
         if name := element.get("alt") or element.get("aria-label") or element.get("title"):
@@ -113,6 +115,6 @@ def _icon_meaning(cell: Element) -> str:
 
 def _words_for_screen_readers(cell: Element) -> str:
     for element in cell.iterdescendants():
-        if element.tag == "title" or tree.classes(element) & _UNSEEN_CLASSES:
-            return tree.words_in(element)
+        if element.tag == "title" or elements.classes(element) & _UNSEEN_CLASSES:
+            return elements.words_in(element)
     return ""

@@ -3,20 +3,20 @@
 import re
 from collections.abc import Callable, Iterable
 
-from gemdocs_hooks.build.formats.html import tree
+from gemdocs_hooks.build.formats.html import elements
 from gemdocs_hooks.build.formats.html.cells import Cells
 from gemdocs_hooks.build.formats.html.code import LANGUAGE
+from gemdocs_hooks.build.formats.html.elements import Element
 from gemdocs_hooks.build.formats.html.headings import ANCHOR
 from gemdocs_hooks.build.formats.html.inline import Inline
 from gemdocs_hooks.build.formats.html.links import Links
 from gemdocs_hooks.build.formats.html.nesting import untangle
-from gemdocs_hooks.build.formats.html.tree import Element
 from gemdocs_hooks.build.formats.html.unseen import DESCRIPTION
 from gemdocs_hooks.build.pages.code_blocks import fenced
 from gemdocs_hooks.build.pages.escapes import escaped, escaped_start
 from gemdocs_hooks.build.pages.limits import Growth
 from gemdocs_hooks.build.pages.outline import LONGEST_HEADING
-from gemdocs_hooks.build.pages.tables import Table, laid_out, pipe_table
+from gemdocs_hooks.build.pages.tables import MarkdownTable, laid_out, pipe_table
 
 _UNSAFE_IN_ANCHOR = re.compile(r"""[\s\[\]{}<>`\\&*$]""")
 
@@ -32,7 +32,7 @@ class _Writer:
         self._links = links
         self._growth = growth
         self._writers: dict[object, Callable[[Element], list[str]]] = {
-            **dict.fromkeys(tree.HEADINGS, self._heading),
+            **dict.fromkeys(elements.HEADINGS, self._heading),
             **dict.fromkeys(("ul", "ol", "menu"), self._list),
             "li": self._stray_item,
             "dl": self._definitions,
@@ -49,7 +49,7 @@ class _Writer:
         paragraph = Inline(self._links)
         paragraph.add_text(text)
         for child in children:
-            if child.tag in tree.BLOCKS:
+            if child.tag in elements.BLOCKS:
                 blocks += map(escaped_start, paragraph.lines())
                 blocks += self._writers.get(child.tag, self.content)(child)
                 paragraph = Inline(self._links)
@@ -75,7 +75,7 @@ class _Writer:
         anchor = _UNSAFE_IN_ANCHOR.sub(_percent_encoded, heading.get(ANCHOR, ""))
         if 0 < len(anchor) <= LONGEST_HEADING:
             text += f" [#{anchor}]"
-        return [f"{'#' * int(tree.name_of(heading)[1])} {text}"]
+        return [f"{'#' * int(elements.tag_of(heading)[1])} {text}"]
 
     def _code(self, block: Element) -> list[str]:
         if not block.text:
@@ -138,8 +138,8 @@ class _Writer:
     def _table(self, table: Element) -> list[str]:
         """A row is one line, unless a cell holds what needs more: code, or another table."""
         cells = Cells(table)
-        needs_lines = tree.holds(table, "table") or any(map(_is_long_code, table.iter("pre")))
-        if cells.only_lay_out() or (needs_lines and not tree.names_columns(table)):
+        needs_lines = elements.holds(table, "table") or any(map(_is_long_code, table.iter("pre")))
+        if cells.only_lay_out() or (needs_lines and not elements.names_columns(table)):
             return self.content(table)
         grid = laid_out(
             cells.take(self._cell_blocks if needs_lines else self._cell_line), self._growth
@@ -156,7 +156,7 @@ class _Writer:
     def _cell_blocks(self, cell: Element) -> str:
         return "\n\n".join(self.content(cell)) or escaped_start(_description(cell))
 
-    def _records(self, table: Table) -> list[str]:
+    def _records(self, table: MarkdownTable) -> list[str]:
         """An item for each row, in which a cell follows the name of its column."""
         names = [" ".join(name.replace("*", "").split()) for name in table.header]
         blocks = [f"**{name}:**" for name in names[:1] if name]

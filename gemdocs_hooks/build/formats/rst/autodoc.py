@@ -6,24 +6,24 @@ from dataclasses import replace
 from gemdocs_hooks.build.formats.docstrings.codebase import Codebase
 from gemdocs_hooks.build.formats.docstrings.descriptions import (
     Found,
-    Selection,
-    look_up,
+    MemberFilter,
+    find_object,
     members_of,
     signature_of,
     text_of_object,
 )
-from gemdocs_hooks.build.formats.markdown_text import code_span
+from gemdocs_hooks.build.formats.markdown_text import inline_code
 from gemdocs_hooks.build.formats.rst.fields import described
 from gemdocs_hooks.build.formats.rst.objects import Description, opening
 from gemdocs_hooks.build.formats.rst.project import codebase_of
-from gemdocs_hooks.build.formats.rst.scope import Directive, Scope, rst_lines, sphinx_id
+from gemdocs_hooks.build.formats.rst.scope import Directive, RstScope, rst_lines, sphinx_id
 
 DEEPEST_MEMBER = 3
 _LISTING_OPTIONS = ("members", "private-members", "special-members")
 _NAME = re.compile(r"~?([\w.:]++)\s*+(.*+)")
 
 
-def document(scope: Scope, directive: Directive) -> list[str]:
+def autodoc_blocks(scope: RstScope, directive: Directive) -> list[str]:
     """If the object is not found, there is only what the page itself says of it."""
     codebase = codebase_of(scope.page.includes.repository)
     asked = _NAME.match(directive.argument)
@@ -40,7 +40,7 @@ def document(scope: Scope, directive: Directive) -> list[str]:
     return writer.section(found, full_name, asked[2], directive.body, scope)
 
 
-def summary(scope: Scope, directive: Directive) -> list[str]:
+def summary(scope: RstScope, directive: Directive) -> list[str]:
     """`autosummary`: each name with the start of its docstring."""
     codebase = codebase_of(scope.page.includes.repository)
     items = []
@@ -49,11 +49,11 @@ def summary(scope: Scope, directive: Directive) -> list[str]:
         start = located[1].definition.doc.partition("\n\n")[0] if located else ""
         lines = scope.page.includes.take(rst_lines(start))
         text = scope.blocks(lines, syntax=scope.rst, has_headings=False)
-        items.append(described(code_span(asked[1]), text))
+        items.append(described(inline_code(asked[1]), text))
     return ["\n".join(items)]
 
 
-def _page_text_only(scope: Scope, name: str, directive: Directive) -> list[str]:
+def _page_text_only(scope: RstScope, name: str, directive: Directive) -> list[str]:
     if not any(directive.body) or not name or directive.name == "automodule":
         return scope.blocks(directive.body)
     level = scope.page.level
@@ -65,7 +65,7 @@ def _page_text_only(scope: Scope, name: str, directive: Directive) -> list[str]:
 
 
 def _locate(
-    scope: Scope, codebase: Codebase, name: str, is_module: bool
+    scope: RstScope, codebase: Codebase, name: str, is_module: bool
 ) -> tuple[str, Found] | None:
     if is_module:
         module = codebase.module(name) or codebase.find(name)
@@ -73,19 +73,19 @@ def _locate(
     module_name = scope.page.module
     for prefix in (f"{module_name}.{scope.owner}", scope.owner, module_name, ""):
         full_name = ".".join(filter(None, [*prefix.split("."), name]))
-        if found := look_up(codebase, full_name):
+        if found := find_object(codebase, full_name):
             return full_name, found
     return None
 
 
-def _selection(scope: Scope, directive: Directive) -> Selection:
+def _selection(scope: RstScope, directive: Directive) -> MemberFilter:
     options = {}
     for name, value in scope.page.project.table("autodoc_default_options").items():
         if value is not False and f"no-{name}" not in directive.options:
             options[name] = value if isinstance(value, str) else ""
     options |= directive.options
     listed = " ".join(options.get(name, "") for name in _LISTING_OPTIONS)
-    return Selection(
+    return MemberFilter(
         named=tuple(re.findall(r"\w+", listed)),
         all_public=options.get("members") == "",
         undocumented="undoc-members" in options,
@@ -95,7 +95,7 @@ def _selection(scope: Scope, directive: Directive) -> Selection:
 
 
 class _Writer:
-    def __init__(self, scope: Scope, codebase: Codebase, selection: Selection) -> None:
+    def __init__(self, scope: RstScope, codebase: Codebase, selection: MemberFilter) -> None:
         self._scope = scope
         self._codebase = codebase
         self._selection = selection
@@ -109,7 +109,7 @@ class _Writer:
         return blocks + self._members(found, name)
 
     def section(
-        self, found: Found, full_name: str, given: str, body: list[str], outer: Scope
+        self, found: Found, full_name: str, given: str, body: list[str], outer: RstScope
     ) -> list[str]:
         """`given` is a signature that the page writes itself, and `body` what it adds."""
         page = self._scope.page

@@ -6,19 +6,25 @@ from typing import Any
 
 from docutils import nodes
 
-from gemdocs_hooks.build.formats.markdown_text import code_block, code_span, list_item, paragraph
+from gemdocs_hooks.build.formats.markdown_text import code_block, inline_code, list_item, paragraph
 from gemdocs_hooks.build.formats.rst import directives, fields, tables
 from gemdocs_hooks.build.formats.rst.inline import inline, note_address, preformatted
-from gemdocs_hooks.build.formats.rst.parser import DirectiveBlock, Table, Title, Unparsed
-from gemdocs_hooks.build.formats.rst.project import normal_name
-from gemdocs_hooks.build.formats.rst.scope import LONGEST_ANCHOR, Page, Scope, Target, directive_of
+from gemdocs_hooks.build.formats.rst.parser import DirectiveBlock, RstTable, Title, Unparsed
+from gemdocs_hooks.build.formats.rst.project import reference_name
+from gemdocs_hooks.build.formats.rst.scope import (
+    LONGEST_ANCHOR,
+    RstPage,
+    RstScope,
+    Target,
+    directive_of,
+)
 
 _ERROR = 3
 _ROLE_MARKUP = re.compile(r"(?<![\w:]):[\w:]++(?=`)|<[^<>]*+>(?=`)")
 _WORD_START = re.compile(r"[^\W\d_]{2}(?!\w*+[.)](?: |$))|``|:[\w:]++`")
 
 
-def read_rst(scope: Scope, lines: list[str]) -> list[str]:
+def read_rst(scope: RstScope, lines: list[str]) -> list[str]:
     if text := _lone_paragraph(lines):
         return [paragraph(inline(scope.page, text))]
     outer_targets = scope.page.targets
@@ -43,21 +49,21 @@ def _lone_paragraph(lines: list[str]) -> str:
     return text if is_plain and not text.endswith("::") else ""
 
 
-def _unclaimed(scope: Scope, targets: list[Target]) -> list[str]:
+def _unclaimed(scope: RstScope, targets: list[Target]) -> list[str]:
     """What the targets say that no heading followed."""
     scope.page.label = ""
     scope.page.targets = []
     return [block for target in targets for block in target.text]
 
 
-def _nothing(scope: Scope, node: Any) -> list[str]:
+def _nothing(scope: RstScope, node: Any) -> list[str]:
     return []
 
 
-def _title(scope: Scope, node: Title) -> list[str]:
+def _title(scope: RstScope, node: Title) -> list[str]:
     page = scope.page
     text = inline(page, node.rawsource)
-    page.addresses.setdefault(normal_name(node.rawsource), "")
+    page.addresses.setdefault(reference_name(node.rawsource), "")
     if not (scope.has_headings and scope.has_titles):
         return [f"**{text}**"]
     if node.style not in scope.styles:
@@ -68,7 +74,7 @@ def _title(scope: Scope, node: Title) -> list[str]:
     return [*_unclaimed(scope, others), page.heading(level, text, anchor)]
 
 
-def _anchor(page: Page, title: str) -> str:
+def _anchor(page: RstPage, title: str) -> str:
     """That of a target above the title, or else docutils' own, or else that of its label."""
     named = [target for target in page.targets if _is_named_in(title, target)]
     if named:
@@ -84,28 +90,28 @@ def _is_named_in(title: str, target: Target) -> bool:
     return target.name.lower() in title[:LONGEST_ANCHOR].lower()
 
 
-def _paragraph(scope: Scope, node: Any) -> list[str]:
+def _paragraph(scope: RstScope, node: Any) -> list[str]:
     return [paragraph(inline(scope.page, node.astext()))]
 
 
-def _literal_block(scope: Scope, node: Any) -> list[str]:
+def _literal_block(scope: RstScope, node: Any) -> list[str]:
     return [code_block(node.astext(), scope.page.language)]
 
 
-def _doctest_block(scope: Scope, node: Any) -> list[str]:
+def _doctest_block(scope: RstScope, node: Any) -> list[str]:
     return [code_block(node.astext(), "pycon")]
 
 
-def _bullet_list(scope: Scope, node: Any) -> list[str]:
+def _bullet_list(scope: RstScope, node: Any) -> list[str]:
     return [_list([_item(scope, "- ", item) for item in node])]
 
 
-def _enumerated_list(scope: Scope, node: Any) -> list[str]:
+def _enumerated_list(scope: RstScope, node: Any) -> list[str]:
     numbered = enumerate(node, node.get("start", 1))
     return [_list([_item(scope, f"{number}. ", item) for number, item in numbered])]
 
 
-def _item(scope: Scope, marker: str, item: Any) -> str:
+def _item(scope: RstScope, marker: str, item: Any) -> str:
     return list_item(marker, "\n\n".join(scope.nested(_content(item))))
 
 
@@ -113,7 +119,7 @@ def _list(items: list[str]) -> str:
     return ("\n\n" if any("\n" in item for item in items) else "\n").join(items)
 
 
-def _definition_list(scope: Scope, node: Any) -> list[str]:
+def _definition_list(scope: RstScope, node: Any) -> list[str]:
     items = []
     for *terms, definition in node:
         term = inline(scope.page, " : ".join(part.astext() for part in terms)).removesuffix(":")
@@ -121,20 +127,20 @@ def _definition_list(scope: Scope, node: Any) -> list[str]:
     return [_list(items)]
 
 
-def _option_list(scope: Scope, node: Any) -> list[str]:
+def _option_list(scope: RstScope, node: Any) -> list[str]:
     items = []
     for options, description in node:
         items.append(
-            fields.described(code_span(options.astext()), scope.nested(_content(description)))
+            fields.described(inline_code(options.astext()), scope.nested(_content(description)))
         )
     return [_list(items)]
 
 
-def _field_list(scope: Scope, node: Any) -> list[str]:
+def _field_list(scope: RstScope, node: Any) -> list[str]:
     return fields.write(scope, [(name.astext(), _content(body)) for name, body in node])
 
 
-def _block_quote(scope: Scope, node: Any) -> list[str]:
+def _block_quote(scope: RstScope, node: Any) -> list[str]:
     """Most are slips of indentation, so none is marked as a quote."""
     blocks = scope.blocks(_content(node))
     for attribution in node.findall(nodes.attribution):
@@ -142,24 +148,24 @@ def _block_quote(scope: Scope, node: Any) -> list[str]:
     return blocks
 
 
-def _line_block(scope: Scope, node: Any) -> list[str]:
+def _line_block(scope: RstScope, node: Any) -> list[str]:
     lines = [paragraph(inline(scope.page, line.astext())) for line in node.findall(nodes.line)]
     return ["\n".join(lines).strip()]
 
 
-def _footnote(scope: Scope, node: Any) -> list[str]:
+def _footnote(scope: RstScope, node: Any) -> list[str]:
     name = "".join(node["names"]) or "note"
     return [list_item(f"[^{name}]: ", " ".join(scope.nested(_content(node))))]
 
 
-def _target(scope: Scope, node: Any) -> list[str]:
+def _target(scope: RstScope, node: Any) -> list[str]:
     note_address(scope.page, node)
     if node["names"] and "refuri" not in node:
         scope.page.label = node["names"][0]
     return []
 
 
-def _mistake(scope: Scope, node: Any) -> list[str]:
+def _mistake(scope: RstScope, node: Any) -> list[str]:
     """A table or title that docutils gives up on still says something."""
     texts = [block.astext() for block in node.findall(nodes.literal_block)]
     if node["level"] < _ERROR:
@@ -167,7 +173,7 @@ def _mistake(scope: Scope, node: Any) -> list[str]:
     return [preformatted(scope.page, text.split("\n")) for text in texts]
 
 
-def _directive(scope: Scope, node: DirectiveBlock) -> list[str]:
+def _directive(scope: RstScope, node: DirectiveBlock) -> list[str]:
     directive = directive_of(node.name, node.lines)
     if node.substitution:
         directives.define_substitution(scope, node.substitution, directive)
@@ -179,9 +185,9 @@ def _content(node: Any) -> list[str]:
     return [line for child in node if isinstance(child, Unparsed) for line in child.lines]
 
 
-_WRITERS: dict[type, Callable[[Scope, Any], list[str]]] = {
+_WRITERS: dict[type, Callable[[RstScope, Any], list[str]]] = {
     Title: _title,
-    Table: tables.drawn,
+    RstTable: tables.drawn,
     DirectiveBlock: _directive,
     nodes.paragraph: _paragraph,
     nodes.literal_block: _literal_block,

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from docutils.parsers.rst.directives import unicode_code
 
 from gemdocs_hooks.build.formats.docstrings.definitions import parsed
-from gemdocs_hooks.build.formats.markdown_text import code_block, escaped
+from gemdocs_hooks.build.formats.markdown_text import code_block, escaped_inline
 from gemdocs_hooks.build.formats.rst import autodoc, inclusion, objects, tables
 from gemdocs_hooks.build.formats.rst.inline import inline, preformatted
-from gemdocs_hooks.build.formats.rst.project import normal_name
-from gemdocs_hooks.build.formats.rst.scope import Directive, Scope, labelled
+from gemdocs_hooks.build.formats.rst.project import reference_name
+from gemdocs_hooks.build.formats.rst.scope import Directive, RstScope, labelled
 
-Writer = Callable[[Scope, Directive], list[str]]
+Writer = Callable[[RstScope, Directive], list[str]]
 
 _CHANGES = {
     "added": "Added in version",
@@ -31,7 +31,7 @@ _LOOKS = re.compile(
 )
 
 
-def write(scope: Scope, directive: Directive) -> list[str]:
+def write(scope: RstScope, directive: Directive) -> list[str]:
     name = directive.name
     domain, _, kind = name.rpartition(":")
     writer = _PROJECT_KINDS.get(scope.page.project.kinds.get(name, ""))
@@ -44,17 +44,17 @@ def write(scope: Scope, directive: Directive) -> list[str]:
     return (writer or _unknown)(scope, directive)
 
 
-def define_substitution(scope: Scope, name: str, directive: Directive) -> None:
+def define_substitution(scope: RstScope, name: str, directive: Directive) -> None:
     if directive.name == "unicode":
         text = "".join(map(_character, directive.argument.partition(" .. ")[0].split()))
     elif directive.name == "replace":
         text = inline(scope.page, "\n".join(directive.content))
     elif directive.name == "image":
-        text = escaped(directive.options.get("alt", name))
+        text = escaped_inline(directive.options.get("alt", name))
     else:
         text = " " if "<br" in " ".join(directive.content) else ""
     scope.page.substitutions[name] = text
-    scope.page.substitutions.setdefault(normal_name(name), text)
+    scope.page.substitutions.setdefault(reference_name(name), text)
 
 
 def _character(code: str) -> str:
@@ -62,39 +62,39 @@ def _character(code: str) -> str:
         character: str = unicode_code(code)
     except ValueError:
         return ""
-    return escaped(character) if character.isprintable() else " "
+    return escaped_inline(character) if character.isprintable() else " "
 
 
-def _nothing(scope: Scope, directive: Directive) -> list[str]:
+def _nothing(scope: RstScope, directive: Directive) -> list[str]:
     return []
 
 
-def _body(scope: Scope, directive: Directive) -> list[str]:
+def _body(scope: RstScope, directive: Directive) -> list[str]:
     return scope.blocks(directive.body)
 
 
-def _content(scope: Scope, directive: Directive) -> list[str]:
+def _content(scope: RstScope, directive: Directive) -> list[str]:
     return scope.blocks(directive.content)
 
 
-def _only(scope: Scope, directive: Directive) -> list[str]:
+def _only(scope: RstScope, directive: Directive) -> list[str]:
     """The page is read as it is built for the web."""
     words = set(re.findall(r"\w+", directive.argument))
     is_for_print = words <= {"latex", "man", "texinfo", "epub", "text", "pdf", "or"}
     return [] if is_for_print or words == {"not", "html"} else _body(scope, directive)
 
 
-def _admonition(scope: Scope, directive: Directive) -> list[str]:
+def _admonition(scope: RstScope, directive: Directive) -> list[str]:
     label = "See also" if directive.name == "seealso" else directive.name.capitalize()
     return labelled(f"**{label}:**", scope.blocks(directive.content, has_titles=False))
 
 
-def _titled(scope: Scope, directive: Directive) -> list[str]:
+def _titled(scope: RstScope, directive: Directive) -> list[str]:
     """A box, tab or table with a title of its own."""
-    return tables.caption(scope, directive) + scope.blocks(directive.body, has_titles=False)
+    return tables.table_caption(scope, directive) + scope.blocks(directive.body, has_titles=False)
 
 
-def _change(scope: Scope, directive: Directive) -> list[str]:
+def _change(scope: RstScope, directive: Directive) -> list[str]:
     label = _CHANGES[directive.name.removeprefix("version").lstrip("-")]
     version, _, text = "\n".join(directive.arguments).replace("\n", " \n", 1).partition(" ")
     blocks = scope.nested([*text.strip().split("\n"), "", *directive.body])
@@ -102,7 +102,7 @@ def _change(scope: Scope, directive: Directive) -> list[str]:
     return labelled(f"**{label}:**", blocks) if blocks else [f"**{label}.**"]
 
 
-def _code(scope: Scope, directive: Directive) -> list[str]:
+def _code(scope: RstScope, directive: Directive) -> list[str]:
     language = _CODE_LANGUAGES.get(directive.name) or directive.argument or scope.page.language
     lines = directive.content if directive.name in ("math", "productionlist") else directive.body
     if not any(lines):
@@ -113,50 +113,53 @@ def _code(scope: Scope, directive: Directive) -> list[str]:
     return inclusion.captioned(scope, directive.options, block)
 
 
-def _code_tab(scope: Scope, directive: Directive) -> list[str]:
+def _code_tab(scope: RstScope, directive: Directive) -> list[str]:
     language, _, label = directive.argument.partition(" ")
-    return [f"**{escaped(label or language)}**", code_block("\n".join(directive.body), language)]
+    return [
+        f"**{escaped_inline(label or language)}**",
+        code_block("\n".join(directive.body), language),
+    ]
 
 
-def _parsed_literal(scope: Scope, directive: Directive) -> list[str]:
+def _parsed_literal(scope: RstScope, directive: Directive) -> list[str]:
     return [preformatted(scope.page, directive.content)]
 
 
-def _figure(scope: Scope, directive: Directive) -> list[str]:
-    alt = escaped(directive.options.get("alt", ""))
+def _figure(scope: RstScope, directive: Directive) -> list[str]:
+    alt = escaped_inline(directive.options.get("alt", ""))
     if scope.has_headings and alt:
         alt = f"(Image: {alt})"
     return [alt, *scope.nested(directive.body)]
 
 
-def _module(scope: Scope, directive: Directive) -> list[str]:
+def _module(scope: RstScope, directive: Directive) -> list[str]:
     if not directive.name.startswith("js:"):
         scope.page.module = "" if directive.argument == "None" else directive.argument
     notes = ["**Deprecated.**"] if "deprecated" in directive.options else []
     return notes + scope.blocks(directive.body)
 
 
-def _program(scope: Scope, directive: Directive) -> list[str]:
+def _program(scope: RstScope, directive: Directive) -> list[str]:
     scope.page.program = "" if directive.argument == "None" else directive.argument
     return []
 
 
-def _highlight(scope: Scope, directive: Directive) -> list[str]:
+def _highlight(scope: RstScope, directive: Directive) -> list[str]:
     scope.page.language = directive.argument
     return []
 
 
-def _role(scope: Scope, directive: Directive) -> list[str]:
+def _role(scope: RstScope, directive: Directive) -> list[str]:
     name, _, base = directive.argument.lower().partition("(")
     if base:
         scope.page.roles[name.strip()] = base.strip(" )")
     return []
 
 
-def _unknown(scope: Scope, directive: Directive) -> list[str]:
+def _unknown(scope: RstScope, directive: Directive) -> list[str]:
     """A project's own directive. Its name becomes a label, and all its text is kept."""
     if re.fullmatch("auto[a-z_]+", directive.name):
-        return autodoc.document(scope, directive)
+        return autodoc.autodoc_blocks(scope, directive)
     if _holds_code(directive):
         lines = directive.body if any(directive.body) else directive.arguments
         return inclusion.captioned(scope, directive.options, code_block("\n".join(lines)))
@@ -179,7 +182,7 @@ def _holds_code(directive: Directive) -> bool:
     return code_lines > 0 and parsed("\n".join(directive.body[:1000])) is not None
 
 
-def _labelled_text(scope: Scope, directive: Directive) -> list[str]:
+def _labelled_text(scope: RstScope, directive: Directive) -> list[str]:
     page = scope.page
     label = re.sub(r"[\W_]+", " ", directive.name).capitalize()
     options = dict(directive.options)
@@ -187,7 +190,7 @@ def _labelled_text(scope: Scope, directive: Directive) -> list[str]:
     level = page.level
     blocks = []
     if version and scope.has_headings:
-        blocks.append(page.heading(level + 1, f"{label} {escaped(version)}", ""))
+        blocks.append(page.heading(level + 1, f"{label} {escaped_inline(version)}", ""))
     facts = _facts(options)
     if facts:
         label += f" ({inline(page, facts)})"

@@ -1,8 +1,8 @@
 """Field lists, among them the parameters and results of Sphinx's `:param x:` and its like."""
 
-from gemdocs_hooks.build.formats.markdown_text import code_span, list_item, paragraph
+from gemdocs_hooks.build.formats.markdown_text import inline_code, list_item, paragraph
 from gemdocs_hooks.build.formats.rst.inline import inline
-from gemdocs_hooks.build.formats.rst.scope import Scope, labelled
+from gemdocs_hooks.build.formats.rst.scope import RstScope, labelled
 
 _GROUPS = {
     **dict.fromkeys(["param", "parameter", "arg", "argument"], "Parameters"),
@@ -15,7 +15,7 @@ _LABELS = {"return": "Returns", "rtype": "Return type", "yield": "Yields", "ytyp
 _FOR_SPHINX = {"meta", "orphan", "nosearch", "no-search", "tocdepth", "nocomments", "hide-toc"}
 
 
-def write(scope: Scope, fields: list[tuple[str, list[str]]]) -> list[str]:
+def write(scope: RstScope, fields: list[tuple[str, list[str]]]) -> list[str]:
     types = _types(scope, fields)
     blocks = []
     group = ""
@@ -42,7 +42,7 @@ def described(term: str, description: list[str]) -> str:
     return list_item("- ", "\n\n".join(blocks))
 
 
-def _types(scope: Scope, fields: list[tuple[str, list[str]]]) -> dict[str, str]:
+def _types(scope: RstScope, fields: list[tuple[str, list[str]]]) -> dict[str, str]:
     """For each parameter that is described, what its `:type x:` says."""
     named = [(*name.partition(" "), body) for name, body in fields]
     subjects = {subject for kind, _, subject, _ in named if kind in _GROUPS and subject}
@@ -53,11 +53,11 @@ def _types(scope: Scope, fields: list[tuple[str, list[str]]]) -> dict[str, str]:
     return types
 
 
-def _subject(scope: Scope, subject: str, types: dict[str, str]) -> str:
+def _subject(scope: RstScope, subject: str, types: dict[str, str]) -> str:
     """`subject` is a name, perhaps after its type."""
     if subject.endswith("`"):
         return inline(scope.page, subject)
     given_type, _, name = subject.rpartition(" ")
     shown_type = inline(scope.page, given_type) or types.get(subject)
-    code = code_span(name.replace("\\", "").lstrip("~."))
+    code = inline_code(name.replace("\\", "").lstrip("~."))
     return f"{code} ({shown_type})" if shown_type else code

@@ -10,20 +10,20 @@ from gemdocs_hooks.build.formats.docstrings.definitions import parsed
 from gemdocs_hooks.build.formats.includes import (
     MAX_DEPTH,
     File,
-    folders_above,
+    editor_lines,
+    folders_upwards,
     in_ranges,
-    lines_of,
 )
 from gemdocs_hooks.build.formats.markdown_text import code_block
 from gemdocs_hooks.build.formats.rst.inline import inline
-from gemdocs_hooks.build.formats.rst.scope import Directive, Scope, rst_lines
+from gemdocs_hooks.build.formats.rst.scope import Directive, RstScope, rst_lines
 from gemdocs_hooks.core.safety import visible
 
 MAX_DIFF_LINES = 4000
 Options = dict[str, str]
 
 
-def find_file(scope: Scope, target: str, avoided: tuple[str, ...] = ()) -> File | None:
+def find_file(scope: RstScope, target: str, avoided: tuple[str, ...] = ()) -> File | None:
     """A path starts at the page, or with `/` at the folder of `conf.py`."""
     page = scope.page
     if not target.startswith("/"):
@@ -31,11 +31,11 @@ def find_file(scope: Scope, target: str, avoided: tuple[str, ...] = ()) -> File 
     elif page.project.is_sphinx:
         folders = [page.project.root]
     else:
-        folders = folders_above(page.path)
+        folders = folders_upwards(page.path)
     return page.includes.find(target.lstrip("/"), folders, avoided)
 
 
-def include(scope: Scope, directive: Directive) -> list[str]:
+def include(scope: RstScope, directive: Directive) -> list[str]:
     options = directive.options
     if not scope.follows_includes or len(scope.chain) > MAX_DEPTH:
         return []
@@ -54,7 +54,7 @@ def include(scope: Scope, directive: Directive) -> list[str]:
     return scope.blocks(rst_lines(text), chain=(*scope.chain, file.path))
 
 
-def literal_include(scope: Scope, directive: Directive) -> list[str]:
+def literal_include(scope: RstScope, directive: Directive) -> list[str]:
     options = directive.options
     file = find_file(scope, directive.argument)
     if file is None:
@@ -68,7 +68,7 @@ def literal_include(scope: Scope, directive: Directive) -> list[str]:
     return captioned(scope, options, code_block(visible(code), language))
 
 
-def captioned(scope: Scope, options: Options, block: str) -> list[str]:
+def captioned(scope: RstScope, options: Options, block: str) -> list[str]:
     caption = inline(scope.page, options.get("caption", ""))
     return [f"{caption.rstrip('.:')}:", block] if caption else [block]
 
@@ -97,7 +97,7 @@ def _part(file: File, options: Options) -> list[str]:
         lines = [line for part in in_ranges(lines, ranges.split(",")) for line in part]
     if columns := _number(options, "dedent"):
         return [line[columns:] for line in lines]
-    return lines_of(textwrap.dedent("\n".join(lines))) if "dedent" in options else lines
+    return editor_lines(textwrap.dedent("\n".join(lines))) if "dedent" in options else lines
 
 
 def _from_mark(lines: list[str], options: Options) -> list[str]:
@@ -133,7 +133,7 @@ def _python_object(lines: list[str], dotted: str) -> list[str]:
     return lines[first - 1 : node.end_lineno]
 
 
-def _difference(scope: Scope, file: File, older: str) -> list[str]:
+def _difference(scope: RstScope, file: File, older: str) -> list[str]:
     old = find_file(scope, older)
     if old is None or len(old.lines) + len(file.lines) > MAX_DIFF_LINES:
         return []

@@ -13,11 +13,11 @@ from typing import Any
 from docutils import nodes
 from docutils.parsers.rst import states
 
-from gemdocs_hooks.build.formats.markdown_text import code_block, code_span, escaped
+from gemdocs_hooks.build.formats.markdown_text import code_block, escaped_inline, inline_code
 from gemdocs_hooks.build.formats.rst.parser import settings
-from gemdocs_hooks.build.formats.rst.project import normal_name
+from gemdocs_hooks.build.formats.rst.project import reference_name
 from gemdocs_hooks.build.formats.rst.roles import role_text
-from gemdocs_hooks.build.formats.rst.scope import Page
+from gemdocs_hooks.build.formats.rst.scope import RstPage
 
 MAX_HOPS = 5
 _MARKUP = re.compile(r"[`*|\\]|_(?<=[^\W_]_|\]_)_?(?!\w)")
@@ -48,7 +48,7 @@ def _patterns() -> Any:
 
 
 class _Inliner(states.Inliner):
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: RstPage) -> None:
         super().__init__()
         self.patterns = _patterns()
         self._page = page
@@ -56,7 +56,7 @@ class _Inliner(states.Inliner):
 
     def markdown(self, text: str) -> str:
         if not _MARKUP.search(text):
-            return escaped(text)
+            return escaped_inline(text)
         if self._hops > 1:  # a title that refers to itself
             return ""
         self._hops += 1
@@ -76,16 +76,16 @@ class _Inliner(states.Inliner):
 
     def _markdown_of(self, node: Any) -> str:
         if isinstance(node, nodes.Text):
-            return escaped(node.astext())
+            return escaped_inline(node.astext())
         if isinstance(node, _Written):
             return node.rawsource
         if isinstance(node, nodes.literal):
-            return code_span(node.astext())
+            return inline_code(node.astext())
         if isinstance(node, nodes.emphasis | nodes.strong):
             stars = "**" if isinstance(node, nodes.strong) else "*"
             text = node.astext()
             inner = self.markdown(text) if "`" in text else ""
-            return stars + (inner or escaped(text)) + stars
+            return stars + (inner or escaped_inline(text)) + stars
         return self._reference(node)
 
     def _reference(self, node: Any) -> str:
@@ -95,7 +95,7 @@ class _Inliner(states.Inliner):
             return f"[^{node.get('refname') or 'note'}]"
         if isinstance(node, nodes.target):
             note_address(self._page, node)
-            return escaped(node.astext())
+            return escaped_inline(node.astext())
         words = "".join(map(self._markdown_of, node.children))
         if "refuri" in node:
             return _link(words, node["refuri"])
@@ -107,18 +107,18 @@ class _Inliner(states.Inliner):
         return f"\x01{words}\x02{node['refname']}{ending}\x03"
 
 
-def inline(page: Page, text: str) -> str:
+def inline(page: RstPage, text: str) -> str:
     """On one line."""
     return " ".join(_inliner(page).markdown(text).split())
 
 
-def _inliner(page: Page) -> _Inliner:
+def _inliner(page: RstPage) -> _Inliner:
     inliner: _Inliner = page.inliner or _Inliner(page)
     page.inliner = inliner
     return inliner
 
 
-def note_address(page: Page, target: nodes.Element) -> None:
+def note_address(page: RstPage, target: nodes.Element) -> None:
     address = target.get("refuri") or target.get("refname") or ""
     if target.get("anonymous"):
         page.anonymous_addresses += 1
@@ -127,7 +127,7 @@ def note_address(page: Page, target: nodes.Element) -> None:
         page.addresses[name] = page.addresses.get(name) or address
 
 
-def preformatted(page: Page, lines: list[str]) -> str:
+def preformatted(page: RstPage, lines: list[str]) -> str:
     """A code block of lines that hold markup, with the text that the markup shows."""
     shown = []
     for line in lines:
@@ -136,7 +136,7 @@ def preformatted(page: Page, lines: list[str]) -> str:
     return code_block("\n".join(shown))
 
 
-def finished(page: Page, markdown: str) -> str:
+def finished(page: RstPage, markdown: str) -> str:
     for _ in range(MAX_HOPS):
         markdown = _SUBSTITUTION_MARK.sub(lambda mark: _substitute(page, mark[1]), markdown)
     markdown = _SUBSTITUTION_MARK.sub(r"\1", markdown)
@@ -144,16 +144,16 @@ def finished(page: Page, markdown: str) -> str:
     return re.sub("\x02[^\x01-\x03]*+\x03|[\x01-\x04]", "", markdown)
 
 
-def _substitute(page: Page, name: str) -> str:
-    text = page.substitutions.get(name, page.substitutions.get(normal_name(name)))
+def _substitute(page: RstPage, name: str) -> str:
+    text = page.substitutions.get(name, page.substitutions.get(reference_name(name)))
     if text is None and name in _CONF_SUBSTITUTIONS:
-        text = escaped(page.project.setting(name)) or None
+        text = escaped_inline(page.project.setting(name)) or None
     if text is None:  # |x| is more likely a length than a name
-        return escaped(name if len(name) > 2 else f"|{name}|")
+        return escaped_inline(name if len(name) > 2 else f"|{name}|")
     return page.includes.take([text])[0]
 
 
-def _named_link(page: Page, words: str, name: str) -> str:
+def _named_link(page: RstPage, words: str, name: str) -> str:
     address = name.removesuffix("_")
     if name.endswith("_") and address not in page.addresses:
         return words + "_"
@@ -164,6 +164,6 @@ def _named_link(page: Page, words: str, name: str) -> str:
 
 def _link(words: str, address: str) -> str:
     """Only an address that can be followed from anywhere is kept."""
-    if not words or not _ADDRESS.fullmatch(address) or words == escaped(address):
+    if not words or not _ADDRESS.fullmatch(address) or words == escaped_inline(address):
         return words
     return f"[{words}]({address.replace('(', '%28').replace(')', '%29')})"

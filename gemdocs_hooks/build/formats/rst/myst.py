@@ -10,7 +10,13 @@ from gemdocs_hooks.build.formats.markdown_text import CODE_SPAN
 from gemdocs_hooks.build.formats.rst import directives
 from gemdocs_hooks.build.formats.rst.blocks import read_rst
 from gemdocs_hooks.build.formats.rst.inline import finished, inline
-from gemdocs_hooks.build.formats.rst.scope import Directive, Page, Scope, rst_lines, split_options
+from gemdocs_hooks.build.formats.rst.scope import (
+    Directive,
+    RstPage,
+    RstScope,
+    rst_lines,
+    split_options,
+)
 from gemdocs_hooks.build.pages.code_blocks import MARGIN, Fence, fence_of, fenced_code
 
 _COLON_FENCE = re.compile(rf"({MARGIN.pattern})(:{{3,}}+) ?(\{{[\w:-]++\}}.*+)")
@@ -23,17 +29,17 @@ _HEADING = re.compile(r"^(#{1,6}) ", re.M)
 
 
 def to_markdown(original: Original, text: str) -> str:
-    page = Page(original, text)
-    scope = Scope(page, _read_myst, read_rst, (original.path,))
+    page = RstPage(original, text)
+    scope = RstScope(page, _read_myst, read_rst, (original.path,))
     return finished(page, "\n".join(_parts(scope, text.split("\n"))))
 
 
-def _read_myst(scope: Scope, lines: list[str]) -> list[str]:
+def _read_myst(scope: RstScope, lines: list[str]) -> list[str]:
     text = "\n".join(_parts(scope, lines)).strip("\n")
     return [text] if text else []
 
 
-def _parts(scope: Scope, lines: list[str]) -> Iterator[str]:
+def _parts(scope: RstScope, lines: list[str]) -> Iterator[str]:
     start = 0
     at = 0
     while at < len(lines):
@@ -52,17 +58,17 @@ def _parts(scope: Scope, lines: list[str]) -> Iterator[str]:
         yield _prose(scope.page, "\n".join(lines[start:]))
 
 
-def _prose(page: Page, text: str) -> str:
+def _prose(page: RstPage, text: str) -> str:
     if headings := _HEADING.findall(text):
         page.level = len(headings[-1])
     return _ROLE.sub(lambda found: _role(page, found), _LABEL.sub("", text))
 
 
-def _role(page: Page, found: re.Match[str]) -> str:
+def _role(page: RstPage, found: re.Match[str]) -> str:
     return inline(page, f":{found['role']}:`{found['text']}`") if found["role"] else found[0]
 
 
-def _directive(scope: Scope, named: re.Match[str], fence: Fence, inside: list[str]) -> str:
+def _directive(scope: RstScope, named: re.Match[str], fence: Fence, inside: list[str]) -> str:
     text = "\n".join(line.removeprefix(fence.inner_margin) for line in inside)
     lines = rst_lines(textwrap.dedent(text))
     has_headings = scope.has_headings and not fence.margin

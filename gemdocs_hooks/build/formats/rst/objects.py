@@ -4,9 +4,9 @@ import re
 import textwrap
 from typing import NamedTuple
 
-from gemdocs_hooks.build.formats.markdown_text import code_block, code_span
+from gemdocs_hooks.build.formats.markdown_text import code_block, inline_code
 from gemdocs_hooks.build.formats.rst.inline import inline
-from gemdocs_hooks.build.formats.rst.scope import Directive, Scope, Target, sphinx_id
+from gemdocs_hooks.build.formats.rst.scope import Directive, RstScope, Target, sphinx_id
 
 # For each of Python's and JavaScript's directives, what is written before a signature.
 PREFIXES = {
@@ -32,7 +32,7 @@ class Description(NamedTuple):
     """The class that holds what is described inside it."""
 
 
-def section(scope: Scope, description: Description, body: list[str]) -> list[str]:
+def object_section(scope: RstScope, description: Description, body: list[str]) -> list[str]:
     page = scope.page
     level = page.level
     blocks = opening(scope, description)
@@ -41,9 +41,9 @@ def section(scope: Scope, description: Description, body: list[str]) -> list[str
     return blocks
 
 
-def opening(scope: Scope, description: Description) -> list[str]:
+def opening(scope: RstScope, description: Description) -> list[str]:
     """Its heading, and its signatures unless they say no more."""
-    title = code_span(description.title)
+    title = inline_code(description.title)
     blocks = []
     if scope.has_headings:
         blocks.append(scope.page.heading(scope.page.level + 1, title, description.anchor))
@@ -52,7 +52,7 @@ def opening(scope: Scope, description: Description) -> list[str]:
     return blocks or [title]
 
 
-def code_object(scope: Scope, directive: Directive) -> list[str]:
+def code_object(scope: RstScope, directive: Directive) -> list[str]:
     """A Python or JavaScript function, class and so on."""
     kind = directive.name.rpartition(":")[2]
     options = directive.options
@@ -68,28 +68,30 @@ def code_object(scope: Scope, directive: Directive) -> list[str]:
         prefix += full_name.removesuffix(path)
     shown = [prefix + signature + _typed_value(options) for signature in signatures]
     owner = path if kind in ("class", "exception") else path.rpartition(".")[0]
-    return section(scope, Description(title, sphinx_id(full_name), shown, owner), directive.body)
+    return object_section(
+        scope, Description(title, sphinx_id(full_name), shown, owner), directive.body
+    )
 
 
-def c_object(scope: Scope, directive: Directive) -> list[str]:
+def c_object(scope: RstScope, directive: Directive) -> list[str]:
     """Sphinx's anchors for C++ encode the types, so those get the name alone."""
     signatures = _signatures(directive)
     found = _C_NAME.search(signatures[0])
     name = (found[1] or found[2]) if found else signatures[0]
     path = f"{scope.owner}.{name}" if scope.owner else name
     anchor = sphinx_id(f"c.{path}" if directive.name.startswith("c:") else path)
-    return section(scope, Description(path, anchor, signatures, path), directive.body)
+    return object_section(scope, Description(path, anchor, signatures, path), directive.body)
 
 
-def option(scope: Scope, directive: Directive) -> list[str]:
+def option(scope: RstScope, directive: Directive) -> list[str]:
     signatures = _signatures(directive)
     first = "".join(_OPTION_NAME.findall(signatures[0])[:1])
     kind = "" if first.startswith(("-", "/")) else "arg"
     anchor = sphinx_id(f"cmdoption-{scope.page.program}-{kind}-{first}")
-    return section(scope, Description(", ".join(signatures), anchor, []), directive.body)
+    return object_section(scope, Description(", ".join(signatures), anchor, []), directive.body)
 
 
-def named_object(scope: Scope, directive: Directive) -> list[str]:
+def named_object(scope: RstScope, directive: Directive) -> list[str]:
     """A setting, environment variable, command or whatever else a project describes."""
     kind = directive.name.removeprefix("std:").removeprefix("rst:")
     signatures = _signatures(directive)
@@ -101,10 +103,10 @@ def named_object(scope: Scope, directive: Directive) -> list[str]:
         anchor = sphinx_id(f"{kind}-{scope.page.program}")
     facts = [f":{key}: {directive.options.get(key, '')}" for key in ("type", "default")]
     description = Description(name, anchor, signatures)
-    return section(scope, description, [*facts, "", *directive.body])
+    return object_section(scope, description, [*facts, "", *directive.body])
 
 
-def crossref(scope: Scope, directive: Directive) -> list[str]:
+def crossref(scope: RstScope, directive: Directive) -> list[str]:
     """A mark for the heading below. With a body of its own it is a section."""
     if any(directive.body):
         return named_object(scope, directive)
@@ -112,13 +114,13 @@ def crossref(scope: Scope, directive: Directive) -> list[str]:
     return []
 
 
-def mark_next_heading(scope: Scope, directive: Directive, text: list[str]) -> None:
+def mark_next_heading(scope: RstScope, directive: Directive, text: list[str]) -> None:
     name = directive.argument
     target = Target(name, sphinx_id(f"std-{directive.name}-{name}"), text)
     scope.page.targets.append(target)
 
 
-def glossary(scope: Scope, directive: Directive) -> list[str]:
+def glossary(scope: RstScope, directive: Directive) -> list[str]:
     page = scope.page
     level = page.level
     blocks = []

@@ -30,7 +30,7 @@ class Title(nodes.Element):
     style: object
 
 
-class Table(nodes.Element):
+class RstTable(nodes.Element):
     head: list[list[Any]]
     body: list[list[Any]]
     """A cell is its further rows, further columns, offset and lines; None where one spans."""
@@ -82,8 +82,8 @@ class _OneLevel(states.RSTState):
         node.style = style
         self.parent.append(node)
 
-    def build_table(self, tabledata: Any, tableline: int) -> Table:
-        table = Table()
+    def build_table(self, tabledata: Any, tableline: int) -> RstTable:
+        table = RstTable()
         _, table.head, table.body = tabledata
         return table
 

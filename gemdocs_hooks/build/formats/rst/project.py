@@ -9,7 +9,7 @@ from typing import Any
 from gemdocs_hooks.build.formats.base import Original, Repository
 from gemdocs_hooks.build.formats.docstrings.codebase import Codebase
 from gemdocs_hooks.build.formats.docstrings.definitions import parsed
-from gemdocs_hooks.build.formats.includes import nearest, remembered, text_or_nothing
+from gemdocs_hooks.build.formats.includes import nearest_file, remembered, text_or_nothing
 
 _REGISTRATION = re.compile(
     r"""\.add_(crossref|object)_type\(\s*+(?:directivename=)?["']([\w-]++)["'],"""
@@ -28,7 +28,7 @@ _LABEL = re.compile(
 _MYST_LABEL = re.compile(r"^\((?P<label>[^\s()]++)\)=\s++#{1,6} ++(?P<title>.++)", re.M)
 
 
-class Project:
+class SphinxProject:
     def __init__(self, repository: Repository | None, conf_path: str) -> None:
         self._repository = repository
         self.root = posixpath.dirname(conf_path)
@@ -87,11 +87,11 @@ class Project:
         return text_or_nothing(data).replace("\r\n", "\n")
 
 
-def project_of(original: Original) -> Project:
+def project_of(original: Original) -> SphinxProject:
     if original.repository is None:
-        return Project(None, "")
-    conf_path = nearest(original.repository, original.path, ["conf.py"])
-    return remembered(original.repository, Project, conf_path)
+        return SphinxProject(None, "")
+    conf_path = nearest_file(original.repository, original.path, ["conf.py"])
+    return remembered(original.repository, SphinxProject, conf_path)
 
 
 def codebase_of(repository: Repository | None) -> Codebase | None:
@@ -103,10 +103,10 @@ def labelled_titles(text: str) -> dict[str, str]:
     matches = list(_LABEL.finditer(text))
     if ")=" in text:
         matches += _MYST_LABEL.finditer(text)
-    return {normal_name(match["label"]): match["title"].strip() for match in matches}
+    return {reference_name(match["label"]): match["title"].strip() for match in matches}
 
 
-def normal_name(name: str) -> str:
+def reference_name(name: str) -> str:
     return " ".join(name.lower().split())
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from docutils import nodes
 
-from gemdocs_hooks.build.formats.markdown_text import code_span, escaped
-from gemdocs_hooks.build.formats.rst.project import codebase_of, normal_name
-from gemdocs_hooks.build.formats.rst.scope import Page
+from gemdocs_hooks.build.formats.markdown_text import escaped_inline, inline_code
+from gemdocs_hooks.build.formats.rst.project import codebase_of, reference_name
+from gemdocs_hooks.build.formats.rst.scope import RstPage
 
 _TITLED = re.compile(r"(.+?) ?(?<![\0<])<([^<>]++)>", re.S)
 _CALLED = {"func", "meth"}
@@ -35,20 +35,20 @@ _FORMS = {
 _TRACKERS = {"issue", "issues", "pr", "pull", "ticket", "bug", "gh"}
 
 
-def role_text(page: Page, role: str, text: str, markup: Callable[[str], str]) -> str:
+def role_text(page: RstPage, role: str, text: str, markup: Callable[[str], str]) -> str:
     """`text` has a NUL for each backslash. `markup` converts the title that a reference shows."""
     name = page.roles.get(role, role).rpartition(":")[2]
     text = " ".join(text.split())
     if name == "raw":
         return ""
     if name in _LITERALS or name.startswith("code-"):
-        return code_span(nodes.unescape(text, restore_backslashes=name in ("math", "code", "")))
+        return inline_code(nodes.unescape(text, restore_backslashes=name in ("math", "code", "")))
     title, target = _title_and_target(text)
     if name in _OBJECTS:
-        return code_span(title or _object_name(page, name, target))
+        return inline_code(title or _object_name(page, name, target))
     if name in _NAMES or name in page.project.code_roles:
-        return code_span(title or target)
-    return escaped(title) or _untitled(page, name, target, markup)
+        return inline_code(title or target)
+    return escaped_inline(title) or _untitled(page, name, target, markup)
 
 
 def _title_and_target(text: str) -> tuple[str, str]:
@@ -58,7 +58,7 @@ def _title_and_target(text: str) -> tuple[str, str]:
     return "", nodes.unescape(text).removeprefix("!")
 
 
-def _object_name(page: Page, role: str, target: str) -> str:
+def _object_name(page: RstPage, role: str, target: str) -> str:
     name = target.lstrip("~.")
     first, dot, rest = name.partition(".")
     if target.startswith("~"):
@@ -70,7 +70,7 @@ def _object_name(page: Page, role: str, target: str) -> str:
     return f"@{name}" if role == "deco" else name
 
 
-def _is_shorthand(page: Page, prefix: str) -> bool:
+def _is_shorthand(page: RstPage, prefix: str) -> bool:
     """Whether `conf.py` has a table in which this private prefix stands for a module."""
     if not prefix.startswith("_"):
         return False
@@ -79,20 +79,22 @@ def _is_shorthand(page: Page, prefix: str) -> bool:
     return codebase is not None and any(map(codebase.has_module, map(str, meanings)))
 
 
-def _untitled(page: Page, role: str, target: str, markup: Callable[[str], str]) -> str:
+def _untitled(page: RstPage, role: str, target: str, markup: Callable[[str], str]) -> str:
     if role in ("ref", "numref"):
-        label = normal_name(target)
-        return markup(page.titles.get(label) or page.project.title_of_label(label)) or escaped(
-            target
-        )
+        label = reference_name(target)
+        return markup(
+            page.titles.get(label) or page.project.title_of_label(label)
+        ) or escaped_inline(target)
     if role == "doc":
-        return markup(page.project.title_of_page(target, page.path)) or escaped(target.lstrip("/"))
+        return markup(page.project.title_of_page(target, page.path)) or escaped_inline(
+            target.lstrip("/")
+        )
     if role in ("guilabel", "menuselection"):
-        return escaped(re.sub(r"&(?=\S)", "", target).replace("-->", "→"))
-    return escaped(_numbered(page, role, target))
+        return escaped_inline(re.sub(r"&(?=\S)", "", target).replace("-->", "→"))
+    return escaped_inline(_numbered(page, role, target))
 
 
-def _numbered(page: Page, role: str, target: str) -> str:
+def _numbered(page: RstPage, role: str, target: str) -> str:
     link = page.project.table("extlinks").get(role)
     if isinstance(link, list) and "%s" in str(link[-1]):
         return str(link[-1]).replace("%s", target, 1)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from gemdocs_hooks.build.formats.base import Original
-from gemdocs_hooks.build.formats.includes import Includes, lines_of
+from gemdocs_hooks.build.formats.includes import Includes, editor_lines
 from gemdocs_hooks.build.formats.rst.parser import BlockParser
 from gemdocs_hooks.build.formats.rst.project import labelled_titles, project_of
 from gemdocs_hooks.core.safety import visible
@@ -29,7 +29,7 @@ class Target(NamedTuple):
     """What it says, if no heading does."""
 
 
-class Page:
+class RstPage:
     def __init__(self, original: Original, text: str) -> None:
         self.path = original.path
         self.project = project_of(original)
@@ -65,11 +65,11 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Scope:
-    page: Page
-    syntax: Callable[["Scope", list[str]], list[str]]
+class RstScope:
+    page: RstPage
+    syntax: Callable[["RstScope", list[str]], list[str]]
     """Turns lines into Markdown blocks. It is `rst` but in a MyST page."""
-    rst: Callable[["Scope", list[str]], list[str]]
+    rst: Callable[["RstScope", list[str]], list[str]]
     chain: tuple[str, ...]
     depth: int = 0
     lines_held: int = 0
@@ -143,7 +143,7 @@ def split_options(lines: list[str]) -> tuple[dict[str, str], list[str]]:
 
 
 def rst_lines(text: str) -> list[str]:
-    shown = visible("\n".join(lines_of(text)))  # in this order, since `visible` drops a lone CR
+    shown = visible("\n".join(editor_lines(text)))  # in this order, since `visible` drops a lone CR
     return [line.expandtabs(8).rstrip() for line in shown.split("\n")]
 
 

@@ -11,15 +11,15 @@ from docutils import nodes
 from gemdocs_hooks.build.formats.markdown_text import list_item
 from gemdocs_hooks.build.formats.rst.inclusion import find_file
 from gemdocs_hooks.build.formats.rst.inline import inline
-from gemdocs_hooks.build.formats.rst.parser import Table
-from gemdocs_hooks.build.formats.rst.scope import Directive, Scope, labelled
+from gemdocs_hooks.build.formats.rst.parser import RstTable
+from gemdocs_hooks.build.formats.rst.scope import Directive, RstScope, labelled
 
 LONGEST_REPEAT = 300
 Row = list[str]
 """Each cell's Markdown."""
 
 
-def drawn(scope: Scope, table: Table) -> list[str]:
+def drawn(scope: RstScope, table: RstTable) -> list[str]:
     """A cell that spans is repeated, so that each row is true by itself."""
     cells = [*table.head, *table.body]
     rows = [[""] * len(row) for row in cells]
@@ -35,16 +35,16 @@ def drawn(scope: Scope, table: Table) -> list[str]:
     return _table(rows, len(table.head))
 
 
-def list_table(scope: Scope, directive: Directive) -> list[str]:
+def list_table(scope: RstScope, directive: Directive) -> list[str]:
     rows = []
     for row in _items(scope, directive.body):
         rows.append([_cell(scope, cell) for cell in _items(scope, row)])
     if not any(rows):
-        return caption(scope, directive) + scope.blocks(directive.body)
-    return caption(scope, directive) + _table(rows, _header_rows(directive))
+        return table_caption(scope, directive) + scope.blocks(directive.body)
+    return table_caption(scope, directive) + _table(rows, _header_rows(directive))
 
 
-def csv_table(scope: Scope, directive: Directive) -> list[str]:
+def csv_table(scope: RstScope, directive: Directive) -> list[str]:
     options = directive.options
     lines = directive.body
     if "file" in options:
@@ -57,15 +57,15 @@ def csv_table(scope: Scope, directive: Directive) -> list[str]:
             header = _csv_rows(scope, [options["header"]], delimiter)
         rows = header + _csv_rows(scope, lines, delimiter)
     except (csv.Error, TypeError, ValueError):
-        return caption(scope, directive) + scope.nested(lines)
-    return caption(scope, directive) + _table(rows, len(header) + _header_rows(directive))
+        return table_caption(scope, directive) + scope.nested(lines)
+    return table_caption(scope, directive) + _table(rows, len(header) + _header_rows(directive))
 
 
-def caption(scope: Scope, directive: Directive) -> list[str]:
+def table_caption(scope: RstScope, directive: Directive) -> list[str]:
     return [f"**{inline(scope.page, directive.argument)}**"] if directive.argument else []
 
 
-def _csv_rows(scope: Scope, lines: list[str], delimiter: str) -> list[Row]:
+def _csv_rows(scope: RstScope, lines: list[str], delimiter: str) -> list[Row]:
     ended = [line + "\n" for line in lines]
     records = list(csv.reader(ended, delimiter=delimiter, skipinitialspace=True))
     return [[_cell(scope, _cell_lines(text)) for text in record] for record in records if record]
@@ -81,7 +81,7 @@ def _header_rows(directive: Directive) -> int:
     return int(count) if re.fullmatch("[0-9]{1,3}", count) else 0
 
 
-def _items(scope: Scope, lines: list[str]) -> list[list[str]]:
+def _items(scope: RstScope, lines: list[str]) -> list[list[str]]:
     items: list[Any] = []
     for node in scope.page.parser.parse(lines):
         if isinstance(node, nodes.bullet_list):
@@ -89,7 +89,7 @@ def _items(scope: Scope, lines: list[str]) -> list[list[str]]:
     return items
 
 
-def _cell(scope: Scope, lines: list[str]) -> str:
+def _cell(scope: RstScope, lines: list[str]) -> str:
     return "\n\n".join(scope.nested([line.rstrip() for line in lines]))
 
 

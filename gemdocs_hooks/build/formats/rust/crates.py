@@ -12,11 +12,11 @@ from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.ecosystems.cargo_manifests import library_of
 from gemdocs_hooks.build.ecosystems.cargo_sources import manifest_in
 from gemdocs_hooks.build.formats.base import SymbolRequest
-from gemdocs_hooks.build.formats.doc_comments import code_of
+from gemdocs_hooks.build.formats.doc_comments import node_text
 from gemdocs_hooks.build.formats.rust import syntax
 from gemdocs_hooks.build.formats.rust.attributes import Attributes, strings_in
 from gemdocs_hooks.build.formats.rust.declarations import Declarer
-from gemdocs_hooks.build.formats.rust.items import TYPE, Crate, Module, Path, Use
+from gemdocs_hooks.build.formats.rust.items import TYPE, Crate, Path, RustModule, Use
 from gemdocs_hooks.build.formats.rust.macros import Macros
 from gemdocs_hooks.build.formats.source_files import SourceFiles
 
@@ -39,7 +39,7 @@ class Budget:
 
 @dataclass(frozen=True)
 class _Place:
-    module: Module
+    module: RustModule
     file: str
     folder: str
     """Where the files of the modules that are declared here lie."""
@@ -67,7 +67,7 @@ class CrateReader:
         name, path = library_of(manifest_in(package.root), package.name)
         if not self._files.has(path):
             return None
-        root = Module(name, "module", f"use {name};", Attributes(), "", True, crate=self._crate)
+        root = RustModule(name, "module", f"use {name};", Attributes(), "", True, crate=self._crate)
         self._crate.root = root
         self._read_file(_Place(root, path, posixpath.dirname(path)))
         return self._crate
@@ -139,7 +139,7 @@ class CrateReader:
         self, call: Node, given: Attributes, place: _Place
     ) -> Iterator[tuple[Node, Attributes]]:
         if syntax.field(call, "macro") == "include":
-            self._read_file(replace(_deeper(place), file=_included_path(code_of(call), place)))
+            self._read_file(replace(_deeper(place), file=_included_path(node_text(call), place)))
             return
         expansion = self._macros.expansion(call, given)
         place.module.is_complete &= expansion.is_exact
@@ -151,7 +151,7 @@ class CrateReader:
     def _read_module(self, node: Node, attributes: Attributes, place: _Place) -> None:
         name = syntax.name_of(node)
         is_public = syntax.is_public(node)
-        module = Module(name, "module", "", attributes, "", is_public, crate=self._crate)
+        module = RustModule(name, "module", "", attributes, "", is_public, crate=self._crate)
         module.signature = f"pub mod {name}"
         module.parent = place.module
         inside = replace(_deeper(place), module=module)
@@ -198,7 +198,7 @@ def _included_path(call: str, place: _Place) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(place.file), written))
 
 
-def _add_uses(module: Module, node: Node, attributes: Attributes) -> None:
+def _add_uses(module: RustModule, node: Node, attributes: Attributes) -> None:
     is_public = syntax.is_public(node)
     if node.type == "extern_crate_declaration":
         name = syntax.name_of(node)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from gemdocs_hooks.build.formats.doc_comments import code_of, one_line, shortened
+from gemdocs_hooks.build.formats.doc_comments import node_text, one_line, shortened
 from gemdocs_hooks.build.formats.rust import syntax
 from gemdocs_hooks.build.formats.rust.attributes import Attributes
 from gemdocs_hooks.build.formats.rust.items import (
@@ -14,10 +14,10 @@ from gemdocs_hooks.build.formats.rust.items import (
     TYPE,
     VALUE,
     Impl,
-    Item,
     Mention,
-    Module,
     Path,
+    RustItem,
+    RustModule,
 )
 
 LONGEST_CONSTANT = 160
@@ -39,7 +39,7 @@ _INNER_NOTES = re.compile(r"#\[[^\[\]]*+\]\s*+")
 class Declarer:
     """Declares the items of one file in one module."""
 
-    module: Module
+    module: RustModule
     file: str
     read_file: Callable[[str], str]
     """Is given the code of an `include_str!`."""
@@ -60,9 +60,9 @@ class Declarer:
             item = self._item(node, "function" if kind in FUNCTIONS else "variable", attributes)
             self.module.declare(item, VALUE)
 
-    def _item(self, node: Node, kind: str, attributes: Attributes) -> Item:
+    def _item(self, node: Node, kind: str, attributes: Attributes) -> RustItem:
         name = syntax.name_of(node)
-        item = Item(name, kind, _signature(node), attributes, self.file, syntax.is_public(node))
+        item = RustItem(name, kind, _signature(node), attributes, self.file, syntax.is_public(node))
         written = syntax.field(node, "return_type" if node.type in FUNCTIONS else "type")
         if kind != "type" and "async fn" not in item.signature:
             item.value_type = self._mention(syntax.result_path(written))
@@ -71,17 +71,17 @@ class Declarer:
     def _mention(self, path: Path) -> Mention | None:
         return Mention(self.module, path) if path else None
 
-    def _add_base(self, item: Item, written: str) -> None:
+    def _add_base(self, item: RustItem, written: str) -> None:
         if base := self._mention(syntax.type_path(written)):
             item.bases.append(base)
 
-    def _type(self, node: Node, attributes: Attributes) -> Item:
+    def _type(self, node: Node, attributes: Attributes) -> RustItem:
         item = self._item(node, "type" if node.type == "type_item" else "class", attributes)
         if node.type == "type_item":
             self._add_base(item, syntax.field(node, "type"))
         bounds = node.child_by_field_name("bounds")
         for bound in bounds.named_children if bounds else []:
-            self._add_base(item, code_of(bound))
+            self._add_base(item, node_text(bound))
         if item.is_public:
             are_public = node.type in ("enum_item", "trait_item")
             self._add_members(item, node, Attributes(), are_public)
@@ -89,7 +89,9 @@ class Declarer:
             item.signature += _fields(item, node)
         return item
 
-    def _add_members(self, owner: Item, node: Node, given: Attributes, are_public: bool) -> None:
+    def _add_members(
+        self, owner: RustItem, node: Node, given: Attributes, are_public: bool
+    ) -> None:
         body = node.child_by_field_name("body")
         for child, attributes in self.expand(body, given) if body else []:
             kind = _MEMBER_KINDS.get(child.type)
@@ -103,7 +105,7 @@ class Declarer:
         trait = syntax.field(node, "trait")
         if target is None or "!" in syntax.head(node):
             return
-        holder = Item("", "", "", attributes, self.file, is_public=False)
+        holder = RustItem("", "", "", attributes, self.file, is_public=False)
         given = attributes.copy()
         given.doc = []
         self._add_members(holder, node, given, are_public=bool(trait))
@@ -111,7 +113,7 @@ class Declarer:
             self._keep_what_is_its_own(holder, trait)
         self.module.crate.impls.append(Impl(target, holder))
 
-    def _keep_what_is_its_own(self, holder: Item, trait: str) -> None:
+    def _keep_what_is_its_own(self, holder: RustItem, trait: str) -> None:
         """A trait's method is described by the trait, unless the impl says more."""
         self._add_base(holder, trait)
         if trait.endswith("Deref") and "Target" in holder.members:
@@ -127,7 +129,7 @@ class Declarer:
         calls = [f"{name}!{shortened(one_line(rule), 200)}" for rule in rules if "@" not in rule]
         signature = "\n".join(calls[:MOST_RULES_SHOWN]) or f"{name}!(…)"
         is_exported = attributes.is_exported_macro
-        item = Item(name, "function", signature, attributes, self.file, is_exported)
+        item = RustItem(name, "function", signature, attributes, self.file, is_exported)
         (self.module.crate.root if is_exported else self.module).declare(item, MACRO)
 
     def _procedural_macro(self, node: Node, attributes: Attributes) -> None:
@@ -136,22 +138,24 @@ class Declarer:
         if derived := re.match(r"proc_macro_derive\s*+\(\s*+(\w++)", attributes.procedural):
             name = derived[1]
             signature = f"#[derive({name})]"
-        self.module.declare(Item(name, "function", signature, attributes, self.file, True), MACRO)
+        self.module.declare(
+            RustItem(name, "function", signature, attributes, self.file, True), MACRO
+        )
 
 
 def _signature(node: Node) -> str:
     if node.type == "enum_variant":
-        return _INNER_NOTES.sub("", one_line(code_of(node))).replace(", }", " }")
+        return _INNER_NOTES.sub("", one_line(node_text(node))).replace(", }", " }")
     if node.type in CONSTANTS and node.end_byte - node.start_byte > LONGEST_CONSTANT:
         return syntax.head(node, "value")
     return syntax.head(node)
 
 
-def _fields(record: Item, node: Node) -> str:
+def _fields(record: RustItem, node: Node) -> str:
     """The code of a struct's public fields, or of an enum's variants."""
     body = node.child_by_field_name("body")
     if body and body.type == "ordered_field_declaration_list":
-        code = _INNER_NOTES.sub("", one_line(code_of(body)))
+        code = _INNER_NOTES.sub("", one_line(node_text(body)))
         return code if "pub " in code else "(/* private */)"
     shown = [member for member in record.members.values() if not member.attributes.is_hidden]
     lines = [f"    {member.signature},\n" for member in shown[:MOST_MEMBERS_SHOWN]]

@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from gemdocs_hooks.build.formats.markdown_text import Run, fence_for, split_runs
+from gemdocs_hooks.build.formats.markdown_text import Stretch, fence_for, split_runs
 from gemdocs_hooks.build.formats.rust.attributes import Attributes
 
 _RUST_FENCE = re.compile(
@@ -46,7 +46,7 @@ def _section(heading: re.Match[str]) -> str:
     return f"{heading[1][:5]}# {heading[2]}"
 
 
-def _example(run: Run) -> list[str]:
+def _example(run: Stretch) -> list[str]:
     assert run.fence
     info = run.fence.info.strip()
     if not _RUST_FENCE.match(info):

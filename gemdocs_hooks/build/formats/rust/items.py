@@ -20,12 +20,12 @@ Key = tuple[str, str]
 class Mention(NamedTuple):
     """A type or trait, as a module writes it."""
 
-    module: "Module"
+    module: "RustModule"
     path: Path
 
 
 @dataclass(eq=False, slots=True)
-class Item:
+class RustItem:
     name: str
     kind: str
     """As in `Symbol`."""
@@ -33,7 +33,7 @@ class Item:
     attributes: Attributes
     file: str
     is_public: bool
-    members: dict[str, "Item"] = field(default_factory=dict)
+    members: dict[str, "RustItem"] = field(default_factory=dict)
     trait_methods: list[str] = field(default_factory=list)
     """Those that it implements without a word of its own."""
     bases: list[Mention] = field(default_factory=list)
@@ -49,35 +49,35 @@ class Use(NamedTuple):
 
 class Impl(NamedTuple):
     target: Mention
-    holder: Item
+    holder: RustItem
     """Has the members and bases that the target gains."""
 
 
 @dataclass(eq=False)
 class Crate:
     package: Package
-    root: "Module" = field(init=False)
+    root: "RustModule" = field(init=False)
     impls: list[Impl] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
-class Module(Item):
+class RustModule(RustItem):
     crate: Crate = field(kw_only=True)
-    parent: "Module | None" = None
-    items: dict[Key, Item] = field(default_factory=dict)
+    parent: "RustModule | None" = None
+    items: dict[Key, RustItem] = field(default_factory=dict)
     uses: dict[str, list[Use]] = field(default_factory=dict)
     globs: list[Use] = field(default_factory=list)
     is_complete: bool = True
     """False if a macro or an unread file may add to it."""
 
-    def declare(self, item: Item, space: str) -> None:
+    def declare(self, item: RustItem, space: str) -> None:
         """Of several declarations under different `cfg`, the one that says most is kept."""
         rival = self.items.get((item.name, space))
-        if isinstance(rival, Module):
+        if isinstance(rival, RustModule):
             self.is_complete = False  # the one that is dropped may have had other names
         if rival is None or _merit(item) > _merit(rival):
             self.items[item.name, space] = item
 
 
-def _merit(item: Item) -> tuple[bool, bool, bool]:
+def _merit(item: RustItem) -> tuple[bool, bool, bool]:
     return item.is_public, not item.attributes.is_hidden, any(item.attributes.doc)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from gemdocs_hooks.build.formats.doc_comments import code_of
+from gemdocs_hooks.build.formats.doc_comments import node_text
 from gemdocs_hooks.build.formats.rust import syntax
 from gemdocs_hooks.build.formats.rust.attributes import Attributes
 
@@ -57,7 +57,7 @@ class Macros:
             # Only its first call is followed: one that calls itself would go on for ever.
             return Expansion([self._constant.pop(name)], attributes, is_exact=True)
         if name == "cfg_if":
-            branches = [child for child in tokens.children[1:] if code_of(child).startswith("{")]
+            branches = [child for child in tokens.children[1:] if node_text(child).startswith("{")]
             return Expansion([(b.text or b"")[1:-1] for b in branches], attributes, is_exact=True)
         if name.endswith("bitflags"):
             inside = _FLAG.sub(

@@ -8,10 +8,10 @@ from gemdocs_hooks.build.formats.rust.items import (
     TYPE,
     VALUE,
     Crate,
-    Item,
     Key,
-    Module,
     Path,
+    RustItem,
+    RustModule,
     Use,
 )
 
@@ -19,7 +19,7 @@ MAX_HOPS = 60
 
 
 class Export(NamedTuple):
-    item: Item | None
+    item: RustItem | None
     """None for what comes from a crate that cannot be read."""
     use: Use | None = None
 
@@ -30,17 +30,17 @@ class Export(NamedTuple):
         return self.item is not None and self.item.attributes.is_hidden
 
 
-class Resolver:
+class RustResolver:
     def __init__(self, neighbour: Callable[[Crate, str], Crate | None]) -> None:
         self._neighbour = neighbour
-        self._exports: dict[Module, dict[Key, Export]] = {}
-        self._found: dict[tuple[Module, Key], Item | None] = {}
-        self._answers: dict[tuple[Module, Path, str], Item | None] = {}
+        self._exports: dict[RustModule, dict[Key, Export]] = {}
+        self._found: dict[tuple[RustModule, Key], RustItem | None] = {}
+        self._answers: dict[tuple[RustModule, Path, str], RustItem | None] = {}
         self._hops = 0
-        self.open_modules: set[Module] = set()
+        self.open_modules: set[RustModule] = set()
         """Those that may offer more than `exports` gives."""
 
-    def resolve(self, module: Module, path: Path, space: str) -> Item | None:
+    def resolve(self, module: RustModule, path: Path, space: str) -> RustItem | None:
         question = (module, path, space)
         if question not in self._answers:
             # A look-up that met itself on the way found too little to be kept for the next one.
@@ -48,7 +48,7 @@ class Resolver:
             self._answers[question] = self._follow(module, path, space)
         return self._answers[question]
 
-    def _follow(self, module: Module, path: Path, space: str) -> Item | None:
+    def _follow(self, module: RustModule, path: Path, space: str) -> RustItem | None:
         if not path or self._hops > MAX_HOPS:
             return None
         self._hops += 1
@@ -60,7 +60,7 @@ class Resolver:
         self._hops -= 1
         return found
 
-    def exports(self, module: Module) -> dict[Key, Export]:
+    def exports(self, module: RustModule) -> dict[Key, Export]:
         """What it declares comes first, then what it names in a `pub use`, then its globs."""
         if module not in self._exports:
             exports = self._exports[module] = {}
@@ -74,13 +74,13 @@ class Resolver:
                 self.open_modules.add(module)
         return self._exports[module]
 
-    def _named_exports(self, module: Module) -> Iterator[tuple[Key, Export]]:
+    def _named_exports(self, module: RustModule) -> Iterator[tuple[Key, Export]]:
         for name, uses in module.uses.items():
             for use in uses:
                 if use.is_public:
                     yield from self._exports_of_use(module, name, use)
 
-    def _exports_of_use(self, module: Module, name: str, use: Use) -> list[tuple[Key, Export]]:
+    def _exports_of_use(self, module: RustModule, name: str, use: Use) -> list[tuple[Key, Export]]:
         exports = []
         for space in SPACES:
             item = self.resolve(module, use.path, space)
@@ -88,19 +88,19 @@ class Resolver:
                 exports.append(((name, space), Export(item, use)))
         return exports or [((name, TYPE), Export(None, use))]
 
-    def _glob_exports(self, module: Module) -> Iterator[tuple[Key, Export]]:
+    def _glob_exports(self, module: RustModule) -> Iterator[tuple[Key, Export]]:
         for use in module.globs:
             if not use.is_public:
                 continue
             target = self.resolve(module, use.path, TYPE)
-            if isinstance(target, Module) and self._hops < MAX_HOPS:
+            if isinstance(target, RustModule) and self._hops < MAX_HOPS:
                 yield from self._exports_through(target, use)
             elif target:
                 yield from (((name, VALUE), Export(item)) for name, item in target.members.items())
             if target is None or target in self.open_modules:
                 self.open_modules.add(module)
 
-    def _exports_through(self, target: Module, glob: Use) -> list[tuple[Key, Export]]:
+    def _exports_through(self, target: RustModule, glob: Use) -> list[tuple[Key, Export]]:
         self._hops += 1
         exports = list(self.exports(target).items())
         self._hops -= 1
@@ -108,7 +108,7 @@ class Resolver:
             return [(key, Export(export.item, glob)) for key, export in exports]
         return exports
 
-    def _first(self, module: Module, path: Path, space: str) -> Item | None:
+    def _first(self, module: RustModule, path: Path, space: str) -> RustItem | None:
         """A path starts with a keyword, a name in scope, a crate or, as in 2015, at the root."""
         name = path[0]
         root = module.crate.root
@@ -122,16 +122,16 @@ class Resolver:
             return self._crate(module, name) or self._look_up(root, (name, space))
         return found
 
-    def _crate(self, module: Module, name: str) -> Module | None:
+    def _crate(self, module: RustModule, name: str) -> RustModule | None:
         crate = self._neighbour(module.crate, name)
         return crate.root if crate else None
 
-    def _inside(self, owner: Item, name: str, space: str) -> Item | None:
-        if not isinstance(owner, Module):
+    def _inside(self, owner: RustItem, name: str, space: str) -> RustItem | None:
+        if not isinstance(owner, RustModule):
             return owner.members.get(name) if space == VALUE else None
         return owner.parent if name == "super" else self._look_up(owner, (name, space))
 
-    def _look_up(self, module: Module, key: Key) -> Item | None:
+    def _look_up(self, module: RustModule, key: Key) -> RustItem | None:
         if key in module.items:
             return module.items[key]
         if (module, key) not in self._found and self._hops <= MAX_HOPS:
@@ -141,7 +141,7 @@ class Resolver:
             self._hops -= 1
         return self._found.get((module, key))
 
-    def _imported(self, module: Module, key: Key) -> Item | None:
+    def _imported(self, module: RustModule, key: Key) -> RustItem | None:
         name, space = key
         for use in module.uses.get(name, []):
             if found := self._follow(module, use.path, space):

@@ -7,8 +7,16 @@ from gemdocs_hooks.build.formats.base import SymbolRequest
 from gemdocs_hooks.build.formats.doc_comments import summary_of
 from gemdocs_hooks.build.formats.rust.crates import Budget, CrateReader
 from gemdocs_hooks.build.formats.rust.docs import to_markdown
-from gemdocs_hooks.build.formats.rust.items import MACRO, SPACES, TYPE, Crate, Item, Mention, Module
-from gemdocs_hooks.build.formats.rust.names import Export, Resolver
+from gemdocs_hooks.build.formats.rust.items import (
+    MACRO,
+    SPACES,
+    TYPE,
+    Crate,
+    Mention,
+    RustItem,
+    RustModule,
+)
+from gemdocs_hooks.build.formats.rust.names import Export, RustResolver
 from gemdocs_hooks.core.symbols import Symbol
 
 _STANDARD_CRATES = ("std", "core", "alloc", "proc_macro")
@@ -45,7 +53,7 @@ class _Crates:
 
 def _with_impls(crate: Crate | None) -> Crate | None:
     """Give each type what the crate's `impl` blocks add to it, wherever they stand."""
-    resolver = Resolver(lambda crate, name: None)
+    resolver = RustResolver(lambda crate, name: None)
     for mention, holder in crate.impls if crate else []:
         if target := _type_at(resolver, mention):
             for name, member in holder.members.items():
@@ -57,23 +65,23 @@ def _with_impls(crate: Crate | None) -> Crate | None:
     return crate
 
 
-def _type_at(resolver: Resolver, mention: Mention) -> Item | None:
+def _type_at(resolver: RustResolver, mention: Mention) -> RustItem | None:
     """A module named `str` or `u8` does not hide the primitive type."""
     found = resolver.resolve(mention.module, mention.path, TYPE)
-    return None if isinstance(found, Module) else found
+    return None if isinstance(found, RustModule) else found
 
 
 class _Naming:
     def __init__(self, crates: _Crates, crate: Crate) -> None:
         self._crate = crate
-        self._exporting = Resolver(crates.read)
+        self._exporting = RustResolver(crates.read)
         # The type of a result is not worth reading another crate for.
-        self._mentioning = Resolver(crates.known)
-        self._symbols: dict[Item, Symbol] = {}
-        self._owners: dict[Item, Item] = {}
+        self._mentioning = RustResolver(crates.known)
+        self._symbols: dict[RustItem, Symbol] = {}
+        self._owners: dict[RustItem, RustItem] = {}
         self._modules = deque([crate.root])
-        self._preludes: deque[Module] = deque()
-        self._hidden: list[tuple[Symbol, str, Item]] = []
+        self._preludes: deque[RustModule] = deque()
+        self._hidden: list[tuple[Symbol, str, RustItem]] = []
 
     def symbols(self) -> Iterator[Symbol]:
         self._name(self._crate.root, self._crate.root.name, is_public=True)
@@ -88,7 +96,7 @@ class _Naming:
             self._link(item, symbol)
             yield symbol
 
-    def _name(self, item: Item, name: str, is_public: bool) -> Symbol:
+    def _name(self, item: RustItem, name: str, is_public: bool) -> Symbol:
         symbol = self._symbols[item] = Symbol(name, item.kind)
         symbol.signature = item.signature
         symbol.file = item.file
@@ -100,7 +108,7 @@ class _Naming:
         self._name_members(item, symbol)
         return symbol
 
-    def _name_members(self, item: Item, symbol: Symbol) -> None:
+    def _name_members(self, item: RustItem, symbol: Symbol) -> None:
         for name, member in item.members.items():
             if member not in self._symbols:
                 self._owners[member] = item
@@ -108,7 +116,7 @@ class _Naming:
                 self._name(member, f"{symbol.name}.{name}", is_public)
             symbol.members[name] = self._symbols[member].name
 
-    def _name_exports(self, module: Module) -> None:
+    def _name_exports(self, module: RustModule) -> None:
         owner = self._symbols[module]
         exports = self._exporting.exports(module)
         owner.is_closed = module not in self._exporting.open_modules
@@ -129,32 +137,32 @@ class _Naming:
             return ""
         if export.use:
             _add_words_of_use(item, export)
-        if isinstance(item, Module):
+        if isinstance(item, RustModule):
             (self._preludes if name == "prelude" else self._modules).append(item)
         return self._name(item, f"{owner.name}.{name}", is_public=True).name
 
-    def _is_another_library(self, item: Item, name: str, export: Export) -> bool:
+    def _is_another_library(self, item: RustItem, name: str, export: Export) -> bool:
         """`pub use http;` only saves a dependency. `pub use kiln_core;` is part of `kiln`."""
-        if not isinstance(item, Module) or item.parent or item.crate is self._crate:
+        if not isinstance(item, RustModule) or item.parent or item.crate is self._crate:
             return False
         is_inlined = export.use is not None and export.use.attributes.is_inlined
         is_part = item.name.partition("_")[0] == self._crate.root.name.partition("_")[0]
         return not (is_inlined or is_part)
 
-    def _name_hidden(self, owner: Symbol, name: str, item: Item) -> None:
+    def _name_hidden(self, owner: Symbol, name: str, item: RustItem) -> None:
         """It may have been given a public name since."""
         if item not in self._symbols and not owner.members[name]:
             self._name(item, f"{owner.name}.{name}", is_public=False)
         if not owner.members[name]:
             owner.members[name] = self._symbols[item].name
 
-    def _adopt(self, alias: Item, symbol: Symbol) -> None:
+    def _adopt(self, alias: RustItem, symbol: Symbol) -> None:
         """An alias is the only way to the members of a type with no public name."""
         target = _type_at(self._exporting, alias.bases[0]) if alias.bases else None
         if target and target not in self._symbols:
             self._name_members(target, symbol)
 
-    def _link(self, item: Item, symbol: Symbol) -> None:
+    def _link(self, item: RustItem, symbol: Symbol) -> None:
         bases = [self._symbols.get(found) for found in map(self._mentioned, item.bases) if found]
         symbol.bases = list(dict.fromkeys(base.name for base in bases if base))
         inherited = {name for base in bases if base for name in base.members}
@@ -163,15 +171,15 @@ class _Naming:
         if item.value_type:
             symbol.value_type = self._name_of_type(item.value_type, item)
 
-    def _name_of_type(self, mention: Mention, item: Item) -> str:
+    def _name_of_type(self, mention: Mention, item: RustItem) -> str:
         found = self._owners.get(item) if mention.path == ("Self",) else self._mentioned(mention)
         return self._symbols[found].name if found in self._symbols else ""
 
-    def _mentioned(self, mention: Mention) -> Item | None:
+    def _mentioned(self, mention: Mention) -> RustItem | None:
         return _type_at(self._mentioning, mention)
 
 
-def _add_words_of_use(item: Item, export: Export) -> None:
+def _add_words_of_use(item: RustItem, export: Export) -> None:
     """As rustdoc does, what stands above a `pub use` is shown with the item."""
     assert export.use
     said = export.use.attributes

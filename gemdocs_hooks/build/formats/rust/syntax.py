@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import tree_sitter_rust
 from tree_sitter import Language, Node, Parser
 
-from gemdocs_hooks.build.formats.doc_comments import code_of, one_line, without_bodies
+from gemdocs_hooks.build.formats.doc_comments import node_text, one_line, without_bodies
 from gemdocs_hooks.build.formats.rust.attributes import Attributes
 from gemdocs_hooks.build.formats.rust.items import Path
 
@@ -28,7 +28,7 @@ def parse(code: bytes) -> Node:
 
 
 def field(node: Node, name: str) -> str:
-    return code_of(node.child_by_field_name(name))
+    return node_text(node.child_by_field_name(name))
 
 
 def name_of(node: Node) -> str:
@@ -68,10 +68,10 @@ def attributed(
     for node in parent.named_children:
         kind = node.type
         if kind in ("line_comment", "block_comment"):
-            _add_comment(code_of(node), attributes, inner)
+            _add_comment(node_text(node), attributes, inner)
         elif kind in ("attribute_item", "inner_attribute_item"):
             target = attributes if kind == "attribute_item" else inner
-            target.add(code_of(node).partition("[")[2][:-1].strip(), read_file)
+            target.add(node_text(node).partition("[")[2][:-1].strip(), read_file)
         elif kind != "empty_statement":
             if not attributes.is_for_tests:
                 yield node, attributes
@@ -101,7 +101,7 @@ def used(node: Node | None, prefix: Path = (), depth: int = 0) -> Iterator[tuple
 
 def _one_use(node: Node, prefix: Path) -> tuple[str, Path]:
     alias = field(node, "alias").removeprefix("r#")
-    path = prefix + _path(field(node, "path") if alias else code_of(node))
+    path = prefix + _path(field(node, "path") if alias else node_text(node))
     if path[-1:] == ("*",):
         return "*", path[:-1]
     if len(path) > 1 and path[-1] == "self":

@@ -19,8 +19,8 @@ from packaging.specifiers import SpecifierSet
 from gemdocs_hooks.build.origins import network
 from gemdocs_hooks.build.origins.base import MB, Visit, label, shown, too_large
 from gemdocs_hooks.build.origins.programs import DEADLINE
-from gemdocs_hooks.build.origins.pypi import configuration, listings
-from gemdocs_hooks.build.origins.pypi.configuration import PackageIndex
+from gemdocs_hooks.build.origins.pypi import index_settings, listings
+from gemdocs_hooks.build.origins.pypi.index_settings import PackageIndex
 from gemdocs_hooks.build.origins.pypi.listings import Release
 from gemdocs_hooks.core.errors import GemdocsError
 
@@ -40,7 +40,7 @@ class _AbsentError(GemdocsError):
 class Client:
     def __init__(self, visit: Visit) -> None:
         self._visit = visit
-        self._pip = configuration.pip_settings()
+        self._pip = index_settings.pip_settings()
         self._deadline = time.monotonic() + DEADLINE
         tls = network.tls_context(os.path.expanduser(self._pip.get("cert", "")))
         try:
@@ -57,7 +57,7 @@ class Client:
         self._http.close()
 
     def find_sdist(self, package: str, wanted: SpecifierSet, is_pinned: bool) -> Release:
-        indexes = configuration.indexes(package, self._pip, self._visit.cwd)
+        indexes = index_settings.indexes(package, self._pip, self._visit.cwd)
         releases: list[Release] = []
         for index in indexes:
             with suppress(_AbsentError):

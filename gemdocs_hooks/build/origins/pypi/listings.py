@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name, parse_sdist_filename, parse_wheel
 from packaging.version import Version
 
 from gemdocs_hooks.build import json_bytes
-from gemdocs_hooks.build.origins.pypi.configuration import PackageIndex
+from gemdocs_hooks.build.origins.pypi.index_settings import PackageIndex
 from gemdocs_hooks.core.errors import GemdocsError
 
 _OLDER_ARCHIVE = re.compile(r"\.(?:tgz|tar\.bz2|tar\.xz)$")

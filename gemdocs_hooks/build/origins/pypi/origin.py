@@ -9,11 +9,11 @@ from pathlib import Path
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
-from gemdocs_hooks.build.origins import manifests, published
+from gemdocs_hooks.build.origins import package_facts, published
 from gemdocs_hooks.build.origins.archive import unpack
 from gemdocs_hooks.build.origins.base import Planned, Survey, Visit, label
 from gemdocs_hooks.build.origins.location import tidy_subfolder, with_hosts
-from gemdocs_hooks.build.origins.pypi import configuration
+from gemdocs_hooks.build.origins.pypi import index_settings
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import stamp
 
@@ -53,7 +53,7 @@ def plan(planned: Planned) -> Planned:
         return planned
     project = Path(planned.project)
     with suppress(GemdocsError):  # its refresh names a configuration that cannot be read
-        indexes = configuration.indexes(name, configuration.pip_settings(), project)
+        indexes = index_settings.indexes(name, index_settings.pip_settings(), project)
         addresses = [index.url for index in indexes if index.is_projects and "://" in index.url]
         planned = replace(planned, addresses=with_hosts(addresses))
     if versions:
@@ -91,7 +91,7 @@ def survey(visit: Visit) -> Survey:
         selection = published.select(tree, subfolder, or_readme=True)
         release = f"pypi:{name}=={version}"
         published.read(visit, selection, subfolder, lambda file: f"{release}/{file}", found)
-        if not manifests.is_private_distribution(tree):
+        if not package_facts.is_private_distribution(tree):
             found.learn_package(name, version)
     found.version = version
     found.validator = version

@@ -28,14 +28,14 @@ class Site:
     hosts: frozenset[bytes]
 
     def holds(self, url: httpx.URL) -> bool:
-        return host_of(url) in self.hosts
+        return site_name(url) in self.hosts
 
     def is_below(self, url: httpx.URL) -> bool:
         return self.holds(url) and f"{_stem(url)}/".startswith(path_of(self.base))
 
     def is_home(self, url: httpx.URL) -> bool:
         """Whether it is the site's base, or a folder above that."""
-        return is_within(self.base, url)
+        return is_under(self.base, url)
 
     def page_linked_as(self, page: httpx.URL, target: str) -> httpx.URL | None:
         """The page below the base that a link leads to. Its query only picks a view of it."""
@@ -76,7 +76,7 @@ def resolve_link(base: httpx.URL, link: str) -> httpx.URL | None:
         return None
 
 
-def host_of(url: httpx.URL) -> bytes:
+def site_name(url: httpx.URL) -> bytes:
     return url.netloc.removeprefix(b"www.")
 
 
@@ -96,7 +96,7 @@ def as_folder(url: httpx.URL) -> httpx.URL:
     return with_path(url, f"{path_of(url)}/")
 
 
-def is_within(url: httpx.URL, outer: httpx.URL) -> bool:
+def is_under(url: httpx.URL, outer: httpx.URL) -> bool:
     """Whether its path is the other's, or goes on from that."""
     return f"{_stem(url)}/".startswith(f"{_stem(outer)}/")
 
@@ -113,7 +113,7 @@ def leads_back(url: httpx.URL, asked: httpx.URL) -> bool:
     return any(unquote(value).endswith(asked.path) for _, value in url.params.multi_items())
 
 
-def last_name(url: httpx.URL, escaped: bool = False) -> str:
+def last_segment(url: httpx.URL, escaped: bool = False) -> str:
     """`firing` for `/guide/firing.html`, and "" for the home page."""
     name = _stem(url).rpartition("/")[2]
     return name if escaped else unquote(name)
@@ -127,7 +127,7 @@ def with_path(url: httpx.URL, path: str, query: bytes = b"") -> httpx.URL:
     return url.copy_with(raw_path=path.encode() + (b"?" + query if query else b""))
 
 
-def key_of(url: httpx.URL) -> str:
+def address_key(url: httpx.URL) -> str:
     """The same for a page and its Markdown twin, and for no other page of the site."""
     return f"{_stem(url)}?{url.query.decode()}"
 

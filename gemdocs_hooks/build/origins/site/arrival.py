@@ -9,9 +9,14 @@ import httpx
 
 from gemdocs_hooks.build.origins.site import addresses
 from gemdocs_hooks.build.origins.site.fulltext import leaves_code_open
-from gemdocs_hooks.build.origins.site.reply import Reply
+from gemdocs_hooks.build.origins.site.reply import HttpReply
 from gemdocs_hooks.build.origins.site.sketch import Sketch, heading_checksum
-from gemdocs_hooks.build.origins.site.wording import Wording, has_phrase, heading_of, words_of
+from gemdocs_hooks.build.origins.site.steady_text import (
+    Wording,
+    has_phrase,
+    heading_of,
+    steady_words,
+)
 from gemdocs_hooks.build.store.shelf import Page
 
 CUT_SHORT = "it came with no length, and seems cut short"
@@ -49,7 +54,7 @@ class Arrival:
 
     @cached_property
     def key(self) -> str:
-        return addresses.key_of(self.url)
+        return addresses.address_key(self.url)
 
     @property
     def is_short(self) -> bool:
@@ -62,7 +67,7 @@ class Arrival:
     @property
     def is_diverted(self) -> bool:
         """Whether the request ended at another page than the last time."""
-        if self.stored and addresses.key_of(httpx.URL(self.stored.origin)) == self.key:
+        if self.stored and addresses.address_key(httpx.URL(self.stored.origin)) == self.key:
             return False
         return self.is_moved
 
@@ -73,8 +78,8 @@ class Arrival:
 
     @property
     def kept_its_name(self) -> bool:
-        name = addresses.last_name(self.url)
-        return self.is_moved and bool(name) and name == addresses.last_name(self.asked)
+        name = addresses.last_segment(self.url)
+        return self.is_moved and bool(name) and name == addresses.last_segment(self.asked)
 
     @cached_property
     def resembles_stored(self) -> bool:
@@ -86,10 +91,10 @@ class Arrival:
         heading = heading_of(self.text)
         if self.sketch and self.sketch.heading and self.sketch.heading == heading_checksum(heading):
             return True
-        words = words_of(heading)
+        words = steady_words(heading)
         # `/setup` has the words of the name, but is the address.
         is_address = unquote(addresses.path_of(self.asked)) in heading and self.asked.path != "/"
-        return bool(words) and not is_address and words in map(words_of, self.names)
+        return bool(words) and not is_address and words in map(steady_words, self.names)
 
     @property
     def names_itself_in_heading(self) -> bool:
@@ -116,7 +121,7 @@ class Arrival:
         return lost_validators or self.stored.converted != self.page.converted
 
 
-def is_cut_short(reply: Reply, text: str, sketch: Sketch | None) -> bool:
+def is_cut_short(reply: HttpReply, text: str, sketch: Sketch | None) -> bool:
     """Whether the text at the end of a reply broke off, where HTTP would not have shown that."""
     if reply.has_length:
         return False
@@ -125,7 +130,7 @@ def is_cut_short(reply: Reply, text: str, sketch: Sketch | None) -> bool:
     return not reply.is_framed and _breaks_off(reply, text)
 
 
-def _breaks_off(reply: Reply, text: str) -> bool:
+def _breaks_off(reply: HttpReply, text: str) -> bool:
     if reply.is_html:
         return bool(_OUTER_TAG.search(reply.text)) and not _closes_html(reply)
     last = reply.text[-1:]
@@ -133,5 +138,5 @@ def _breaks_off(reply: Reply, text: str) -> bool:
     return (stops_in_a_sentence and "\n" in reply.text) or leaves_code_open(text)
 
 
-def _closes_html(reply: Reply) -> bool:
+def _closes_html(reply: HttpReply) -> bool:
     return reply.is_html and bool(_OUTER_END.search(reply.text))

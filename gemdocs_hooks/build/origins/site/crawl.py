@@ -11,18 +11,18 @@ import httpx
 
 from gemdocs_hooks.build.origins import base
 from gemdocs_hooks.build.origins.site import addresses, selection
-from gemdocs_hooks.build.origins.site.addresses import key_of, path_of
+from gemdocs_hooks.build.origins.site.addresses import address_key, path_of
 from gemdocs_hooks.build.origins.site.download import Download
 from gemdocs_hooks.build.origins.site.html_page import HtmlPage
 from gemdocs_hooks.build.origins.site.listing import Listed, with_tail
-from gemdocs_hooks.build.origins.site.pages import MAX_ASKED_IF_GONE
+from gemdocs_hooks.build.origins.site.page_fetching import MAX_ASKED_IF_GONE
 from gemdocs_hooks.build.origins.site.reply import GONE
 from gemdocs_hooks.core.errors import GemdocsError
 
 MAX_CRAWLED = 5000
 MAX_STEPS = 200
 
-Links = dict[str, list[str]]
+LinksByPage = dict[str, list[str]]
 """By the path of a page's address, the paths that were first found on it."""
 
 
@@ -33,7 +33,7 @@ class Crawl:
         self._site = download.listing.site
         self._visit = download.visit
         self._recorded = _unpack(self._visit.learnt.get("links", ""))
-        self._links: Links = {}
+        self._links: LinksByPage = {}
         self._met: dict[str, Listed] = {}  # by key
         self._ids: set[str] = set()
         self._handled: set[str] = set()  # keys
@@ -141,13 +141,13 @@ class Crawl:
 
     def _meet(self, url: httpx.URL, published: str = "") -> bool:
         """False if the address was met before."""
-        if key_of(url) in self._met:
+        if address_key(url) in self._met:
             return False
         entry = Listed(url, self._site.names(url)[0], published=published, invited=False)
         if entry.path in self._ids or self._is_anothers_id(entry):
             entry.path = with_tail(entry)
         self._ids.add(entry.path)
-        self._met[key_of(url)] = entry
+        self._met[address_key(url)] = entry
         return True
 
     def _is_anothers_id(self, entry: Listed) -> bool:
@@ -163,7 +163,7 @@ class Crawl:
         for page in self._visit.stored.values():
             if page.path not in reached:
                 paths.add(path_of(httpx.URL(page.origin)))
-        lost = [url for url in map(self._at, sorted(paths)) if key_of(url) not in self._met]
+        lost = [url for url in map(self._at, sorted(paths)) if address_key(url) not in self._met]
         return len(lost) >= MAX_ASKED_IF_GONE or not await self._download.reader.are_gone(lost)
 
     def _is_gone(self, entry: Listed) -> bool:
@@ -182,7 +182,7 @@ class Crawl:
         return addresses.with_path(self._site.base, path)
 
 
-def _unpack(record: str) -> Links:
+def _unpack(record: str) -> LinksByPage:
     links = {}
     for line in record.splitlines():
         page, *found = line.split(" ")

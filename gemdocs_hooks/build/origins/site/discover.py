@@ -7,13 +7,13 @@ from contextlib import suppress
 import httpx
 
 from gemdocs_hooks.build.origins.base import Visit, shown
-from gemdocs_hooks.build.origins.site import addresses, manifests
-from gemdocs_hooks.build.origins.site.addresses import Site, folder_of, is_within, path_of
+from gemdocs_hooks.build.origins.site import addresses, listing_files
+from gemdocs_hooks.build.origins.site.addresses import Site, folder_of, is_under, path_of
 from gemdocs_hooks.build.origins.site.fetch import Fetcher, check_hop
 from gemdocs_hooks.build.origins.site.html_page import HtmlPage
 from gemdocs_hooks.build.origins.site.listing import Listing
-from gemdocs_hooks.build.origins.site.manifests import MAX_MANIFEST_BYTES, slug_of
-from gemdocs_hooks.build.origins.site.reply import GONE, FetchError, Reply
+from gemdocs_hooks.build.origins.site.listing_files import MAX_MANIFEST_BYTES, slug_of
+from gemdocs_hooks.build.origins.site.reply import GONE, FetchError, HttpReply
 from gemdocs_hooks.build.origins.site.robots import Robots
 from gemdocs_hooks.core.errors import GemdocsError
 
@@ -35,11 +35,11 @@ class Discovery:
             return await self._from_file()
         return await self._from_address()
 
-    async def read(self, reply: Reply, base: httpx.URL) -> Listing:
+    async def read(self, reply: HttpReply, base: httpx.URL) -> Listing:
         """Raises FetchError if the reply is no manifest."""
         listing = self._new_listing(base, reply.asked, reply.url)
         listing.confined = base != folder_of(reply.url)
-        await manifests.add(listing, reply)
+        await listing_files.add(listing, reply)
         return listing
 
     def crawl_from(self, home: httpx.URL, base: httpx.URL) -> Listing:
@@ -48,7 +48,7 @@ class Discovery:
         listing.home = home
         return listing
 
-    async def home_page(self) -> Reply:
+    async def home_page(self) -> HttpReply:
         """What a browser shows at the source's address."""
         entry = self.fetcher.entry
         reply = await self.fetcher.get(entry, MAX_MANIFEST_BYTES)
@@ -61,11 +61,11 @@ class Discovery:
             raise FetchError(entry, f"it redirects to {shown(reply.url)}, as if to sign in")
         return reply
 
-    def place_of(self, home: Reply) -> tuple[httpx.URL, httpx.URL]:
+    def place_of(self, home: HttpReply) -> tuple[httpx.URL, httpx.URL]:
         """Where a crawl starts, and its base. A redirect to a first page does not narrow a site."""
         entry = self.fetcher.entry
         given = addresses.with_path(home.url, path_of(addresses.as_folder(entry)))
-        if is_within(home.url, given):
+        if is_under(home.url, given):
             return addresses.with_path(home.url, path_of(entry)), given
         return addresses.with_path(home.url, path_of(home.url)), folder_of(home.url)
 
@@ -77,12 +77,12 @@ class Discovery:
         earlier = map(httpx.URL, self.visit.learnt.get("sitemaps", "").split())
         for url in dict.fromkeys([*await self.robots.sitemaps(listing.site.base), *earlier]):
             count = len(listing.read)
-            await manifests.follow(listing, url)
+            await listing_files.follow(listing, url)
             if len(listing.read) > count:
                 listing.other_sitemaps.append(url)
 
     def _new_listing(self, base: httpx.URL, start: httpx.URL, found_at: httpx.URL) -> Listing:
-        hosts = frozenset(map(addresses.host_of, (self.fetcher.entry, base, found_at)))
+        hosts = frozenset(map(addresses.site_name, (self.fetcher.entry, base, found_at)))
         return Listing(self.visit, self.fetcher, self.robots, Site(base, hosts), start)
 
     async def _from_file(self) -> Listing:
@@ -111,7 +111,7 @@ class Discovery:
             offers.append(listing)
         return self._best_of_poor(offers, home, base)
 
-    async def _home_if_any(self) -> Reply | None:
+    async def _home_if_any(self) -> HttpReply | None:
         """A site need not have a page at its base, or show it to programs."""
         try:
             return await self.home_page()
@@ -120,7 +120,9 @@ class Discovery:
                 raise
         return None
 
-    def _best_of_poor(self, offers: list[Listing], home: Reply | None, base: httpx.URL) -> Listing:
+    def _best_of_poor(
+        self, offers: list[Listing], home: HttpReply | None, base: httpx.URL
+    ) -> Listing:
         """Full text is better than a crawl, and a crawl better than a single page."""
         texts = [offer for offer in offers if offer.invites and offer.entries]
         best = max(texts, key=lambda offer: offer.size, default=None)
@@ -135,7 +137,7 @@ class Discovery:
             "Give the address of one, or add the docs from a package, a repository or a folder.",
         )
 
-    def _crawl(self, offers: list[Listing], home: Reply | None) -> Listing | None:
+    def _crawl(self, offers: list[Listing], home: HttpReply | None) -> Listing | None:
         sitemap = next((offer for offer in offers if offer.entries and not offer.invites), None)
         if sitemap:
             sitemap.is_crawl = True
@@ -153,13 +155,13 @@ class Discovery:
     ) -> AsyncIterator[Listing]:
         """Each manifest that gives a page, the likeliest first."""
         for url in _usual_places(base, tried, climb):
-            listing = await self._try(url, base, is_own=is_within(url, base))
+            listing = await self._try(url, base, is_own=is_under(url, base))
             if listing:
                 yield listing
         named = await self.robots.sitemaps(base)
         for url in named[: len(MANIFESTS)]:
             # A sitemap filed in some folder does not move the base.
-            is_own = len(named) == 1 and url.path.endswith(MANIFESTS) and is_within(url, base)
+            is_own = len(named) == 1 and url.path.endswith(MANIFESTS) and is_under(url, base)
             listing = await self._try(url, base, is_own)
             if listing:
                 yield listing
@@ -195,12 +197,12 @@ def _has_the_pages_of(listing: Listing, text: Listing) -> bool:
     """Whether it has at least half of them, by their titles."""
     names = set()
     for entry in listing.entries.values():
-        names |= {slug_of(entry.title), slug_of(addresses.last_name(entry.url))}
+        names |= {slug_of(entry.title), slug_of(addresses.last_segment(entry.url))}
     shared = [entry for entry in text.entries.values() if slug_of(entry.title) in names]
     return len(shared) * 2 >= len(text.entries)
 
 
-def _is_useful(listing: Listing, home: Reply | None) -> bool:
+def _is_useful(listing: Listing, home: HttpReply | None) -> bool:
     """A list of links is its author's choice. A sitemap may name only each version's home page."""
     if not listing.addressed or listing.size < 2:
         return False
@@ -211,7 +213,7 @@ def _is_useful(listing: Listing, home: Reply | None) -> bool:
     return _unlisted_links(listing, home) <= listed + listing.filtered
 
 
-def _unlisted_links(listing: Listing, home: Reply | None) -> int:
+def _unlisted_links(listing: Listing, home: HttpReply | None) -> int:
     """How many pages below its own folder the home page links to that the listing lacks."""
     if not home or not home.is_html:
         return 0
@@ -221,5 +223,5 @@ def _unlisted_links(listing: Listing, home: Reply | None) -> int:
     for target in set(html.targets):
         url = here.page_linked_as(html.base, target)
         if url:
-            linked.add(addresses.key_of(url))
-    return len(linked - listing.entries.keys() - {addresses.key_of(home.url)})
+            linked.add(addresses.address_key(url))
+    return len(linked - listing.entries.keys() - {addresses.address_key(home.url)})

@@ -10,15 +10,15 @@ from gemdocs_hooks.build.origins.site import addresses, twins
 from gemdocs_hooks.build.origins.site.arrival import CUT_SHORT, Arrival, is_cut_short
 from gemdocs_hooks.build.origins.site.html_page import HtmlPage
 from gemdocs_hooks.build.origins.site.listing import Listed, Listing
-from gemdocs_hooks.build.origins.site.pages import Fetched, PageReader
+from gemdocs_hooks.build.origins.site.page_fetching import Fetched, PageReader
 from gemdocs_hooks.build.origins.site.reply import (
     GONE,
     EmptyPageError,
     FetchError,
+    HttpReply,
     NotAPageError,
-    Reply,
 )
-from gemdocs_hooks.build.origins.site.sketch import Sketch, unpack
+from gemdocs_hooks.build.origins.site.sketch import Sketch, unpack_sketches
 from gemdocs_hooks.build.store.shelf import Page, digest_of
 
 CONCURRENCY = 6
@@ -36,7 +36,7 @@ class Download:
         self.fetched: dict[str, Page] = {}
         self.arrivals: dict[str, Arrival] = {}  # the texts that differ from the stored ones
         self.failures: dict[str, FetchError] = {}
-        self.sketches = unpack(self.visit.learnt.get("sketches", ""))  # by digest
+        self.sketches = unpack_sketches(self.visit.learnt.get("sketches", ""))  # by digest
         self.twin_form = "" if listing.is_crawl else self.visit.learnt.get("twin")
         self.wanted_whole: set[str] = set()
         self.on_html: Callable[[Listed, HtmlPage], None] = lambda entry, html: None
@@ -67,7 +67,7 @@ class Download:
         self.arrivals.pop(path, None)
         self.failures.pop(path, None)
 
-    def take(self, entry: Listed, page: Page, reply: Reply, stored: Page | None) -> None:
+    def take(self, entry: Listed, page: Page, reply: HttpReply, stored: Page | None) -> None:
         """Take in a page whose text was just read."""
         data = self.listing.found.texts[page.digest]
         self.fetched[entry.path] = page
@@ -169,7 +169,7 @@ class Download:
         if is_cut_short(reply, text, sketch) or (stored and is_odd):
             raise NotAPageError(reply.asked, CUT_SHORT)
 
-    def _locate(self, entry: Listed, reply: Reply, stored: Page | None) -> Page:
+    def _locate(self, entry: Listed, reply: HttpReply, stored: Page | None) -> Page:
         """The page's id and addresses, which are new ones if it has moved."""
         path = entry.path
         cited = entry.url
@@ -199,5 +199,5 @@ def _renewed(page: Page, entry: Listed) -> Page:
 def _names(entry: Listed, stored: Page | None) -> tuple[str, ...]:
     names = [stored.title] if stored else []
     if entry.addressed:  # or else its title is only its own heading
-        names += [entry.title, addresses.last_name(entry.url)]
+        names += [entry.title, addresses.last_segment(entry.url)]
     return tuple(filter(None, names))

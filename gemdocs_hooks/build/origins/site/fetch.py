@@ -16,7 +16,7 @@ import httpx
 from gemdocs_hooks.build.origins.base import HostBusyError, too_large
 from gemdocs_hooks.build.origins.site.addresses import is_elsewhere, leads_back, resolve_link
 from gemdocs_hooks.build.origins.site.connections import RefusedError, Routes
-from gemdocs_hooks.build.origins.site.reply import FetchError, NotAPageError, Reply
+from gemdocs_hooks.build.origins.site.reply import FetchError, HttpReply, NotAPageError
 from gemdocs_hooks.build.store.shelf import MAX_WAIT
 
 AGENT_NAME = "gemdocs"
@@ -54,7 +54,7 @@ class Fetcher:
         limit: int,
         objection: Objection | None = None,
         headers: Mapping[str, str] | None = None,
-    ) -> Reply:
+    ) -> HttpReply:
         """A whole reply, or a 304 to the validators among the `headers`."""
         asked = url
         headers = headers or {}
@@ -68,7 +68,7 @@ class Fetcher:
             await check_hop(asked, reply.url, url, objection)
         raise NotAPageError(asked, TOO_MANY_HOPS)
 
-    async def _persist(self, url: httpx.URL, limit: int, headers: Mapping[str, str]) -> Reply:
+    async def _persist(self, url: httpx.URL, limit: int, headers: Mapping[str, str]) -> HttpReply:
         for attempt in range(TRIES):
             await asyncio.sleep(FIRST_PAUSE * (2**attempt - 1))
             await self._wait_for(url.netloc)
@@ -97,7 +97,7 @@ class Fetcher:
                 raise HostBusyError(host.decode(), pause)
             await asyncio.sleep(pause)
 
-    async def _request(self, url: httpx.URL, limit: int, headers: Mapping[str, str]) -> Reply:
+    async def _request(self, url: httpx.URL, limit: int, headers: Mapping[str, str]) -> HttpReply:
         request = httpx.Request("GET", url, cookies=self._cookies or None)
         headers = {**_HEADERS, **headers, **self._credentials(request)}
         body = bytearray()
@@ -111,7 +111,7 @@ class Fetcher:
                 if len(body) > limit:
                     break
         data = _inflate(url, bytes(body), limit) if response.status_code in _WHOLE else b""
-        return Reply(url, response.status_code, response.headers, data, url)
+        return HttpReply(url, response.status_code, response.headers, data, url)
 
     def _credentials(self, request: httpx.Request) -> dict[str, str]:
         headers = {}
@@ -140,13 +140,13 @@ def validators_of(etag: str, last_modified: str) -> dict[str, str]:
     return {name: value for name, value in both.items() if value and value.isascii()}
 
 
-def _is_final(reply: Reply, sent: Mapping[str, str]) -> bool:
+def _is_final(reply: HttpReply, sent: Mapping[str, str]) -> bool:
     if reply.status == 304:
         return "If-None-Match" in sent or "If-Modified-Since" in sent
     return reply.status in _WHOLE
 
 
-def _redirect_target(asked: httpx.URL, reply: Reply) -> httpx.URL:
+def _redirect_target(asked: httpx.URL, reply: HttpReply) -> httpx.URL:
     if reply.status not in _PERMANENT + _TEMPORARY or "location" not in reply.headers:
         raise _error_for(asked, reply)
     target = resolve_link(reply.url, reply.headers["location"])
@@ -155,7 +155,7 @@ def _redirect_target(asked: httpx.URL, reply: Reply) -> httpx.URL:
     return target
 
 
-def _error_for(asked: httpx.URL, reply: Reply) -> FetchError:
+def _error_for(asked: httpx.URL, reply: HttpReply) -> FetchError:
     reason = f"HTTP {reply.status}"
     is_turned_away = reply.status == 401 and is_elsewhere(reply.url, asked)
     if is_turned_away or leads_back(reply.url, asked):

@@ -6,7 +6,7 @@ from gemdocs_hooks.build.origins.site.arrival import CUT_SHORT, is_cut_short
 from gemdocs_hooks.build.origins.site.download import Download
 from gemdocs_hooks.build.origins.site.listing import Listed
 from gemdocs_hooks.build.origins.site.outcome import IF_IT_LASTS
-from gemdocs_hooks.build.origins.site.reply import FetchError, Reply
+from gemdocs_hooks.build.origins.site.reply import FetchError, HttpReply
 from gemdocs_hooks.build.origins.site.sketch import Sketch
 from gemdocs_hooks.build.store.shelf import Page
 from gemdocs_hooks.core.errors import GemdocsError
@@ -36,7 +36,7 @@ def check_verdict(download: Download) -> None:
             raise GemdocsError(error.cause, IF_IT_LASTS if download.stored else error.remedy)
 
 
-def _take_last(download: Download, reply: Reply, entry: Listed, text: str) -> None:
+def _take_last(download: Download, reply: HttpReply, entry: Listed, text: str) -> None:
     listing = download.listing
     page = listing.found.pages[entry.path]
     stored = listing.visit.stored.get(entry.path)

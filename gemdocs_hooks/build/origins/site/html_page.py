@@ -8,7 +8,7 @@ import httpx
 from lxml import etree  # type: ignore[import-untyped, unused-ignore]
 
 from gemdocs_hooks.build.origins.site.addresses import resolve_link
-from gemdocs_hooks.build.origins.site.reply import Reply
+from gemdocs_hooks.build.origins.site.reply import HttpReply
 
 # In characters of the page's own text.
 MAX_PLACEHOLDER = 40
@@ -30,7 +30,7 @@ _STRUCTURE = "//h1 | //h2 | //h3 | //h4 | //pre | //table | //li | //dl"
 
 
 class HtmlPage:
-    def __init__(self, reply: Reply) -> None:
+    def __init__(self, reply: HttpReply) -> None:
         self._url = reply.url
         parser = etree.HTMLParser(encoding="utf-8", remove_comments=True)
         root = etree.fromstring(reply.text.encode(errors="replace"), parser)

@@ -15,7 +15,7 @@ _OPEN_LINK = re.compile(r" *+[-*+] \[[^\]]*+(?:\]\([^)]*+)?")
 _GROUP = re.compile(r"(#{2,6}) +(.*)")
 
 
-class Link(NamedTuple):
+class ListedLink(NamedTuple):
     target: str
     title: str
     summary: str
@@ -23,13 +23,13 @@ class Link(NamedTuple):
 
 
 class LinkList(NamedTuple):
-    links: list[Link]
+    links: list[ListedLink]
     mostly_links: bool
     prose: int  # characters
 
 
 def parse(text: str) -> LinkList:
-    links: list[Link] = []
+    links: list[ListedLink] = []
     groups: dict[int, str] = {}  # by the level of their headings
     prose: list[str] = []
     for _, line in lines_outside_code(text):
@@ -54,7 +54,7 @@ def _with_group(groups: dict[int, str], level: int, name: str) -> dict[int, str]
     return outer | {level: name.strip()[:200]}
 
 
-def _listed_link(line: str, groups: dict[int, str]) -> Link | None:
+def _listed_link(line: str, groups: dict[int, str]) -> ListedLink | None:
     marker = _ITEM.match(line)
     start = marker.end() if marker else 0
     found = _LINK.match(line, start) or _BARE.match(line, start)
@@ -62,14 +62,14 @@ def _listed_link(line: str, groups: dict[int, str]) -> Link | None:
         return None
     summary = line[found.end() :].lstrip("*_:-–— ").strip()
     about = ": ".join(filter(None, (" > ".join(groups.values()), summary)))
-    return Link(found[found.lastindex or 2], found[1] or "", about, listed=True)
+    return ListedLink(found[found.lastindex or 2], found[1] or "", about, listed=True)
 
 
-def _is_prose(line: str, links: list[Link]) -> bool:
+def _is_prose(line: str, links: list[ListedLink]) -> bool:
     if line.startswith(("  ", "\t")) and links and links[-1].listed:
         return False  # the rest of an item's summary
     return bool(line.strip()) and not line.startswith(("#", ">"))
 
 
-def _inline_links(line: str) -> list[Link]:
-    return [Link(found[2] or found[3], found[1], "", False) for found in _LINK.finditer(line)]
+def _inline_links(line: str) -> list[ListedLink]:
+    return [ListedLink(found[2] or found[3], found[1], "", False) for found in _LINK.finditer(line)]

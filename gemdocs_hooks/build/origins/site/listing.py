@@ -10,7 +10,7 @@ from gemdocs_hooks.build.origins.base import Survey, Visit
 from gemdocs_hooks.build.origins.site import addresses
 from gemdocs_hooks.build.origins.site.addresses import Site
 from gemdocs_hooks.build.origins.site.fetch import Fetcher
-from gemdocs_hooks.build.origins.site.reply import Reply
+from gemdocs_hooks.build.origins.site.reply import HttpReply
 from gemdocs_hooks.build.origins.site.robots import FORBIDDEN, Robots
 from gemdocs_hooks.build.store.shelf import digest_of
 from gemdocs_hooks.core.errors import GemdocsError
@@ -47,7 +47,7 @@ class Listing:
     read: dict[httpx.URL, httpx.Headers] = field(default_factory=dict)  # the manifests
     seen: set[httpx.URL] = field(default_factory=set)
     other_sitemaps: list[httpx.URL] = field(default_factory=list)
-    last_entries: list[tuple[Reply, Listed]] = field(default_factory=list)
+    last_entries: list[tuple[HttpReply, Listed]] = field(default_factory=list)
     """Each manifest that names pages, without its body unless it holds them, and its last one."""
     may_be_cut: bool = False
     found: Survey = field(default_factory=Survey)
@@ -82,7 +82,7 @@ class Listing:
             self.filtered += 1
             self.pass_over(entry)
             return
-        key = addresses.key_of(entry.url) if entry.addressed else f"{entry.url}#{entry.path}"
+        key = addresses.address_key(entry.url) if entry.addressed else f"{entry.url}#{entry.path}"
         first = self.entries.setdefault(key, entry)
         if first is not entry and first.text is not None and entry.text not in (None, first.text):
             # Some producers give each section of a page the page's own marker.
@@ -124,7 +124,9 @@ class Listing:
     def is_newcomer(self, entry: Listed) -> bool:
         """Whether its path is not yet the id of the page at its address."""
         page = self.visit.stored.get(entry.path)
-        return not page or addresses.key_of(httpx.URL(page.url)) != addresses.key_of(entry.url)
+        return not page or addresses.address_key(httpx.URL(page.url)) != addresses.address_key(
+            entry.url
+        )
 
     def make_distinct(self, entries: list[Listed]) -> None:
         """Where two pages would share an id, the one that already has it keeps it."""
@@ -139,4 +141,4 @@ class Listing:
 
 
 def with_tail(entry: Listed) -> str:
-    return f"{entry.path}~{digest_of(addresses.key_of(entry.url).encode())[:6]}"
+    return f"{entry.path}~{digest_of(addresses.address_key(entry.url).encode())[:6]}"

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from gemdocs_hooks.build.origins.base import HostBusyError
 from gemdocs_hooks.build.origins.site.download import Download
-from gemdocs_hooks.build.origins.site.notices import Notices
 from gemdocs_hooks.build.origins.site.reply import GONE, EmptyPageError, FetchError, NotAPageError
+from gemdocs_hooks.build.origins.site.stand_ins import StandIns
 from gemdocs_hooks.build.store.shelf import Page
 
 MAX_NAMED = 5
@@ -23,7 +23,7 @@ async def refuse_notices(download: Download) -> None:
         page.digest for path, page in download.fetched.items() if path not in download.arrivals
     }
     headed = sum(bool(download.sketches[digest].heading) for digest in unchanged)
-    notices = Notices(download.listing, list(download.arrivals.values()), unchanged, headed)
+    notices = StandIns(download.listing, list(download.arrivals.values()), unchanged, headed)
     notices.compare()
     with suppress(HostBusyError):
         await notices.ask_the_site()

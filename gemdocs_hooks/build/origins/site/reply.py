@@ -43,7 +43,7 @@ class EmptyPageError(NotAPageError):
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpReply:
     url: httpx.URL  # after redirects
     status: int
     headers: httpx.Headers

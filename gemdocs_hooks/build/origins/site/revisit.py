@@ -7,8 +7,8 @@ from gemdocs_hooks.build.origins.site.addresses import folder_of, path_of
 from gemdocs_hooks.build.origins.site.discover import Discovery
 from gemdocs_hooks.build.origins.site.fetch import validators_of
 from gemdocs_hooks.build.origins.site.listing import Listing
-from gemdocs_hooks.build.origins.site.manifests import MAX_MANIFEST_BYTES
-from gemdocs_hooks.build.origins.site.reply import GONE, FetchError, Reply
+from gemdocs_hooks.build.origins.site.listing_files import MAX_MANIFEST_BYTES
+from gemdocs_hooks.build.origins.site.reply import GONE, FetchError, HttpReply
 
 
 async def find_listing(discovery: Discovery) -> Listing | None:
@@ -56,7 +56,7 @@ async def _crawl_again(discovery: Discovery) -> Listing:
     return discovery.crawl_from(addresses.with_path(base, learnt["home"]), base)
 
 
-async def _manifest_again(discovery: Discovery) -> Reply | None:
+async def _manifest_again(discovery: Discovery) -> HttpReply | None:
     """None if it is gone, and another may be looked for."""
     fetcher = discovery.fetcher
     manifest = discovery.visit.learnt["manifest"]
@@ -70,7 +70,7 @@ async def _manifest_again(discovery: Discovery) -> Reply | None:
     return None
 
 
-async def _read_again(discovery: Discovery, reply: Reply) -> Listing:
+async def _read_again(discovery: Discovery, reply: HttpReply) -> Listing:
     learnt = discovery.visit.learnt
     base = httpx.URL(learnt["base"]) if learnt.get("base") else folder_of(reply.url)
     listing = await discovery.read(reply, base)

@@ -7,7 +7,7 @@ import httpx
 from protego import Protego
 
 from gemdocs_hooks.build.origins.base import MAX_PAGE_BYTES
-from gemdocs_hooks.build.origins.site.addresses import host_of, resolve_link, with_path
+from gemdocs_hooks.build.origins.site.addresses import resolve_link, site_name, with_path
 from gemdocs_hooks.build.origins.site.fetch import AGENT_NAME, Fetcher
 from gemdocs_hooks.build.origins.site.reply import FetchError
 
@@ -40,7 +40,7 @@ class Robots:
         named = []
         for link in rules.sitemaps:
             url = resolve_link(base, link)
-            if url and host_of(url) == host_of(base):
+            if url and site_name(url) == site_name(base):
                 named.append(url.copy_with(scheme=base.scheme))
         return named
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
-from gemdocs_hooks.build.origins.site.wording import heading_of, words_of
+from gemdocs_hooks.build.origins.site.steady_text import heading_of, steady_words
 
 PHRASES = 8
 SAMPLED = 1200  # characters, from the middle, where a site puts nothing around its pages
@@ -40,17 +40,17 @@ class Sketch(NamedTuple):
 
 
 def heading_checksum(heading: str) -> str:
-    words = words_of(heading)
+    words = steady_words(heading)
     return _checksum(" ".join(words)) if words else ""
 
 
-def pack(sketches: dict[str, Sketch]) -> str:
+def pack_sketches(sketches: dict[str, Sketch]) -> str:
     """Sketches by digest, as one text for the catalogue."""
     rows = [",".join(map(str, (digest, *sketch))) for digest, sketch in sorted(sketches.items())]
     return " ".join(rows)
 
 
-def unpack(packed: str) -> dict[str, Sketch]:
+def unpack_sketches(packed: str) -> dict[str, Sketch]:
     """A damaged row is left out, and its page is then fetched whole."""
     sketches = {}
     for row in packed.split():
@@ -65,7 +65,7 @@ def _checksum(text: str) -> str:
 
 
 def _phrases(text: str) -> set[str]:
-    return {_checksum(f"{first} {second}") for first, second in pairwise(words_of(text))}
+    return {_checksum(f"{first} {second}") for first, second in pairwise(steady_words(text))}
 
 
 def _checkpoints(text: str, whole_size: int) -> str:

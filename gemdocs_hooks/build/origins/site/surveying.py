@@ -112,7 +112,7 @@ def _remember(download: Download) -> None:
     if not (found.error and listing.is_stand_in):
         found.learnt = revisit.lessons(listing)
     found.learnt["public"] = "" if listing.fetcher.routes.private else "yes"
-    found.learnt["sketches"] = sketch.pack(_sketches_to_keep(download))
+    found.learnt["sketches"] = sketch.pack_sketches(_sketches_to_keep(download))
     if download.twin_form is not None:
         found.learnt["twin"] = download.twin_form
     if not found.error:

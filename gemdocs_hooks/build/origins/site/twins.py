@@ -4,15 +4,15 @@ import httpx
 
 from gemdocs_hooks.build.origins.site import addresses
 from gemdocs_hooks.build.origins.site.listing import Listed
-from gemdocs_hooks.build.origins.site.pages import PageReader, missing_neighbour
-from gemdocs_hooks.build.origins.site.wording import Wording
+from gemdocs_hooks.build.origins.site.page_fetching import PageReader, missing_neighbour
+from gemdocs_hooks.build.origins.site.steady_text import Wording
 
 
 async def learn_form(reader: PageReader, entries: list[Listed]) -> str:
     """One of `TWIN_FORMS`, or "" if the site has no twins. One page stands for all."""
     plain = [entry.url for entry in entries if not addresses.is_twin(entry.url)]
     # Several forms give the home page the same twin.
-    plain = [url for url in plain if addresses.last_name(url)] or plain
+    plain = [url for url in plain if addresses.last_segment(url)] or plain
     if not plain:
         return ""
     sample = plain[len(plain) // 2]

@@ -18,8 +18,8 @@ from gemdocs_hooks.build.origins.site.reply import (
     GONE,
     EmptyPageError,
     FetchError,
+    HttpReply,
     NotAPageError,
-    Reply,
 )
 from gemdocs_hooks.build.origins.site.robots import FORBIDDEN
 from gemdocs_hooks.build.store.shelf import Page
@@ -34,7 +34,7 @@ _FOR_LINKS = {"Accept": "text/html, */*;q=0.5"}
 
 @dataclass(frozen=True)
 class Fetched:
-    reply: Reply
+    reply: HttpReply
     html: HtmlPage | None
     is_forwarded: bool  # by a redirect that is written in HTML
 
@@ -134,7 +134,9 @@ class PageReader:
         if reason:
             return reason
         # A list of links invites its reader to its pages, however their addresses are spelt.
-        is_invited = addresses.key_of(target) == addresses.key_of(asked) and listing.invites
+        is_invited = (
+            addresses.address_key(target) == addresses.address_key(asked) and listing.invites
+        )
         if not is_invited and await listing.robots.forbids(target):
             return f"it redirects to {target.path}, and {FORBIDDEN}"
         return ""
@@ -142,7 +144,7 @@ class PageReader:
 
 def missing_neighbour(url: httpx.URL) -> httpx.URL:
     """An address of the same form, at which no site has a page."""
-    name = addresses.last_name(url, escaped=True)
+    name = addresses.last_segment(url, escaped=True)
     path = addresses.path_of(url)
     if not name:
         return addresses.with_path(url, f"/{NO_SUCH_PAGE}{path}")

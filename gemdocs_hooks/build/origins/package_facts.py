@@ -27,7 +27,7 @@ _FORGE = re.compile(
 _SITE = re.compile(r"https?://[^\s/@]+(?:/[!-~]*)?")
 _LINK_LABEL = re.compile(r"doc|home|source|repo|code|github", re.IGNORECASE)
 
-Facts = dict[str, Any]
+PackageFacts = dict[str, Any]
 """`name`, `version` and `links`, as the manifest gives them. Empty for a private package."""
 
 
@@ -67,7 +67,7 @@ def location_of(link: object) -> str:
     return f"git+https://{forge[1]}/{forge[2]}" if forge else _matching(_SITE, link)
 
 
-def _manifests_in(tree: Tree, folder: str) -> Iterator[Facts]:
+def _manifests_in(tree: Tree, folder: str) -> Iterator[PackageFacts]:
     for name, read in MANIFESTS.items():
         data = tree.read_small(posixpath.join(folder, name), MAX_MANIFEST_BYTES)
         if data is None:
@@ -82,7 +82,7 @@ def _matching(pattern: re.Pattern[str], value: object) -> str:
     return value if isinstance(value, str) and pattern.fullmatch(value) else ""
 
 
-def _package_json(text: str) -> Facts:
+def _package_json(text: str) -> PackageFacts:
     fields = json_bytes.loads(text)
     if fields.get("private") or _ENTRY_POINTS.isdisjoint(fields):
         return {}
@@ -93,7 +93,7 @@ def _package_json(text: str) -> Facts:
     return {"name": fields.get("name"), "version": fields.get("version"), "links": found}
 
 
-def _core_metadata(text: str) -> Facts:
+def _core_metadata(text: str) -> PackageFacts:
     from packaging.metadata import parse_email
 
     fields = parse_email(text)[0]
@@ -103,7 +103,7 @@ def _core_metadata(text: str) -> Facts:
     return {"name": fields.get("name"), "version": fields.get("version"), "links": found}
 
 
-def _pyproject(text: str) -> Facts:
+def _pyproject(text: str) -> PackageFacts:
     tables = tomllib.loads(text)
     poetry = tables.get("tool", {}).get("poetry", {})
     fields = poetry | tables.get("project", {})
@@ -121,7 +121,7 @@ def _by_use(links: dict[str, str]) -> list[str]:
     return [links[label] for label in labels]
 
 
-def _setup_cfg(text: str) -> Facts:
+def _setup_cfg(text: str) -> PackageFacts:
     parser = ConfigParser(interpolation=None)
     parser.read_string(text)
     if _PRIVATE_CLASSIFIER in parser.get("metadata", "classifiers", fallback=""):
@@ -129,7 +129,7 @@ def _setup_cfg(text: str) -> Facts:
     return {key: parser.get("metadata", key, fallback="") for key in ("name", "version")}
 
 
-def _setup_py(text: str) -> Facts:
+def _setup_py(text: str) -> PackageFacts:
     """What it gives `setup` as plain text, or by a constant. It is parsed, and never run."""
     if _PRIVATE_CLASSIFIER in text:
         return {}
@@ -153,7 +153,7 @@ def _is_setup_call(node: ast.AST) -> TypeGuard[ast.Call]:
     return isinstance(node, ast.Call) and ast.unparse(node.func) in ("setup", "setuptools.setup")
 
 
-def _cargo_toml(text: str) -> Facts:
+def _cargo_toml(text: str) -> PackageFacts:
     fields = tomllib.loads(text).get("package", {})
     if not fields.get("publish", True):
         return {}
@@ -161,14 +161,14 @@ def _cargo_toml(text: str) -> Facts:
     return {"name": fields.get("name"), "version": fields.get("version"), "links": found}
 
 
-def _go_mod(text: str) -> Facts:
+def _go_mod(text: str) -> PackageFacts:
     """Only a module whose path starts with a host can be fetched by others."""
     module = re.search(r'^module\s+"?([\w-]+\.[^\s"]+)', text, re.MULTILINE)
     return {"name": module[1]} if module else {}
 
 
 # A package.json often lies beside another language's manifest, for a few tools.
-MANIFESTS: dict[str, Callable[[str], Facts]] = {
+MANIFESTS: dict[str, Callable[[str], PackageFacts]] = {
     "PKG-INFO": _core_metadata,
     "pyproject.toml": _pyproject,
     "setup.cfg": _setup_cfg,

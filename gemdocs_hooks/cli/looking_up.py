@@ -9,7 +9,7 @@ from gemdocs_hooks import api
 from gemdocs_hooks.api.explaining import Explanation
 from gemdocs_hooks.api.pages import Document
 from gemdocs_hooks.api.searching import USUAL_LIMIT, Result
-from gemdocs_hooks.cli.output import columns, json_option, remark, show
+from gemdocs_hooks.cli.output import columns, json_option, say_aside, show
 
 source_option = click.option("--source", default="", help="Only this source.")
 tag_option = click.option("--tag", default="", help="Only pages with this tag.")
@@ -39,7 +39,7 @@ def search(
     results = api.search(" ".join(query), limit, min_score=min_score, **filters)
     show(results, as_json, (f"{_heading(r)}\n{r.citation}\n{r.markdown}\n" for r in results))
     if not results:
-        remark("No passage matches.")
+        say_aside("No passage matches.")
 
 
 @click.command()
@@ -108,7 +108,7 @@ def _heading(result: Result) -> str:
 def _show_pages(pages: list[Document], as_json: bool) -> None:
     show(pages, as_json, columns([(page.id, page.title, " ".join(page.tags)) for page in pages]))
     if not pages:
-        remark("No page matches.")
+        say_aside("No page matches.")
 
 
 def _explanation(explanation: Explanation) -> Iterator[str]:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import httpx
 
-from gemdocs_hooks.build.origins.site.addresses import last_name
+from gemdocs_hooks.build.origins.site.addresses import last_segment
 
 HEADING_WITHIN = 2000
 SAMPLED = 1500  # characters from each of the start, the middle and the end of a long text
@@ -50,7 +50,7 @@ class Wording(NamedTuple):
         return has_phrase(self.heading + self.body, name)
 
 
-def words_of(text: str) -> list[str]:
+def steady_words(text: str) -> list[str]:
     """Without link targets and anchors, which a conversion may write in more than one way."""
     return _WORD.findall(_LINK_TARGET.sub(" ", text).lower())
 
@@ -61,7 +61,7 @@ def heading_of(text: str) -> str:
 
 
 def has_phrase(words: Iterable[str], phrase: str) -> bool:
-    wanted = " ".join(words_of(phrase))
+    wanted = " ".join(steady_words(phrase))
     return bool(wanted) and f" {wanted} " in f" {' '.join(words)} "
 
 
@@ -71,7 +71,7 @@ class _Echo:
     def __init__(self, url: httpx.URL, names: Iterable[str]) -> None:
         self._path = url.path.lower()
         self._file = self._path.rpartition("/")[2]
-        self._name = last_name(url).lower()
+        self._name = last_segment(url).lower()
         self._own_numbers = _numbers(" ".join(names))
 
     def other_words(self, text: str, id_digits: int) -> tuple[str, ...]:
@@ -85,7 +85,7 @@ class _Echo:
             is_echo = self._is_address(token[0]) or self._is_id(token[0], id_digits)
             return " " if is_echo else token[0]
 
-        return tuple(words_of(_TOKEN.sub(blanked, _LINK_TARGET.sub(" ", text))))
+        return tuple(steady_words(_TOKEN.sub(blanked, _LINK_TARGET.sub(" ", text))))
 
     def _is_address(self, token: str) -> bool:
         token = unquote(token).lower()

@@ -10,7 +10,7 @@ import httpx
 from gemdocs_hooks.build.origins import base
 from gemdocs_hooks.build.origins.site import addresses, fulltext, linklist, sitemap
 from gemdocs_hooks.build.origins.site.listing import Listed, Listing
-from gemdocs_hooks.build.origins.site.reply import GONE, FetchError, Reply
+from gemdocs_hooks.build.origins.site.reply import GONE, FetchError, HttpReply
 
 MAX_MANIFEST_BYTES = 64 * base.MB
 MAX_MANIFESTS = 500
@@ -22,7 +22,7 @@ MAX_README_PARTS = 3
 _NESTED = re.compile(r"/(?:llms[\w-]*|_llms-txt/[^/]+)\.txt$")
 
 
-async def add(listing: Listing, reply: Reply, depth: int = 0) -> None:
+async def add(listing: Listing, reply: HttpReply, depth: int = 0) -> None:
     """Take in a manifest and those that it names. Raises FetchError if it is none."""
     listing.seen.add(reply.url)
     manifest = _Manifest(listing, reply)
@@ -68,7 +68,7 @@ def _was_read(listing: Listing, url: httpx.URL) -> bool:
     return str(url) in listing.visit.learnt.get("lists", "").split()
 
 
-def _enter_all(listing: Listing, reply: Reply, entries: list[Listed]) -> None:
+def _enter_all(listing: Listing, reply: HttpReply, entries: list[Listed]) -> None:
     count = len(listing.entries)
     for entry in entries:
         listing.enter(entry)
@@ -80,7 +80,7 @@ def _enter_all(listing: Listing, reply: Reply, entries: list[Listed]) -> None:
         listing.last_entries.append((reply if is_held else replace(reply, body=b""), last))
 
 
-def _check_ending(listing: Listing, reply: Reply) -> None:
+def _check_ending(listing: Listing, reply: HttpReply) -> None:
     """XML shows where it ends. Text does so only if it happens to be cut within a link."""
     is_broken = linklist.ends_within_link(reply.text)
     listing.may_be_cut = listing.may_be_cut or is_broken or not reply.has_length
@@ -91,7 +91,7 @@ def _check_ending(listing: Listing, reply: Reply) -> None:
 class _Manifest:
     """The pages that one file names or holds, and the other lists that it names."""
 
-    def __init__(self, listing: Listing, reply: Reply) -> None:
+    def __init__(self, listing: Listing, reply: HttpReply) -> None:
         self._listing = listing
         self._site = listing.site
         self._reply = reply
@@ -186,7 +186,7 @@ class _Manifest:
         return True
 
     def _sort(
-        self, links: list[linklist.Link], listed: bool
+        self, links: list[linklist.ListedLink], listed: bool
     ) -> tuple[list[Listed], list[httpx.URL]]:
         """The links to this site's pages, and those to its other lists."""
         links = [link for link in links if link.listed == listed]
@@ -210,7 +210,7 @@ class _Manifest:
     def _is_page(self, url: httpx.URL) -> bool:
         return addresses.is_page(url) and self._in_scope(url)
 
-    def _count_foreign(self, link: linklist.Link) -> None:
+    def _count_foreign(self, link: linklist.ListedLink) -> None:
         if link.listed:
             self._listing.foreign_links += 1
 

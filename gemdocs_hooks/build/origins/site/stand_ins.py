@@ -11,8 +11,12 @@ from functools import cached_property
 from gemdocs_hooks.build.origins.site import addresses
 from gemdocs_hooks.build.origins.site.arrival import Arrival
 from gemdocs_hooks.build.origins.site.listing import Listing
-from gemdocs_hooks.build.origins.site.pages import HTML_FOR_MARKDOWN, PageReader, missing_neighbour
-from gemdocs_hooks.build.origins.site.wording import Wording, words_of
+from gemdocs_hooks.build.origins.site.page_fetching import (
+    HTML_FOR_MARKDOWN,
+    PageReader,
+    missing_neighbour,
+)
+from gemdocs_hooks.build.origins.site.steady_text import Wording, steady_words
 
 MIN_PEERS = 3
 MAX_ASKED_AGAIN = 3
@@ -22,7 +26,7 @@ ONE_LINE = 200
 FEW_LINES = 600
 
 
-class Notices:
+class StandIns:
     """Judges the texts that one refresh brought. `reasons` names each that is not its page."""
 
     def __init__(
@@ -106,7 +110,7 @@ class Notices:
     def _is_move(self, arrival: Arrival) -> bool:
         if self._listing.site.is_home(arrival.url):
             return self._is_titled(arrival) and (arrival.resembles_stored or not arrival.sketch)
-        if self._is_recognised(arrival) or addresses.is_within(arrival.url, arrival.asked):
+        if self._is_recognised(arrival) or addresses.is_under(arrival.url, arrival.asked):
             return True
         return self._is_handed_over(arrival)
 
@@ -228,7 +232,7 @@ class Notices:
 
     async def _changes_each_time(self, arrival: Arrival) -> bool:
         again = await self._reader.text_again(arrival.asked)
-        return bool(again) and not set(words_of(arrival.text)) <= set(words_of(again))
+        return bool(again) and not set(steady_words(arrival.text)) <= set(steady_words(again))
 
 
 def _former_heading(arrival: Arrival) -> str:

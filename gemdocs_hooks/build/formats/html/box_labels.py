@@ -2,8 +2,8 @@
 
 from itertools import islice
 
-from gemdocs_hooks.build.formats.html import tree
-from gemdocs_hooks.build.formats.html.tree import Element
+from gemdocs_hooks.build.formats.html import elements
+from gemdocs_hooks.build.formats.html.elements import Element
 from gemdocs_hooks.build.pages.notation import WARNING_KINDS
 
 _TITLE_WORDS = frozenset({"title", "heading", "caption", "rubric"})
@@ -14,27 +14,27 @@ _LONGEST_TITLE = 100
 def add_to(body: Element) -> None:
     for box in list(body.iter("div", "aside", "blockquote", "p", "details")):
         if kind := _unspoken_warning(box):
-            label = tree.new("p", "")
-            label.append(tree.new("b", f"{kind.capitalize()}:"))
-            tree.prepend(box, label)
+            label = elements.new("p", "")
+            label.append(elements.new("b", f"{kind.capitalize()}:"))
+            elements.prepend(box, label)
     for element in list(
         body.iter("p", "div", "summary", "label", "span", "small", "code", "button")
     ):
         if _is_title(element):
             _make_bold(element)
-        elif "classifier" in tree.classes(element):
+        elif "classifier" in elements.classes(element):
             _surround(element, " : ", "")
         elif _is_badge(element):
             _surround(element, " ", " ")
 
 
 def _unspoken_warning(box: Element) -> str:
-    kinds = tree.class_words(box) & WARNING_KINDS
-    if not kinds or tree.holds(box, *tree.HEADINGS):
+    kinds = elements.class_words(box) & WARNING_KINDS
+    if not kinds or elements.holds(box, *elements.HEADINGS):
         return ""
-    if any(tree.class_words(holder) & kinds for holder in islice(box.iterancestors(), 2)):
+    if any(elements.class_words(holder) & kinds for holder in islice(box.iterancestors(), 2)):
         return ""
-    opening = tree.words_in(box)[:_LONGEST_TITLE].lower()
+    opening = elements.words_in(box)[:_LONGEST_TITLE].lower()
     if not opening or opening.startswith(tuple(WARNING_KINDS)):
         return ""
     return "" if any(kind in opening for kind in kinds) else min(kinds)
@@ -43,21 +43,23 @@ def _unspoken_warning(box: Element) -> str:
 def _is_title(element: Element) -> bool:
     if element.tag == "label":
         return bool(element.get("for")) and not (element.tail or "").strip()
-    if element.tag != "summary" and not tree.class_words(element) & _TITLE_WORDS:
+    if element.tag != "summary" and not elements.class_words(element) & _TITLE_WORDS:
         return False
-    if element.tag not in tree.BLOCKS or tree.holds(element, *tree.BLOCKS):
+    if element.tag not in elements.BLOCKS or elements.holds(element, *elements.BLOCKS):
         return False
-    return len(tree.words_in(element)) <= _LONGEST_TITLE
+    return len(elements.words_in(element)) <= _LONGEST_TITLE
 
 
 def _is_badge(element: Element) -> bool:
     if element.get("role") == "tab":
         return True
-    return bool(tree.class_words(element) & _BADGE_WORDS) and not tree.is_within(element, "code")
+    return bool(elements.class_words(element) & _BADGE_WORDS) and not elements.has_ancestor(
+        element, "code"
+    )
 
 
 def _make_bold(element: Element) -> None:
-    bold = tree.new("b", element.text or "")
+    bold = elements.new("b", element.text or "")
     bold.extend(list(element))
     element.text = None
     element.append(bold)
@@ -65,5 +67,5 @@ def _make_bold(element: Element) -> None:
 
 def _surround(element: Element, before: str, after: str) -> None:
     """A margin keeps a badge apart from its neighbours, where the text has no space."""
-    element.text = before + tree.storable(element.text or "")
-    element.append(tree.new("span", after))
+    element.text = before + elements.storable(element.text or "")
+    element.append(elements.new("span", after))

@@ -58,7 +58,7 @@ def walk(root: Element) -> Iterator[Element]:
             waiting += element[::-1]
 
 
-def name_of(element: Element) -> str:
+def tag_of(element: Element) -> str:
     return str(element.tag)
 
 
@@ -93,7 +93,7 @@ def holds(root: Element, *tags: str) -> bool:
     return first(root, *tags) is not None
 
 
-def is_within(element: Element, *tags: str) -> bool:
+def has_ancestor(element: Element, *tags: str) -> bool:
     return next(element.iterancestors(*tags), None) is not None
 
 
@@ -124,7 +124,7 @@ def replace(element: Element, tag: str, text: str) -> None:
     element.text = storable(text) or None
 
 
-def remove(element: Element) -> None:
+def blank_out(element: Element) -> None:
     """Empties it. To take it out would mean joining the texts around it, which can be quadratic."""
     replace(element, "removed", "")
 
