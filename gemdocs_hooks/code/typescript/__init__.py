@@ -1,5 +1,5 @@
 """Checks JavaScript and TypeScript against the declarations of the installed packages."""
 
-from gemdocs_hooks.code.typescript.check import SUFFIXES, misuses
+from gemdocs_hooks.code.typescript.check import misuses
 
-__all__ = ["SUFFIXES", "misuses"]
+__all__ = ["misuses"]

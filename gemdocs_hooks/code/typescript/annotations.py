@@ -1,8 +1,9 @@
 """The shape of a type that the checked file writes. Its own types are unknown."""
 
 from gemdocs_hooks.code.typescript.nodes import field, first_part, parts, text
+from gemdocs_hooks.code.typescript.operators import union_of
 from gemdocs_hooks.code.typescript.shapes import UNKNOWN, Shape, joined
-from gemdocs_hooks.code.typescript.types import Library, Type, union_of
+from gemdocs_hooks.code.typescript.types import Library, Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

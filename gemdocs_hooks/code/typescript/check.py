@@ -6,7 +6,6 @@ if TYPE_CHECKING:
 
     from gemdocs_hooks.code.misuse import Misuse, TableFinder
 
-SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 MOST_CHARACTERS = 500_000
 """A longer file is a bundle or is generated, and is not checked."""
 _LONGEST_PATH = 250

@@ -2,15 +2,11 @@
 
 from gemdocs_hooks.code.typescript.annotations import commented_shape
 from gemdocs_hooks.code.typescript.nodes import ancestors, field, first_part, key_of, parts, text
+from gemdocs_hooks.code.typescript.operators import union_of
 from gemdocs_hooks.code.typescript.overloads import parameter_shape
 from gemdocs_hooks.code.typescript.shapes import UNKNOWN, Overload, Shape, loosened
 from gemdocs_hooks.code.typescript.source import FUNCTIONS
-from gemdocs_hooks.code.typescript.types import (
-    awaited_shape,
-    member_shape,
-    result_shape,
-    union_of,
-)
+from gemdocs_hooks.code.typescript.types import awaited_shape, member_shape, result_shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

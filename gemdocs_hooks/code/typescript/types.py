@@ -1,5 +1,6 @@
 """Works out the shape of a stored type. `notation.py` describes what is stored."""
 
+from gemdocs_hooks.code.typescript import operators
 from gemdocs_hooks.code.typescript.shapes import (
     UNKNOWN,
     Face,
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
 MOST_STEPS = 400
 MOST_DEPTH = 40
 MOST_GENERATIONS = 30
-_EMPTY = Shape()
-_EMPTY.may_be_empty = True
 
 
 class Library:
@@ -151,7 +150,7 @@ def awaited_shape(shape: Shape) -> Shape:
 def _member_in(face: Face, name: str, owner: Shape) -> Shape:
     symbol = face.members[name]
     if not face.keeps_types:
-        return union_of([entry.shape() for entry in owner.entries] or [UNKNOWN])
+        return operators.union_of([entry.shape() for entry in owner.entries] or [UNKNOWN])
     if not symbol:
         return UNKNOWN
     return _value(face.context.with_this(owner), symbol)
@@ -274,95 +273,11 @@ def _texts(at: Type, *texts: str) -> Shape:
     return shape
 
 
-def _record(at: Type, entry: "Notation") -> Shape:
-    shape = Shape()
-    shape.entries = [at.part(entry)]
-    shape.is_open = True
-    return shape
-
-
-def _union(at: Type, *parts: "Notation") -> Shape:
-    return union_of([at.part_shape(part) for part in parts])
-
-
-def union_of(shapes: list[Shape]) -> Shape:
-    whole = either(shapes)
-    # An open part may give the others' names other types.
-    if any(shape.is_open and len(whole.faces) > len(shape.faces) for shape in shapes):
-        return loosened(whole)
-    return either([whole, _EMPTY]) if any(map(_is_empty_object, shapes)) else whole
-
-
-def _intersection(at: Type, *parts: "Notation") -> Shape:
-    shapes = list(map(at.part_shape, parts))
-    whole = either(shapes)
-    if whole.may_be_empty and any(shape.lists_all for shape in shapes):
-        whole = joined([whole])
-        whole.may_be_empty = False
-    return whole
-
-
-def _is_empty_object(shape: Shape) -> bool:
-    if shape.calls or shape.constructors or shape.entries or not shape.is_closed:
-        return False
-    return not any(face.members for face in shape.faces)
-
-
-def _exact_texts(keys: Shape) -> set[str]:
-    return set() if keys.is_open or keys.kinds else keys.texts
-
-
-def _omit(at: Type, whole: "Notation", keys: "Notation") -> Shape:
-    shape = joined([at.part_shape(whole)])
-    # Keys that come from a conditional type are those of both branches, which may be too many.
-    omitted = at.part_shape(keys)
-    if "conditional" not in omitted.kinds:
-        shape.faces = [face.without(omitted.texts) for face in shape.faces]
-    return shape
-
-
-def _pick(at: Type, whole: "Notation", keys: "Notation") -> Shape:
-    shape = joined([at.part_shape(whole)])
-    picked = _exact_texts(at.part_shape(keys))
-    if picked:
-        shape.faces = [face.without(face.members.keys() - picked) for face in shape.faces]
-    return shape
-
-
-def _keyof(at: Type, whole: "Notation") -> Shape:
-    shape = Shape("key")
-    shape.keys_of = [at.part_shape(whole)]
-    return shape
-
-
-def _mapped(at: Type, keys: "Notation", entry: "Notation") -> Shape:
-    """`Record<K, V>`, or a mapped type that gives its names other types than they had."""
-    names = at.part_shape(keys)
-    if names.is_open or names.kinds - {"key", "conditional"}:
-        return _record(at, entry)
-    source = joined(names.keys_of)
-    shape = Shape(*source.kinds)
-    shape.is_open = source.is_open or source.may_be_empty
-    shape.is_extensible = source.is_extensible
-    shape.entries = [at.part(entry)]
-    shape.faces = [face.without(()) for face in source.faces]
-    if names.texts:
-        shape.faces.append(Face(Symbol("", "type"), dict.fromkeys(sorted(names.texts), ""), at))
-    for face in shape.faces:
-        face.keeps_types = False
-    return shape
-
-
-def _conditional(at: Type, *branches: "Notation") -> Shape:
-    shape = _union(at, *branches)
-    if shape.texts:
-        shape.kinds.add("conditional")
-    return shape
-
-
 def _index(at: Type, whole: "Notation", keys: "Notation") -> Shape:
     owner = at.part_shape(whole)
-    shapes = [member_shape(owner, key) for key in sorted(_exact_texts(at.part_shape(keys)))]
+    shapes = [
+        member_shape(owner, key) for key in sorted(operators.exact_texts(at.part_shape(keys)))
+    ]
     return either(shapes)
 
 
@@ -376,11 +291,11 @@ def _unbound(at: Type, names: list[str], part: "Notation") -> Shape:
 
 
 _RULES: "dict[str, Callable[..., Shape]]" = {
-    "and": _intersection,
+    "and": operators.intersection,
     "array": _array,
     "awaited": lambda at, part: awaited_shape(at.part_shape(part)),
     "class": _class,
-    "conditional": _conditional,
+    "conditional": operators.conditional,
     "constructor": _constructor,
     "element": lambda at, part: element_shape(at.part_shape(part)),
     "function": _function,
@@ -388,16 +303,16 @@ _RULES: "dict[str, Callable[..., Shape]]" = {
     "index": _index,
     "inline": _declared,
     "instance": _instance,
-    "keyof": _keyof,
+    "keyof": operators.keyof,
     "kind": lambda at, *kinds: Shape(*kinds),
     "loose": lambda at, part: loosened(at.part_shape(part)),
-    "mapped": _mapped,
-    "omit": _omit,
-    "or": _union,
+    "mapped": operators.mapped,
+    "omit": operators.omit,
+    "or": operators.union,
     "parameter": _parameter,
-    "pick": _pick,
+    "pick": operators.pick,
     "promise": _promise,
-    "record": _record,
+    "record": operators.record,
     "ref": _reference,
     "result": lambda at, part: result_shape(at.part_shape(part).calls),
     "shape": lambda at, shape: shape,

@@ -44,6 +44,7 @@ class _Judge:
         self._source = values.source
         self._guards = Guards(values.source)
         self._project = Project(values.source, values.imports.table_for)
+        self._searches = 0
         self._absent: dict[tuple[str, str, str], bool] = {}
 
     def is_proven(self, suspect: Suspect) -> bool:
@@ -61,7 +62,7 @@ class _Judge:
     def _is_absent_once(self, suspect: Suspect) -> bool:
         key = (suspect.role, suspect.owner.faces[0].symbol.name, suspect.name)
         if key not in self._absent:
-            self._absent[key] = len(self._absent) < MOST_SEARCHES and self._is_absent(suspect)
+            self._absent[key] = self._is_absent(suspect)
         return self._absent[key]
 
     def _is_path_absent(self, suspect: Suspect) -> bool:
@@ -85,27 +86,30 @@ class _Judge:
             return self._is_default_absent(suspect)
         if self._may_be_undeclared(suspect):
             return False
+        if self._may_be_extended(suspect) and not _is_near_miss(suspect):
+            return False
         owners = _owner_names(suspect)
         if self._project.dependency_adds(suspect.name, owners, _is_of_module(suspect)):
             return False
-        answers = self._sightings(suspect, owners)
-        if any(answers):
+        self._searches += 1
+        if self._searches > MOST_SEARCHES:
             return False
-        return (None not in answers and not self._may_be_extended(suspect)) or _is_near_miss(
-            suspect
-        )
+        answers = self._sightings(suspect, owners)
+        return not any(answers) and (None not in answers or _is_near_miss(suspect))
 
     def _sightings(self, suspect: Suspect, owners: set[str]) -> list[bool | None]:
         """For each place that may supply the name, whether it does. None if that is unknown."""
-        if self._source.is_compiled:
-            is_added = self._project.adds(suspect.name, owners)
+        if _is_of_module(suspect):
             # Projects add members to interfaces, but hardly ever exports to modules.
-            return [bool(is_added) if _is_of_module(suspect) else is_added]
-        in_code = is_supplied if suspect.role == MEMBER else is_read_back
-        is_added = self._project.adds(
-            suspect.name, owners, None if _is_of_module(suspect) else in_code
-        )
-        return [is_added or self._is_in_code(suspect), is_added]
+            is_added: bool | None = bool(self._project.adds(suspect.name, owners))
+        elif self._source.is_compiled:
+            is_added = self._project.adds(suspect.name, owners)
+        else:
+            in_code = is_supplied if suspect.role == MEMBER else is_read_back
+            is_added = self._project.adds(suspect.name, owners, in_code)
+        if is_added or self._source.is_compiled:
+            return [is_added]
+        return [is_added, self._is_in_code(suspect)]
 
     def _may_be_extended(self, suspect: Suspect) -> bool:
         """By a package whose symbols are not at hand. Options are declared by direct ones."""
@@ -114,16 +118,12 @@ class _Judge:
 
     def _is_default_absent(self, suspect: Suspect) -> bool:
         module = self._values.imports.module_of(suspect.node)
-        statement = next(
-            node for node in ancestors(suspect.node) if node.type.endswith("statement")
-        )
-        if module is None or has_word(statement, "type"):
+        if module is None or any(has_word(around, "type") for around in ancestors(suspect.node)):
             return False
         calls = self._source.all("call_expression", "new_expression")
-        is_used_so = text(suspect.node) in map(text, map(first_part, calls))
-        return Installed(self._source.path, module.path, suspect.dependency.table).lacks_default(
-            is_called=is_used_so
-        )
+        callees = map(text, map(first_part, calls))
+        installed = Installed(self._source.path, module.path, suspect.dependency.table)
+        return installed.lacks_default(is_called=text(suspect.node) in callees)
 
     def _may_be_undeclared(self, suspect: Suspect) -> bool:
         if suspect.name.startswith("_") and suspect.role != EXPORT:  # private, by custom
@@ -133,7 +133,8 @@ class _Judge:
         for face in suspect.owner.faces:
             if suspect.name in face.context.library.facts(face.symbol.name).get("private", ()):
                 return True
-        return not text(suspect.node).replace("$", "_").replace("-", "_").isidentifier()
+        # A key such as `".js"` or `404` is data, whatever the declarations say.
+        return not suspect.name.replace("$", "_").replace("-", "_").isidentifier()
 
     def _is_in_code(self, suspect: Suspect) -> bool | None:
         module = self._values.imports.module_named(suspect.owner.faces[0].symbol.name)
