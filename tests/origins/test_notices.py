@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gemdocs_hooks.build.origins.site.sketch import Sketch
-from gemdocs_hooks.build.store.refresh import survey
+from gemdocs_hooks.build.store.refresh import survey_source
 from tests.support.site import Answer, html, redirect, sitemap, without_length
 
 TOPICS = {
@@ -255,7 +255,7 @@ def test_a_real_removal_arrives_at_once(docs, library, before, kept):
     for name in NAMES[kept:]:
         del docs.site.pages[docs.path(name)]
     docs.list(NAMES[:kept])
-    found = survey(library.shelf, library.planned, force=False)
+    found = survey_source(library.shelf, library.planned, force=False)
     assert found.error == "" and before.keys() - found.pages.keys() == set(NAMES[kept:])
 
 
