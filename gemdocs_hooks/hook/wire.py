@@ -11,7 +11,11 @@ TOOL_RESULT_LIMIT = 64 * 1024
 REFERENCED_FILES = "--- Content from referenced files ---"
 ATTACHED_FILE = "Content from @"
 MOST_ATTACHED_FILES = 20
+READ_OF_START = 8_000
+READ_OF_END = 40_000
 _OTHERS_CONTEXT = ("<hook_context>", "</hook_context>")
+_ENDINGS = ("\nExit Code: ", "\nSignal: ", "\nProcess Group PGID: ", "\n</untrusted_context>")
+_LONGEST_ENDING = 200
 
 Reply = dict[str, object]
 
@@ -91,10 +95,34 @@ class Event:
         return bool(self._response.get("error"))
 
     @property
+    def command(self) -> str:
+        return text_at(self.arguments, "command")
+
+    @property
+    def has_command_failed(self) -> bool:
+        """The host ends a command's result with its exit code, unless that is 0, or its signal."""
+        ending = self.tool_output[-_LONGEST_ENDING:]
+        return "\nExit Code: " in ending or "\nSignal: " in ending
+
+    @property
+    def command_output(self) -> str:
+        """What a shell command printed, without the host's framing. Of much, the two ends."""
+        output = both_ends(self.tool_output).partition("Output: ")[2]
+        for ending in _ENDINGS:
+            at = output.find(ending, max(len(output) - _LONGEST_ENDING, 0))
+            output = output[:at] if at >= 0 else output
+        return output
+
+    @property
     def failed_output(self) -> str:
-        """What a shell command printed if it failed, without the host's framing."""
-        output, has_failed, _ = self.tool_output.rpartition("\nExit Code: ")
-        return output.partition("Output: ")[2] if has_failed else ""
+        return self.command_output if self.has_command_failed else ""
+
+
+def both_ends(text: str) -> str:
+    """A compiler's first error is at the start of its output, and a traceback at the end."""
+    if len(text) <= READ_OF_START + READ_OF_END:
+        return text
+    return f"{text[:READ_OF_START]}\n\n{text[-READ_OF_END:]}"
 
 
 def _without_others_context(prompt: str) -> str:

@@ -12,24 +12,37 @@ MOST_READ = 12
 
 
 def look_up(index: Index, need: Need, searched: list[Wanted]) -> list[Hit]:
-    """The best passage for the need's text, the definitions of its names, then more matches."""
+    """The need's own passages, the best for its text, its names' definitions, then more matches."""
+    given = [Hit(hit.source, hit.id, hit.card, 1.0) for hit in need.passages]
     ranked: list[Hit] = []
     defined: dict[tuple[str, int], Hit] = {}
     for wanted in searched:
         source = wanted.source
         muted = index.muted_pages(source)
         listed = [number for number in map(source.page_number, need.pages) if number is not None]
-        pages = [number for number in listed if number not in muted]
-        within = _passage_ids(source, pages) if need.only_those_pages and listed else None
-        hits = [hit for hit in rank(wanted, within) if hit.card.page not in muted]
-        ranked += _mentioning(hits, need.mentioning) if need.mentioning else hits
-        for name in need.names:
-            defined |= {(source.name, hit.id): hit for hit in _definition(source, name, pages)}
+        ranked += _matches(need, wanted, listed, muted)
+        for hit in _definitions(source, need.names, listed, muted):
+            defined[source.name, hit.id] = hit
     ranked.sort(key=lambda hit: -hit.chance)
-    return ranked[:1] + list(defined.values())[:MOST_DEFINITIONS] + ranked[1:MOST_RANKED]
+    return given + ranked[:1] + list(defined.values())[:MOST_DEFINITIONS] + ranked[1:MOST_RANKED]
 
 
-def _mentioning(hits: list[Hit], names: list[str]) -> list[Hit]:
+def _matches(need: Need, wanted: Wanted, listed: list[int], muted: set[int]) -> list[Hit]:
+    within = None
+    if need.only_those_pages and listed:
+        within = _passage_ids(wanted.source, [page for page in listed if page not in muted])
+    hits = [hit for hit in rank(wanted, within) if hit.card.page not in muted]
+    return mentioning(hits, need.mentioning) if need.mentioning else hits
+
+
+def _definitions(
+    source: Segments, names: list[str], listed: list[int], muted: set[int]
+) -> list[Hit]:
+    pages = [page for page in listed if page not in muted]
+    return [hit for name in names for hit in _definition(source, name, pages)]
+
+
+def mentioning(hits: list[Hit], names: list[str]) -> list[Hit]:
     """As code, since a name may well be a common word too."""
     forms = [
         form for name in names for form in (f"`{name}`", f".{name}`", f"`{name}(", f".{name}(")

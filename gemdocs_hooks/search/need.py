@@ -1,5 +1,9 @@
 """What a trigger hands to `retrieve`: the words to look up, and the evidence around them."""
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gemdocs_hooks.search.rank import Hit
+
 
 class Need:
     def __init__(self, text: str, *, is_certain: bool = False) -> None:
@@ -19,6 +23,8 @@ class Need:
         self.only_those_pages = False
         self.mentioning: list[str] = []
         """If any are given, a passage must hold one of these names."""
+        self.passages: list[Hit] = []
+        """What the trigger has found for itself. They come first, as far as there is room."""
         self.is_for_named_libraries = False
         """A library of the project that the text names surely has docs to add, and no other has."""
         self.topic: list[str] = []

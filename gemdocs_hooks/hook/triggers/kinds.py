@@ -9,7 +9,7 @@ TRIGGERS = {
     ("AfterTool", "read_file"): ("configuration", "read"),
     ("AfterTool", "write_file"): ("configuration", "write"),
     ("AfterTool", "replace"): ("configuration", "write"),
-    ("AfterTool", "run_shell_command"): ("configuration",),
+    ("AfterTool", "run_shell_command"): ("installation", "configuration", "failure"),
     ("AfterTool", "web_fetch"): ("configuration", "web"),
     ("AfterTool", "google_web_search"): ("configuration", "web"),
 }

@@ -1,10 +1,13 @@
 """A prompt, with what its attached files and the conversation so far import."""
 
 from gemdocs_hooks.hook.situation import Situation
+from gemdocs_hooks.hook.wire import both_ends
 from gemdocs_hooks.search.need import Need
 
 # Our slash commands expand to text that starts with the mark, and already holds docs.
 _OUR_COMMANDS = ("[gemdocs]", "/gemdocs:")
+# Each reader of errors needs one of these. Most prompts have none, and load no reader.
+_SIGNS_OF_OUTPUT = ("Error", "Exception", "Warning: ", "Traceback (", "error TS", ".go:", ".rs:")
 
 
 def need(situation: Situation) -> Need | None:
@@ -20,4 +23,9 @@ def need(situation: Situation) -> Need | None:
     if found.attached:
         situation.reasons.append(f"The attached files import {', '.join(found.attached)}.")
         conversation.put_in_play(found.attached)
+    read = both_ends(event.prompt)
+    if any(sign in read for sign in _SIGNS_OF_OUTPUT):
+        from gemdocs_hooks.hook.triggers import failure
+
+        return failure.pasted_need(situation, read, found)
     return found

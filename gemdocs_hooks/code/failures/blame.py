@@ -1,0 +1,79 @@
+"""Tells the failures that no library's docs can explain, by their class and message alone."""
+
+from gemdocs_hooks.code.failures.failure import Failure
+
+_ASSERTIONS = ("AssertionError", "JestAssertionError", "AssertionFailedError")
+_SURROUNDINGS = (
+    "Connect", "Timeout", "NetworkError", "Socket", "SSL", "Proxy", "gaierror", "URLError",
+    "FileNotFound", "FileExists", "Permission", "ADirectory", "BrokenPipe", "MemoryError",
+    "MaxRetry", "Authentication", "Credentials", "RateLimit", "CalledProcess",
+    "KeyboardInterrupt", "SystemExit", "Cancelled", "AbortError", "ResourceWarning",
+    "ExperimentalWarning",
+)  # fmt: skip
+_OF_SURROUNDINGS = (
+    "[errno ", "[winerror ", "(os error ", "enoent", "eacces", "eperm:", "eexist", "eisdir",
+    "enospc", "econn", "enotfound", "etimedout", "eai_again", "eaddrinuse", "fetch failed",
+    "connection refused", "connection reset", "connection to server", "could not connect",
+    "no such file", "unable to open", "permission denied", "status code", "client error",
+    "server error", "error code: ", "http error", "failed with exit code", "database is locked",
+)  # fmt: skip
+_SLIPS = (
+    "NameError", "ReferenceError", "UnboundLocalError", "ZeroDivisionError", "IndexError",
+    "RecursionError", "IndentationError", "JSONDecodeError", "StopIteration", "NotFound",
+    "DoesNotExist", "NoResult", "NoSuch", "Undefined", "IntegrityError", "ValidationError",
+)  # fmt: skip
+_OF_SLIPS = (
+    "no such ", "not found", "does not exist", "doesn't exist", "not in index", "unable to find",
+    "does not appear", "'nonetype' object", "is not valid json", " in json at ", "syntax error",
+    "maximum call stack", "constraint failed", "runtime error: ", "` on a `none` value",
+)  # fmt: skip
+_OF_THE_ENGINE = ("Cannot read ", "Cannot set ", "Cannot destructure ", "Cannot convert ")
+_MISSING_KEYS = ("KeyError", "LookupError")
+_ADVISING = {"try", "use", "set", "pass", "must", "should", "instead"}
+
+
+def why_no_library(failure: Failure) -> str:
+    """A phrase such as "a failing assertion", or "" if a library may be concerned."""
+    for each in filter(None, (failure, failure.cause)):
+        if each.kind in _ASSERTIONS or each.message.startswith(("expect(", "assertion `")):
+            return "a failing assertion"
+        if _shows(each, _SURROUNDINGS, _OF_SURROUNDINGS) and not each.complaint:
+            return "a failure of the network, the file system or another program"
+    if failure.complaint:
+        return ""
+    if failure.is_from_compiler:
+        return "an error that names no import, member or call"
+    if _is_slip(failure):
+        return "a slip in the project's own names or data"
+    return "raised by the project's own code" if _is_raised_by_project(failure) else ""
+
+
+def _shows(failure: Failure, in_kind: tuple[str, ...], in_message: tuple[str, ...]) -> bool:
+    kind = failure.kind.rpartition(".")[2]
+    said = " ".join([failure.code, failure.message.partition("\n\n")[0]]).lower()
+    return any(part in kind for part in in_kind) or any(words in said for words in in_message)
+
+
+def _is_slip(failure: Failure) -> bool:
+    if failure.kind in _MISSING_KEYS and _ADVISING.isdisjoint(failure.message.lower().split()):
+        return True
+    if failure.message.startswith("[\n"):
+        return True  # a list of what is wrong with some data
+    return _shows(failure, _SLIPS, _OF_SLIPS)
+
+
+def _is_raised_by_project(failure: Failure) -> bool:
+    """Also where a library has caught the project's error, and raised one of its own for it."""
+    cause = failure.cause
+    if cause and cause.site and not cause.library_frames and not failure.address:
+        return True
+    site = failure.site
+    if not site or failure.library_frames:
+        return False
+    is_engines = failure.message.startswith(_OF_THE_ENGINE)
+    return is_engines or site is not failure.frames[-1] or is_raising(site.code)
+
+
+def is_raising(code: str) -> bool:
+    words = code.replace("(", " ").replace(".", " ").split()
+    return not {"raise", "throw", "assert", "warn", "panic", "panic!", "reject"}.isdisjoint(words)

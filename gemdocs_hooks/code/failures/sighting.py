@@ -1,0 +1,41 @@
+"""What the project's code shows at the place where a run failed."""
+
+from gemdocs_hooks.code.misuse import Misuse
+from gemdocs_hooks.core.symbols import Symbol, SymbolTable
+
+INSPECTORS = {"python": "python_site", "typescript": "typescript_site"}
+"""By language. For the others, the compiler's message says enough."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    from gemdocs_hooks.code.failures.failure import Failure, Frame
+    from gemdocs_hooks.code.misuse import TableFinder
+
+    class Inspector(Protocol):
+        def inspect(
+            self, failure: Failure, site: Frame, code: str, table_for: TableFinder
+        ) -> "Sighting":
+            """`code` is the file at `site`, whose path is absolute."""
+
+
+class Call:
+    """A library's function or class that the project called."""
+
+    def __init__(self, table: SymbolTable, symbol: Symbol) -> None:
+        self.table = table
+        self.symbol = symbol
+        self.receiver: Symbol | None = None
+        """The class of the object that it was called on."""
+        self.options: dict[str, str] = {}
+        """For each name that an object among its arguments may have, that name's symbol."""
+        self.faulty_option = ""
+        """The one that a compiler points at."""
+
+
+class Sighting:
+    def __init__(self) -> None:
+        self.misuses: list[Misuse] = []
+        """Only those that the failure is about. The run has proven them."""
+        self.call: Call | None = None

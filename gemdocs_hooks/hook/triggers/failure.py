@@ -1,0 +1,142 @@
+"""A run that fails or warns, or an error pasted into a prompt, where a library is the cause."""
+
+import os
+
+from gemdocs_hooks.code.failures.kinds import failures_in
+from gemdocs_hooks.hook import wire
+from gemdocs_hooks.hook.situation import Situation
+from gemdocs_hooks.search.need import Need
+
+MOST_EXAMINED = 6
+MOST_EXPLAINED = 3
+MOST_CHARACTERS = 2200
+LEAST_ROOM_FOR_PASSAGES = 1200
+LONGEST_COMMAND = 20_000
+_SHOWING_TEXT = {
+    "cat", "head", "tail", "less", "sed", "awk", "grep", "rg", "git", "gh", "curl", "echo", "cd",
+}  # fmt: skip
+_HIDING_STATUS = ("|", ";", "\n")
+_FRAME_STARTS = ('File "', "at ", "❯ ")
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gemdocs_hooks.code.failures.failure import Failure
+    from gemdocs_hooks.search.explanations.explanation import Explanation
+
+
+def need(situation: Situation) -> Need | None:
+    event = situation.event
+    failures = failures_in(event.command_output)
+    if not failures:
+        situation.reasons.append("The output has no error or warning in a form that is read.")
+        return None
+    from gemdocs_hooks.hook.shell import programs_in
+
+    command = event.command[:LONGEST_COMMAND]
+    programs = programs_in(command, [])
+    if programs and _SHOWING_TEXT.issuperset(dict(programs)):
+        situation.reasons.append("The command only shows text, so its errors are not its own.")
+        return None
+    if not event.has_command_failed and not any(mark in command for mark in _HIDING_STATUS):
+        situation.reasons.append("The command passed, so only warnings and missing names count.")
+        failures = list(filter(_counts_in_a_passing_run, failures))
+    given_code = command.replace(";", "\n").replace(' -c "', "\n").replace(" -c '", "\n")
+    return _need_for(situation, failures, _folders(event, programs), given_code)
+
+
+def _counts_in_a_passing_run(failure: "Failure") -> bool:
+    """A program or a test may well log an error that it has dealt with."""
+    return failure.is_warning or failure.complaint is not None
+
+
+def pasted_need(situation: Situation, read: str, usual: Need) -> Need:
+    """`read` is the part of a prompt that may hold an error, and `usual` the prompt's own need."""
+    failures = failures_in(read)
+    if not failures:
+        return usual
+    if explained := _need_for(situation, failures, [situation.event.cwd], read):
+        return explained
+    usual.in_play = situation.conversation.in_play
+    if read == usual.text:
+        usual.text = _without_frames(read)
+    return usual
+
+
+def _without_frames(prompt: str) -> str:
+    """A traceback's paths, code and stock phrases would outweigh its message in a search."""
+    kept = []
+    is_in_frames = False
+    for line in prompt.split("\n"):
+        is_in_frames = line[:1].isspace() and (
+            is_in_frames or line.lstrip().startswith(_FRAME_STARTS)
+        )
+        if not is_in_frames and not line.startswith("Traceback (most recent call last)"):
+            kept.append(line)
+    return "\n".join(kept)
+
+
+def _folders(event: wire.Event, programs: list[tuple[str, list[str]]]) -> list[str]:
+    """Where the output's relative paths may start, the likeliest first."""
+    folders = [os.path.join(event.cwd, wire.text_at(event.arguments, "dir_path"))]
+    for name, arguments in programs:
+        if name == "cd" and arguments:
+            folders.insert(0, os.path.join(folders[0], arguments[0]))
+    return [folder for folder in folders if "\0" not in folder] or [event.cwd]
+
+
+def _need_for(
+    situation: Situation, failures: "list[Failure]", folders: list[str], given_code: str
+) -> Need | None:
+    explained = []
+    for failure in _possibly_of_libraries(situation, failures)[:MOST_EXAMINED]:
+        explanation = _explain(situation, failure, folders, given_code)
+        situation.reasons.append(f"{failure.title} is {explanation.reason}.")
+        if explanation.remarks or explanation.passages:
+            explained.append(explanation)
+        if len(explained) == MOST_EXPLAINED:
+            break
+    return _as_need(explained) if explained else None
+
+
+def _possibly_of_libraries(situation: Situation, failures: "list[Failure]") -> "list[Failure]":
+    from gemdocs_hooks.code.failures.blame import why_no_library
+
+    kept = []
+    for failure in failures:
+        if reason := why_no_library(failure):
+            situation.reasons.append(f"{failure.title} is {reason}.")
+        else:
+            kept.append(failure)
+    if kept and not situation.index.scopes:
+        situation.reasons.append("No library has docs here.")
+        return []
+    return kept
+
+
+def _explain(
+    situation: Situation, failure: "Failure", folders: list[str], given_code: str
+) -> "Explanation":
+    from gemdocs_hooks.search.explanations.explaining import explain
+    from gemdocs_hooks.search.explanations.scene import Scene
+
+    scene = Scene(situation.index, failure, folders, given_code)
+    packages = [frame.package for frame in reversed(failure.library_frames)]
+    for package in dict.fromkeys([] if failure.is_warning else packages):
+        if records := scene.records_for(package):
+            situation.conversation.put_in_play([record["name"] for record in records])
+            break
+    return explain(scene)
+
+
+def _as_need(explained: "list[Explanation]") -> Need:
+    """Later failures often follow from the first, so only that one gets passages."""
+    found = Need("", is_certain=True)
+    found.passages = explained[0].passages
+    size = 0
+    for explanation in explained:
+        for key, remark in explanation.remarks.items():
+            if not found.remarks or size + len(remark) <= MOST_CHARACTERS:
+                found.remarks.setdefault(key, remark)
+                size += len(remark)
+    found.most_characters = max(MOST_CHARACTERS - size, LEAST_ROOM_FOR_PASSAGES)
+    return found

@@ -1,0 +1,1 @@
+"""From a failure to the symbols and passages of the library that explain it."""

@@ -1,0 +1,132 @@
+"""The advice for a name that a message calls missing or deprecated, from the message alone."""
+
+from gemdocs_hooks.code.failures.failure import (
+    DEPRECATED,
+    NO_EXPORT,
+    NO_KEYWORD,
+    NO_MEMBER,
+    NO_MODULE,
+    WRONG_CALL,
+    Complaint,
+)
+from gemdocs_hooks.code.failures.sighting import Call
+from gemdocs_hooks.code.failures.wordings import is_plain_name
+from gemdocs_hooks.code.imports import separator_of
+from gemdocs_hooks.code.misuse import Misuse
+from gemdocs_hooks.search.explanations import holders
+from gemdocs_hooks.search.explanations.scene import Scene
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+
+def misuse_from(scene: Scene, complaint: Complaint) -> Misuse | None:
+    """None where the symbols have the name, for then its absence has another cause."""
+    advise = _ADVISERS.get(complaint.kind)
+    if not advise or not is_plain_name(complaint.name):
+        return None
+    site = scene.failure.site
+    return advise(scene, complaint, site.line if site else 0)
+
+
+def holder_of(scene: Scene, complaint: Complaint) -> Call | None:
+    spelt = complaint.holder.partition("<")[0].partition("$")[0]
+    spelt = spelt.removesuffix(".__init__").removesuffix(".__new__")
+    if found := holders.by_path(scene, spelt):
+        return found
+    language = scene.failure.language
+    if language == "go":  # which names a type with its package
+        is_of_method = complaint.kind == WRONG_CALL and "." in spelt
+        return holders.method_named(scene, spelt.rpartition(".")[2]) if is_of_method else None
+    if complaint.kind == NO_EXPORT and language != "rust":  # others name a module in full
+        return None
+    return _only_one(holders.by_last_name(scene, spelt), complaint.name)
+
+
+def _only_one(namesakes: list[Call], name: str) -> Call | None:
+    """Of several libraries' namesakes, the one that says it has removed the name."""
+    if len(namesakes) > 1:
+        namesakes = [holder for holder in namesakes if _tells_of(holder, name)]
+    return namesakes[0] if namesakes else None
+
+
+def _tells_of(holder: Call, name: str) -> bool:
+    is_removed = holder.table.removal(holder.symbol, name) is not None
+    return (
+        is_removed or name in holder.symbol.removed_parameters or bool(holder.table.history(name))
+    )
+
+
+def _no_module(scene: Scene, complaint: Complaint, line: int) -> Misuse | None:
+    return _missing_path(scene, complaint.name, [], line)
+
+
+def _missing_path(scene: Scene, path: str, imported: list[str], line: int) -> Misuse | None:
+    table = holders.table_of(scene, path)
+    if not table or table.resolve(path):
+        return None
+    separator = separator_of(scene.failure.language).replace("::", ".")
+    parent = path
+    while parent and not table.get(parent):
+        parent = parent.rpartition(separator)[0]
+    from gemdocs_hooks.code import advice
+
+    return advice.missing_module(table, line, path, table.get(parent), imported) if parent else None
+
+
+def _no_export(scene: Scene, complaint: Complaint, line: int) -> Misuse | None:
+    missing = _no_member(scene, complaint, line)
+    if missing or scene.failure.language != "rust":
+        return missing
+    return _missing_path(scene, complaint.holder, [complaint.name], line)  # any step may be wrong
+
+
+def _no_member(scene: Scene, complaint: Complaint, line: int) -> Misuse | None:
+    holder = holder_of(scene, complaint)
+    name = complaint.name
+    if not holder or holder.table.member_name(holder.symbol, name) is not None:
+        return None
+    is_called = f".{name}(" in scene.text
+    if not is_called and _may_be_data(scene, holder, name):
+        return None
+    from gemdocs_hooks.code import advice
+
+    return advice.missing_member(holder.table, line, holder.symbol, name, is_called=is_called)
+
+
+def _may_be_data(scene: Scene, holder: Call, name: str) -> bool:
+    """An open class has the attributes that its user gives it, as a table has its columns."""
+    if holder.symbol.kind == "module" or holder.table.is_closed(holder.symbol):
+        return False
+    is_indexed = f".{name}[" in scene.text
+    return not (is_indexed or _tells_of(holder, name) or scene.failure.is_from_compiler)
+
+
+def _no_keyword(scene: Scene, complaint: Complaint, line: int) -> Misuse | None:
+    holder = holder_of(scene, complaint)
+    if not holder or complaint.name in (holder.symbol.parameters or ()):
+        return None
+    if holder.symbol.kind == "type":  # an object of options
+        return _no_member(scene, complaint, line)
+    from gemdocs_hooks.code import advice
+
+    return advice.missing_keyword(holder.table, line, holder.symbol, complaint.name)
+
+
+def _deprecated(scene: Scene, complaint: Complaint, line: int) -> Misuse | None:
+    found = holders.by_path(scene, f"{complaint.holder}.{complaint.name}")
+    if not found or not found.symbol.deprecation:
+        return None
+    from gemdocs_hooks.code import advice
+
+    return advice.deprecated(found.table, line, found.symbol)
+
+
+_ADVISERS: "dict[str, Callable[[Scene, Complaint, int], Misuse | None]]" = {
+    DEPRECATED: _deprecated,
+    NO_EXPORT: _no_export,
+    NO_KEYWORD: _no_keyword,
+    NO_MEMBER: _no_member,
+    NO_MODULE: _no_module,
+}

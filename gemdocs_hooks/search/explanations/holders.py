@@ -1,0 +1,112 @@
+"""Finds the library's module, class or function that a message names."""
+
+import sys
+
+from gemdocs_hooks.code.failures.sighting import Call
+from gemdocs_hooks.code.failures.wordings import is_plain_name
+from gemdocs_hooks.core.symbols import SymbolTable
+from gemdocs_hooks.search.explanations.scene import Scene
+
+_DECLARING = (b"class", b"def", b"function", b"interface", b"type", b"struct", b"enum", b"fn")
+_BEFORE_A_METHOD_IN_GO = b")"
+_SOURCE_FILES = (".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".rs", ".go")
+_NOT_THE_PROJECTS = {"node_modules", "site-packages", ".git", ".venv", "target", "vendor", "dist"}
+# Rust's messages leave out the path of these, as of any type whose name is unique.
+_STANDARD_TYPES = {"Box", "Error", "Iter", "Map", "Option", "Range", "Result", "String", "Vec"}
+
+
+def by_path(scene: Scene, spelt: str) -> Call | None:
+    """For a name that starts with its package, as `numpy.ndarray` does, or Go's `gin.Context`."""
+    path = _in_full(scene, spelt)
+    table = table_of(scene, path)
+    symbol = table.resolve(path) if table else None
+    return Call(table, symbol) if table and symbol else None
+
+
+def table_of(scene: Scene, path: str) -> SymbolTable | None:
+    if not is_plain_name(path):
+        return None
+    folder, slash, last = path.rpartition("/")
+    return scene.table_for(path) or scene.table_for(folder + slash + last.partition(".")[0])
+
+
+def by_last_name(scene: Scene, spelt: str) -> list[Call]:
+    """For a name without its package, as `Series` or `Client.get`, unless it is the project's."""
+    first, _, rest = spelt.partition(".")
+    if not first.isidentifier() or first in _STANDARD_TYPES or _is_from_elsewhere(scene, first):
+        return []
+    found = list(filter(None, [_in_table(table, first, rest) for table in _tables_in_reach(scene)]))
+    return found if found and not _may_be_the_projects(scene, first) else []
+
+
+def _in_table(table: SymbolTable, first: str, rest: str) -> Call | None:
+    for start in table.namesakes(first):
+        is_member = start.kind in ("method", "property", "variable")
+        if not is_member and (symbol := table.resolve(f"{start.name}.{rest}".rstrip("."))):
+            return Call(table, symbol)
+    return None
+
+
+def method_named(scene: Scene, name: str) -> Call | None:
+    """For a message that spells the object as the code does, and so names no type."""
+    found = []
+    for table in filter(None, map(scene.table_for, scene.imports)):
+        found += [Call(table, s) for s in table.namesakes(name) if s.kind == "method"]
+    is_only_one = len(found) == 1 and name.isidentifier()
+    return found[0] if is_only_one and not _may_be_the_projects(scene, name) else None
+
+
+def _in_full(scene: Scene, spelt: str) -> str:
+    """Go names a package as it names itself, or as the file's import renames it."""
+    alias, dot, rest = spelt.partition(".")
+    if scene.failure.language != "go" or "/" in spelt:
+        return spelt
+    paths = scene.imports
+    if not scene.path:
+        paths = [path for record in scene.installed() for path in record["import_names"]]
+    for path in paths:
+        if f'{alias} "{path}"' in scene.text or _is_package_named(scene, path, alias):
+            return path + dot + rest
+    return ""
+
+
+def _is_package_named(scene: Scene, path: str, name: str) -> bool:
+    table = scene.table_for(path)
+    package = table.get(path) if table else None
+    return package is not None and package.signature.startswith(f"package {name} ")
+
+
+def _tables_in_reach(scene: Scene) -> list[SymbolTable]:
+    """Of the library where the run ended; else of those that the file imports; else of all."""
+    ended_in = [frame.package for frame in scene.failure.library_frames[-1:]]
+    for paths in (ended_in, scene.imports):
+        if tables := list(dict.fromkeys(filter(None, map(scene.table_for, paths)))):
+            return tables
+    return list(filter(None, map(scene.index.symbols, scene.installed())))
+
+
+def _is_from_elsewhere(scene: Scene, name: str) -> bool:
+    """Whether the file takes this name from Python's own library, or imports it from no package."""
+    for path in scene.imports:
+        module = path.partition(".")[0]
+        is_standard = scene.failure.language == "python" and module in sys.stdlib_module_names
+        if is_standard and f"{module}.{name}" in scene.text:
+            return True
+    for line in scene.text.splitlines():
+        words = line.replace(",", " ").split()
+        if words[:1] == ["from"] and name in words[3:] and not scene.table_for(words[1]):
+            return True
+    return False
+
+
+def _may_be_the_projects(scene: Scene, name: str) -> bool:
+    from gemdocs_hooks.code.typescript import disk
+
+    openings = (_BEFORE_A_METHOD_IN_GO,) if scene.failure.language == "go" else _DECLARING
+
+    def declares(data: bytes) -> bool:
+        return any(before.endswith(openings) for before, _ in disk.occurrences(data, name))
+
+    if declares(scene.text.encode("utf-8", "replace")):
+        return True
+    return disk.any_file([scene.project], _SOURCE_FILES, _NOT_THE_PROJECTS, declares) is not False

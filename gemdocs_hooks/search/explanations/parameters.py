@@ -1,0 +1,89 @@
+"""Which parameter of a call an error is about."""
+
+from gemdocs_hooks.code.failures.failure import Failure
+from gemdocs_hooks.core.symbols import Symbol, words_of
+
+LINES_BEFORE_A_RAISE = 16
+SHORTEST_NAME = 3
+MOST_FUNCTIONS = 3
+CLUE_LENGTH = 6
+_CONDITIONS = ("if ", "elif ", "} else if ", "else if ", "&&", "||", "and ", "or ")
+
+
+def parameters_of(symbol: Symbol) -> list[str]:
+    """A function that passes other keywords on has no full list, but its signature has some."""
+    if symbol.parameters:
+        return symbol.parameters
+    names = []
+    depth = 0
+    for piece in symbol.signature.replace("\n", ", ").partition("(")[2].split(", "):
+        name = piece.partition(":")[0].partition("=")[0].strip(" ?)")
+        if depth <= 0 and name.isidentifier():
+            names.append(name)
+        depth = max(depth + sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}")), 0)
+    return list(dict.fromkeys(names))
+
+
+def names_in(text: str) -> list[str]:
+    spaced = "".join([letter if letter.isalnum() or letter == "_" else " " for letter in text])
+    return list(dict.fromkeys(filter(str.isidentifier, spaced.split())))
+
+
+def tested_before(text: str, line: int) -> list[str]:
+    """The names in the conditions that lead to a line of a library, the nearest first.
+
+    A library raises under a test of the very option that would have prevented it.
+    """
+    lines = text.split("\n", line)[:line][-LINES_BEFORE_A_RAISE:]
+    conditions = [code[:200] for code in map(str.strip, lines) if code.startswith(_CONDITIONS)]
+    return names_in(" ".join(reversed(conditions)))
+
+
+def concerned(parameters: list[str], failure: Failure, tested: list[str]) -> list[str]:
+    """Those that the message names as code, that the library tested, or that share its words."""
+    said = said_in(failure)
+    quoted = [name for name in said if is_written_as_code(name, failure.message)]
+    raising = [frame.function for frame in failure.library_frames[-1:]]
+    guessed = [*_made_of(parameters, raising), *tested, *said, *_sharing_a_word(parameters, said)]
+    names = dict.fromkeys([*quoted, *[name for name in guessed if len(name) >= SHORTEST_NAME]])
+    return [name for name in names if name in parameters]
+
+
+def _made_of(parameters: list[str], functions: list[str]) -> list[str]:
+    """As `encoding` is of the words of `validateEncoding`."""
+    words = set(words_of("_".join(functions)))
+    return [name for name in parameters if words.issuperset(words_of(name) or [""])]
+
+
+def _sharing_a_word(parameters: list[str], said: list[str]) -> list[str]:
+    words = {name.lower() for name in said if len(name) > SHORTEST_NAME or not name.islower()}
+    return [name for name in parameters if not words.isdisjoint(words_of(name))]
+
+
+def said_in(failure: Failure) -> list[str]:
+    """A compiler's message spells out whole types, so only the name that it complains of counts."""
+    names = [] if failure.is_from_compiler else names_in(failure.message)
+    return [failure.complaint.name, *names] if failure.complaint else names
+
+
+def clues_in(failure: Failure) -> set[str]:
+    """The starts of the longer words in its message and in the names of its last functions."""
+    functions = [frame.function for frame in failure.library_frames[-MOST_FUNCTIONS:]]
+    names = names_in(" ".join([failure.message.partition("\n")[0], *functions]))
+    words = [word for name in names for word in words_of(name)]
+    return {word[:CLUE_LENGTH] for word in words if len(word) >= CLUE_LENGTH}
+
+
+def has_clue(name: str, clues: set[str]) -> bool:
+    """A name of one word is too easily met by chance."""
+    return is_compound(name) and any(word[:CLUE_LENGTH] in clues for word in words_of(name))
+
+
+def is_written_as_code(name: str, text: str) -> bool:
+    forms = (f"`{name}`", f"`{name}:", f"'{name}'", f'"{name}"', f"{name}=", f"{name}(", f".{name}")
+    return is_compound(name) or any(form in text for form in forms)
+
+
+def is_compound(name: str) -> bool:
+    """Whether it is made of several words, as no word of a sentence is."""
+    return len(words_of(name)) > 1
