@@ -208,6 +208,13 @@ def test_a_module_is_closed_only_if_all_its_exports_are_known(project, more, is_
     assert set(module.members) == {"fire"}
 
 
+def test_a_module_that_is_another_as_require_gives_it_is_open(project):
+    project.install("core", {"index.d.ts": "export default class Core { static OPEN: 1 }"})
+    module = read(project, 'import core = require("core"); export = core;')["kiln"]
+    assert not module.is_closed
+    assert not module.value_type
+
+
 def test_a_name_is_deprecated_only_if_all_of_it_is(project):
     symbols = read(
         project,

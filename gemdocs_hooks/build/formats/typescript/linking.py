@@ -52,7 +52,8 @@ class Linker:
         """What the module is, if it has an `export =` that can be followed."""
         for body in module.bodies:
             if body.assigned:
-                return self.follow(body.assigned)
+                entity = self.follow(body.assigned)
+                return None if entity and _differs_when_required(entity) else entity
         return None
 
     def follow(self, way: Entity | Link | None, meaning: str = "") -> Entity | None:
@@ -146,9 +147,8 @@ class Linker:
 
     def _is_value(self, entity: Entity, body: Scope) -> bool:
         """Whether `export =` names something with more members than a namespace lists."""
-        return bool(body.assigned) and not all(
-            declaration.node.type in NAMESPACES for declaration in entity.declarations
-        )
+        is_namespace = all(each.node.type in NAMESPACES for each in entity.declarations)
+        return bool(body.assigned) and (_differs_when_required(entity) or not is_namespace)
 
     def _end_of(self, link: Link, meaning: str) -> Entity | None:
         names = link.names
@@ -210,6 +210,11 @@ class Linker:
             renamed = Entity(name, [link.declaration], same=entity.same or entity)
             self._deprecated_names[link] = renamed
         return self._deprecated_names[link]
+
+
+def _differs_when_required(module: Entity) -> bool:
+    """The declarations for `import` are read, and `require` may give their default export."""
+    return any("default" in body.exported and body.parent is None for body in module.bodies)
 
 
 def _is_nodes(module: Entity, importer: Scope) -> bool:
