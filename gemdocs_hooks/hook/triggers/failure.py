@@ -9,8 +9,8 @@ from gemdocs_hooks.search.need import Need
 
 MOST_EXAMINED = 6
 MOST_EXPLAINED = 3
-MOST_CHARACTERS = 2200
-LEAST_ROOM_FOR_PASSAGES = 1200
+MOST_CHARACTERS = 3000
+MOST_OF_REMARKS = 1800
 LONGEST_COMMAND = 20_000
 _SHOWING_TEXT = {
     "cat", "head", "tail", "less", "sed", "awk", "grep", "rg", "git", "gh", "curl", "echo", "cd",
@@ -95,7 +95,7 @@ def _need_for(
             explained.append(explanation)
         if len(explained) == MOST_EXPLAINED:
             break
-    return _as_need(explained) if explained else None
+    return _as_need(explained, situation.index.settings["budget"]) if explained else None
 
 
 def _possibly_of_libraries(situation: Situation, failures: "list[Failure]") -> "list[Failure]":
@@ -128,15 +128,20 @@ def _explain(
     return explain(scene)
 
 
-def _as_need(explained: "list[Explanation]") -> Need:
+def _as_need(explained: "list[Explanation]", budget: int) -> Need:
     """Later failures often follow from the first, so only that one gets passages."""
+    from gemdocs_hooks.search.extracts import received_size
+
     found = Need("", is_certain=True)
-    found.passages = explained[0].passages
     size = 0
     for explanation in explained:
         for key, remark in explanation.remarks.items():
-            if not found.remarks or size + len(remark) <= MOST_CHARACTERS:
-                found.remarks.setdefault(key, remark)
-                size += len(remark)
-    found.most_characters = max(MOST_CHARACTERS - size, LEAST_ROOM_FOR_PASSAGES)
+            has_room = size + received_size(remark) <= min(MOST_OF_REMARKS, budget)
+            if key not in found.remarks and (has_room or not found.remarks):
+                found.remarks[key] = remark
+                size += received_size(remark)
+    room = min(MOST_CHARACTERS, budget) - size
+    if room > 0:
+        found.passages = explained[0].passages
+        found.most_characters = room
     return found

@@ -7,7 +7,7 @@ from gemdocs_hooks.search.explanations import parameters, passages
 from gemdocs_hooks.search.explanations.scene import Scene
 from gemdocs_hooks.search.rank import Hit
 
-MOST_PARAMETERS = 2
+MOST_PARAMETERS = 3
 MOST_PARAMETERS_TRIED = 8
 MOST_NAMED = 2
 MOST_OPTIONS_READ = 80

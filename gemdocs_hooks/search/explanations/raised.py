@@ -12,7 +12,7 @@ from gemdocs_hooks.search.rank import Hit
 
 MOST_WORDS = 40
 MOST_READ = 8
-MOST_FROM_ITS_DOC = 2
+MOST_FROM_ITS_DOC = 3
 MOST_FROM_ELSEWHERE = 2
 MOST_VARIANTS = 4
 LEAST_SHARED = 10.0

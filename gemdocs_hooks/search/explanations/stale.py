@@ -13,7 +13,7 @@ from gemdocs_hooks.search.explanations.parameters import names_in, parameters_of
 from gemdocs_hooks.search.explanations.scene import Scene
 from gemdocs_hooks.search.rank import Hit
 
-MOST_PARAMETERS = 2
+MOST_PARAMETERS = 3
 MOST_RELATED = 8
 LEAST_SHARED = 2.0
 LONGEST_VALUE = 60
