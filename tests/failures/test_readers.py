@@ -18,6 +18,11 @@ FORMS = {
         "│ /w/shop.py:4 in total │\n│ /w/site-packages/kiln/core.py:9 in fire │\nValueError: wet",
         ("/w/shop.py", 4, "kiln.core", None),
     ),
+    "rich, wrapped": (
+        "│ /w/shop.py:4 in total  │\n│ /w/site-packages/kiln/ │\n│ core.py:9 in fire      │\n"
+        "ValueError: wet",
+        ("/w/shop.py", 4, "kiln.core", None),
+    ),
     "jest": (
         "  ● dips\n\n    TypeError: (0 , _glaze.brush) is not a function\n\n    > 3 | brush();\n\n"
         "      at Object.<anonymous> (src/a.test.js:3:8)",

@@ -20,7 +20,7 @@ _OF_SURROUNDINGS = (
 _SLIPS = (
     "NameError", "ReferenceError", "UnboundLocalError", "ZeroDivisionError", "IndexError",
     "RecursionError", "IndentationError", "JSONDecodeError", "StopIteration", "NotFound",
-    "DoesNotExist", "NoResult", "NoSuch", "Undefined", "IntegrityError", "ValidationError",
+    "DoesNotExist", "NoResult", "NoSuch", "Undefined", "IntegrityError",
 )  # fmt: skip
 _OF_SLIPS = (
     "no such ", "not found", "does not exist", "doesn't exist", "not in index", "unable to find",

@@ -28,6 +28,7 @@ _WORDINGS = {
     "Cannot find module '{name}'": NO_MODULE,
     "Can't resolve '{name}'": NO_MODULE,
     "Cannot read properties of undefined (reading '{name}')": NO_VALUE,
+    "Cannot destructure property '{property}' of '{holder}(...)' as it is": WRONG_CALL,
     "Class constructor {holder} cannot be invoked without": WRONG_CALL,
     "{name} is not a function": NO_MEMBER,
     "{name} is not a constructor": NO_MEMBER,
@@ -78,6 +79,8 @@ def _heading(line: str) -> tuple[str, str, str] | None:
     line = line.strip()
     if line.startswith(_BUNDLERS_OPENINGS):
         return "Error", "", line
+    if line == "Error":  # its message is among its properties
+        return line, "", ""
     if ": " not in line:
         return None
     for opening in _RUNNERS_OPENINGS:
@@ -100,8 +103,8 @@ def _failure(lines: list[str]) -> Failure:
         if not line.strip() or _frame(line) or line.startswith("(Use `node"):
             break
         said.append(line.strip())
-    failure = Failure("typescript", kind, "\n".join(said))
-    failure.code = code or _code_among(lines)
+    failure = Failure("typescript", kind, "\n".join(said) or _property(lines, "message"))
+    failure.code = code or _property(lines, "code")
     failure.frames = list(filter(None, map(_frame, reversed(lines[1:]))))
     failure.is_warning = kind.endswith(("Warning", "Deprecation"))
     failure.complaint = complaint_in(failure.message, _WORDINGS)
@@ -109,10 +112,10 @@ def _failure(lines: list[str]) -> Failure:
     return failure
 
 
-def _code_among(lines: list[str]) -> str:
+def _property(lines: list[str], name: str) -> str:
     """Node lists an error's properties after its stack."""
     for line in lines:
-        if line.startswith("  code: '"):
+        if line.startswith(f"  {name}: '"):
             return line.split("'")[1]
     return ""
 

@@ -19,6 +19,7 @@ from gemdocs_hooks.code.failures.wordings import (
 )
 
 MOST_MESSAGE_LINES = 8
+LONGEST_PATH = 500
 CHAINING = ("The above exception was the direct cause", "During handling of the above exception")
 _FRAMES = (
     'File "{path}", line {line}, in {function}',
@@ -47,7 +48,7 @@ def failures(lines: list[str]) -> list[Failure]:
     found: list[Failure] = []
     frames: list[Frame] = []
     cause: Failure | None = None
-    lines = list(map(_without_gutter, lines))
+    lines = _unwrapped(list(map(_without_gutter, lines)))
     for at, line in enumerate(lines):
         if frame := _frame(lines, at):
             frames.append(frame)
@@ -104,6 +105,24 @@ def _without_gutter(line: str) -> str:
     before, bar, after = line.partition("| ")
     is_gutter = not before.strip() or (before.endswith(" ") and is_plain_name(before.rstrip()))
     return after if bar and is_gutter else line
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    """Rich breaks a long path where its box ends."""
+    joined = [""]
+    for line in lines:
+        last = joined[-1]
+        is_full = (
+            last.startswith("│ ")
+            and last.endswith(" │")
+            and " " not in last[2:-2]
+            and len(last) < LONGEST_PATH
+        )
+        if is_full and line.startswith("│ "):
+            joined[-1] = last[:-2] + line[2:]
+        else:
+            joined.append(line)
+    return joined
 
 
 def _frame(lines: list[str], at: int) -> Frame | None:

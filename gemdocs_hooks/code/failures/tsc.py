@@ -21,6 +21,7 @@ _WORDINGS = {
     "only specify known properties, {but} '{name}' does not exist in type '{holder}'": NO_KEYWORD,
     "Property '{name}' does not exist on type '{holder}'": NO_MEMBER,
     "Property '{name}' is missing in type": WRONG_CALL,
+    "Generic type '{holder}<{parameters}' requires": WRONG_CALL,
     "Expected {count} arguments, but got": WRONG_CALL,
     "No overload {matches}": WRONG_CALL,
     "Argument of type {type}": WRONG_CALL,

@@ -74,13 +74,21 @@ def _call_at(node: "Node", may_be_in_arguments: bool) -> "Node | None":
     A callback's body is the project's own, and no part of the call that it is given to.
     """
     for around in (node, *ancestors(node)):
-        awaited = first_part(around) if around.type == "await_expression" else around
-        if awaited and awaited.type in _CALLS:
-            return awaited
+        inner = _value_of(around)
+        if inner and inner.type in _CALLS:
+            return inner
         is_in_body = around.type in FUNCTIONS and contains(field(around, "body"), node)
         if is_in_body or (around.type == "arguments" and not may_be_in_arguments):
             break
     return None
+
+
+def _value_of(node: "Node") -> "Node | None":
+    """What is awaited, or the call that fills a pattern, if no argument of it can be at fault."""
+    if node.type == "await_expression":
+        return first_part(node)
+    value = field(node.parent, "value") if node.type == "object_pattern" else None
+    return value if value and not arguments_of(value) else node
 
 
 def _suspects(

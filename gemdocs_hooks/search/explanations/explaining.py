@@ -39,10 +39,18 @@ def _misuses(scene: Scene, sighting: Sighting) -> list[Misuse]:
     """By the project's code or, where that shows none, by the message alone."""
     misuses = [misuse for misuse in sighting.misuses if _can_be_repeated(misuse.name)]
     complaint = scene.failure.complaint
-    if misuses or not complaint:
+    if not complaint or (misuses and not _passes_keyword_on(misuses[0])):
         return misuses
     misuse = complaints.misuse_from(scene, complaint)
-    return [misuse] if misuse else []
+    if not misuse or (misuses and _passes_keyword_on(misuse)):
+        return misuses
+    return [*misuses, misuse]
+
+
+def _passes_keyword_on(misuse: Misuse) -> bool:
+    """Then the function that the message names has the list of those that are taken."""
+    is_keyword = misuse.name.endswith("=)") and bool(misuse.instead)
+    return is_keyword and not misuse.is_fix_known and misuse.instead[0].parameters is None
 
 
 def _can_be_repeated(name: str) -> bool:
@@ -73,7 +81,11 @@ def _why_not_raised(scene: Scene) -> str:
     complaint = failure.complaint
     if complaint and complaint.kind not in (WRONG_CALL, DEPRECATED):
         # A name that the library's own code misses shows that it was given the wrong thing.
-        is_librarys = failure.library_frames and f".{complaint.name}" not in scene.line_of_site
+        is_librarys = (
+            failure.site
+            and failure.library_frames
+            and f".{complaint.name}" not in scene.line_of_site
+        )
         return "" if is_librarys else "about no name that a library here lacks"
     if failure.library_frames:
         return "a matter between libraries" if failure.kind in _FOR_DEVELOPERS else ""

@@ -2,7 +2,7 @@
 
 from gemdocs_hooks.code.failures.sighting import Call
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
-from gemdocs_hooks.search.code_check import LONGEST_SIGNATURE, in_brief
+from gemdocs_hooks.search.code_check import LONGEST_SIGNATURE, LONGEST_SUMMARY, in_brief
 from gemdocs_hooks.search.explanations import parameters, passages
 from gemdocs_hooks.search.explanations.scene import Scene
 from gemdocs_hooks.search.rank import Hit
@@ -10,6 +10,11 @@ from gemdocs_hooks.search.rank import Hit
 MOST_PARAMETERS = 3
 MOST_PARAMETERS_TRIED = 8
 MOST_NAMED = 2
+MOST_BASES = 4
+MOST_SUMMARISED = 3
+MOST_RELATED = 9
+MOST_CALLS_READ = 30
+LEAST_SHARED_BY_A_STRANGER = 8.0
 MOST_OPTIONS_READ = 80
 MOST_NAMESAKES_OF_AN_OPTION = 3
 LONGEST_LIST = 300
@@ -18,7 +23,6 @@ LEAST_SHARED = 4.0
 LEAST_SHARE_OF_AN_OPTION = 0.3
 _LANGUAGES_OWN = ("Error", "TypeError", "RangeError", "SyntaxError", "ValueError", "Warning")
 _DATA = ("property", "variable")
-MOST_CALLS_READ = 30
 _HOLDING_OPTIONS = ("Option", "Config", "Param", "Setting", "(options)")
 
 
@@ -42,7 +46,8 @@ class Library:
         return [call.faulty_option, *found] if call.faulty_option else found
 
     def on_parameters(self, call: Call) -> list[Hit]:
-        doc = self.doc(call.symbol) + self.doc(call.receiver)
+        owners = [*self.table.lineage(call.symbol)[:MOST_BASES], call.receiver]
+        doc = [hit for owner in owners for hit in self.doc(owner)]
         found = []
         for name in self.concerned(call)[:MOST_PARAMETERS_TRIED]:
             found += passages.on_parameter(doc, name) or self._on_option(call, name)
@@ -149,6 +154,12 @@ class Library:
             if s.kind in ("function", "method", "class", "type") and not s.deprecation
         ]
 
+    def related(self, call: Call | None) -> list[Symbol]:
+        """The remedy is often another function than the one that was called."""
+        known = [self._failure.kind.rpartition(".")[2], call.symbol.last_name if call else ""]
+        symbols = passages.related(self._matcher, self.table, LEAST_SHARED_BY_A_STRANGER)
+        return [s for s in symbols if s.last_name not in known and not s.name.endswith("Error")]
+
     def on_exception(self) -> list[Hit]:
         kind = self._failure.kind
         namesakes = [] if kind in _LANGUAGES_OWN else self.table.namesakes(kind.rpartition(".")[2])
@@ -168,6 +179,16 @@ def described(symbol: Symbol, options: "list[str]") -> str:
     shown = parameters.names_in(said)
     names = [name for name in [*hidden, *options] if name not in shown and name[0].islower()]
     return f"{said}\n  It also takes {listed(names)}." if names else said
+
+
+def summarised(symbols: list[Symbol]) -> list[str]:
+    """Lines that tell what the first few are for, and name the others."""
+    lines = []
+    for symbol in symbols[:MOST_SUMMARISED]:
+        lines.append(f"{symbol.name}: {symbol.summary[:LONGEST_SUMMARY]}")
+    if others := symbols[MOST_SUMMARISED:MOST_RELATED]:
+        lines.append(f"Also {listed([symbol.name for symbol in others])}.")
+    return lines
 
 
 def listed(names: list[str]) -> str:

@@ -7,6 +7,10 @@ LINES_BEFORE_A_RAISE = 16
 SHORTEST_NAME = 3
 MOST_FUNCTIONS = 3
 CLUE_LENGTH = 6
+_OF_ANY_ERROR = {
+    "error", "exception", "warning", "type", "value", "runtime", "attribute", "key", "range",
+    "syntax", "user", "os", "not", "implemented", "invalid", "import", "panic",
+}  # fmt: skip
 _CONDITIONS = ("if ", "elif ", "} else if ", "else if ", "&&", "||", "and ", "or ")
 
 
@@ -43,8 +47,15 @@ def concerned(parameters: list[str], failure: Failure, tested: list[str]) -> lis
     """Those that the message names as code, that the library tested, or that share its words."""
     said = said_in(failure)
     quoted = [name for name in said if is_written_as_code(name, failure.message)]
-    raising = [frame.function for frame in failure.library_frames[-1:]]
-    guessed = [*_made_of(parameters, raising), *tested, *said, *_sharing_a_word(parameters, said)]
+    raising = [frame.function for frame in failure.library_frames[-MOST_FUNCTIONS:]]
+    raising += words_of_class(failure)
+    in_words = [name.lower() for name in said]
+    guessed = [
+        *_made_of(parameters, raising),
+        *tested,
+        *in_words,
+        *_sharing_a_word(parameters, said),
+    ]
     names = dict.fromkeys([*quoted, *[name for name in guessed if len(name) >= SHORTEST_NAME]])
     return [name for name in names if name in parameters]
 
@@ -58,6 +69,11 @@ def _made_of(parameters: list[str], functions: list[str]) -> list[str]:
 def _sharing_a_word(parameters: list[str], said: list[str]) -> list[str]:
     words = {name.lower() for name in said if len(name) > SHORTEST_NAME or not name.islower()}
     return [name for name in parameters if not words.isdisjoint(words_of(name))]
+
+
+def words_of_class(failure: Failure) -> list[str]:
+    """`markup` for a `MarkupError`. Those of the language's own classes say nothing."""
+    return [word for word in words_of(failure.kind.rpartition(".")[2]) if word not in _OF_ANY_ERROR]
 
 
 def said_in(failure: Failure) -> list[str]:

@@ -1,5 +1,6 @@
 """Finds the passages of a source that hold a message's words, its code, or its address."""
 
+from gemdocs_hooks.code.suggestions import is_kept_for_old_code
 from gemdocs_hooks.core.cards import code_of
 from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
@@ -40,6 +41,10 @@ class Matcher:
         worth = sum([value for code, value in self._worth.items() if code in terms])
         return worth + sum([min(self._worth.get(code, 0.0) for code in pair) for pair in in_order])
 
+    def heads(self, hit: Hit) -> bool:
+        """Whether its heading has all the words."""
+        return all(code in hit.card.heading for code in self._worth)
+
     def share(self, hit: Hit) -> float:
         return self.shared(hit) / (sum(self._worth.values()) or 1.0)
 
@@ -57,6 +62,16 @@ class Matcher:
             hits = rank(self._wanted) if self._worth else []
             self._ranked = [hit for hit in hits if hit.card.page not in self._muted]
         return self._ranked
+
+
+def related(matcher: Matcher, table: SymbolTable, least: float) -> list[Symbol]:
+    """The symbols whose docs have the text's words, in the ranker's order."""
+    found: dict[str, Symbol] = {}
+    for hit in matcher.ranked():
+        symbol = symbol_of(hit, table) if matcher.shared(hit) >= least else None
+        if symbol and symbol.summary and not is_kept_for_old_code(symbol):
+            found.setdefault(symbol.last_name, symbol)
+    return list(found.values())
 
 
 def doc_of(source: Segments, symbol_name: str) -> list[Hit]:

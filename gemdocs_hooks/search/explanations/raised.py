@@ -2,11 +2,13 @@
 
 from gemdocs_hooks.code.failures.failure import Failure
 from gemdocs_hooks.code.failures.sighting import Call
+from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.core.symbols import words_of
 from gemdocs_hooks.search.code_check import in_brief
 from gemdocs_hooks.search.explanations import passages
 from gemdocs_hooks.search.explanations.explanation import Explanation, opened
-from gemdocs_hooks.search.explanations.library import Library, described, listed
+from gemdocs_hooks.search.explanations.library import Library, described, listed, summarised
+from gemdocs_hooks.search.explanations.parameters import names_in, parameters_of, words_of_class
 from gemdocs_hooks.search.explanations.scene import Scene
 from gemdocs_hooks.search.rank import Hit
 
@@ -30,23 +32,39 @@ if TYPE_CHECKING:
 def explain(scene: Scene, records: "list[SourceRecord]", call: Call | None) -> Explanation:
     """`records` are the library's installed package, if there is one, and its guides."""
     failure = scene.failure
+    if failure.kind.endswith("ValidationError") and not _names_a_parameter(failure, call):
+        return Explanation("about data that failed validation")
     sources = opened(scene, records)
     matchers = [passages.Matcher(scene.index, source, _words(failure)) for source in sources]
     found = Explanation(f"from {records[0]['name']}")
-    for matcher in matchers:
-        found.passages += _cited(scene, matcher)
-    quoting = _quoting(failure, matchers)
-    table = scene.index.symbols(sources[0].record) if sources else None
-    if table:
-        library = Library(scene, table, matchers[0])
-        if call and _may_be_the_projects(failure) and not library.is_spoken_of(call):
-            return Explanation("about the project's own code, in a line that calls a library")
-        _add_symbols(found, scene, library, call, quoting)
-    else:
-        found.passages += quoting
+    if matchers:
+        _add_docs(found, scene, matchers, call)
     if not found.remarks and not found.passages:
         found.reason += ", whose docs have nothing on it"
     return found
+
+
+def _add_docs(
+    found: Explanation, scene: Scene, matchers: list[passages.Matcher], call: Call | None
+) -> None:
+    table = scene.index.symbols(matchers[0].source.record)
+    library = Library(scene, table, matchers[0]) if table else None
+    if library and call and _may_be_the_projects(scene.failure) and not library.is_spoken_of(call):
+        found.reason = f"in a line that calls {matchers[0].source.name}"
+        return
+    for matcher in matchers:
+        found.passages += _cited(scene, matcher)
+    quoting = _quoting(scene.failure, matchers)
+    if library:
+        _add_symbols(found, scene, library, call, quoting)
+    else:
+        found.passages += quoting[:MOST_FROM_ELSEWHERE]
+
+
+def _names_a_parameter(failure: Failure, call: Call | None) -> bool:
+    """Then the call, and not the data, may be what is to change."""
+    names = [*parameters_of(call.symbol)[1:], *call.options] if call else []
+    return not set(names).isdisjoint(names_in(failure.message.partition("\n")[0].lower()))
 
 
 def _may_be_the_projects(failure: Failure) -> bool:
@@ -61,7 +79,7 @@ def _words(failure: Failure) -> str:
     """As one sentence. An address adds its last step, which is most often the error's code."""
     last_step = failure.address.rstrip("/").replace("#", "/").rpartition("/")[2]
     words = [word.rstrip(".?!") for word in failure.message.split() if "/" not in word]
-    return " ".join([*words[:MOST_WORDS], last_step])
+    return " ".join([*words[:MOST_WORDS], *words_of_class(failure), last_step])
 
 
 def _cited(scene: Scene, matcher: passages.Matcher) -> list[Hit]:
@@ -69,12 +87,13 @@ def _cited(scene: Scene, matcher: passages.Matcher) -> list[Hit]:
     failure = scene.failure
     source = matcher.source
     is_guide = source.record["standing"] != "installed"
-    if (
-        failure.address
-        and is_guide
-        and (hits := passages.at_address(scene.index, source, failure.address))
-    ):
-        return hits
+    has_address = failure.address and is_guide
+    hits = passages.at_address(scene.index, source, failure.address) if has_address else []
+    return hits or _on_code(scene, source)
+
+
+def _on_code(scene: Scene, source: Segments) -> list[Hit]:
+    failure = scene.failure
     if not failure.code or failure.is_from_compiler:
         return []
     ranked = passages.Matcher(scene.index, source, failure.code).ranked()
@@ -92,9 +111,8 @@ def _quoting(failure: Failure, matchers: list[passages.Matcher]) -> list[Hit]:
     scored = []
     for matcher in [] if failure.is_from_compiler or failure.complaint else matchers:
         for hit in matcher.best_of(matcher.ranked(), LEAST_SHARED):
-            if matcher.share(hit) >= (
-                LEAST_SHARE_OF_A_SYMBOL if hit.card.is_symbol else LEAST_SHARE
-            ):
+            least = LEAST_SHARE_OF_A_SYMBOL if hit.card.is_symbol else LEAST_SHARE
+            if matcher.share(hit) >= least:
                 scored.append((matcher.share(hit), hit))
     scored.sort(key=lambda pair: -pair[0])
     return [hit for _, hit in scored]
@@ -109,6 +127,8 @@ def _add_symbols(
     elsewhere = [hit for hit in quoting if hit.id not in own_ids][:MOST_FROM_ELSEWHERE]
     options = _add_options(found, scene, library, call)
     kinds = [concerned, options, in_doc, _add_named(found, library, call), elsewhere]
+    if scene.failure.library_frames:
+        _add_related(found, library, call)
     for hits in [*kinds, library.on_exception()]:
         found.passages += hits[:1]
     for hits in kinds:
@@ -121,7 +141,8 @@ def _add_call(
     """Gives the passages on the parameters concerned, and others of its doc that fit."""
     concerned = library.on_parameters(call)
     in_doc = library.matching(call)[:MOST_FROM_ITS_DOC]
-    if concerned or in_doc or len(failure.library_frames) <= MOST_FRAMES_OF_A_PLAIN_CALL:
+    is_plain = len(failure.library_frames) <= MOST_FRAMES_OF_A_PLAIN_CALL
+    if call.symbol.signature and (concerned or in_doc or is_plain):
         found.remarks[f"{call.table.version} {call.symbol.name} called"] = _on_call(library, call)
         found.reason += f", in a call of {call.symbol.name}"
     return concerned, in_doc
@@ -130,7 +151,7 @@ def _add_call(
 def _on_call(library: Library, call: Call) -> str:
     table = call.table
     called = described(call.symbol, [*call.options])
-    lines = [f"- In {table.package} {table.version}, the call is of {called}"]
+    lines = [f"- In {table.package} {table.version}, the error concerns {called}"]
     for name in library.concerned(call)[:MOST_FROM_ITS_DOC]:
         option = table.get(call.options.get(name, ""))
         if option and not library.doc(option):  # else its passage says more
@@ -138,6 +159,12 @@ def _on_call(library: Library, call: Call) -> str:
     if variants := _variants(call):
         lines.append(f"Beside it are {listed(variants)}.")
     return "\n  ".join(lines)
+
+
+def _add_related(found: Explanation, library: Library, call: Call | None) -> None:
+    if lines := summarised(library.related(call)):
+        opening = f"- These docs of {library.table.package} have words of the error:"
+        found.remarks[f"{library.table.version} {lines[0]}"] = "\n  ".join([opening, *lines])
 
 
 def _add_options(

@@ -8,14 +8,17 @@ from gemdocs_hooks.search.code_check import remark
 from gemdocs_hooks.search.definitions import mentioning
 from gemdocs_hooks.search.explanations import passages
 from gemdocs_hooks.search.explanations.explanation import Explanation, opened, records_of
-from gemdocs_hooks.search.explanations.library import Library, described, listed
+from gemdocs_hooks.search.explanations.library import Library, described, listed, summarised
 from gemdocs_hooks.search.explanations.parameters import names_in, parameters_of
 from gemdocs_hooks.search.explanations.scene import Scene
 from gemdocs_hooks.search.rank import Hit
 
 MOST_PARAMETERS = 3
+MOST_LOOKED_UP = 2
 MOST_RELATED = 8
+MOST_STRANGERS = 3
 LEAST_SHARED = 2.0
+LEAST_SHARED_BY_A_STRANGER = 4.5
 LONGEST_VALUE = 60
 
 
@@ -26,14 +29,24 @@ def explain(scene: Scene, misuses: list[Misuse]) -> Explanation:
         found.remarks[_key(misuse)] = _located(scene, misuse)
     sources = opened(scene, records_of(scene, first.table))
     if sources and sources[0].record["symbols"]:
-        _add_from_symbols(found, scene, first, sources[0])
+        for misuse in misuses[:MOST_LOOKED_UP]:
+            if misuse.table is first.table:
+                _add_from_symbols(found, scene, misuse, sources[0])
     if not first.is_fix_known:
-        words = f"{_old_name(first)} {first.name} removed renamed deprecated instead"
         for source in sources:
-            ranked = passages.Matcher(scene.index, source, words).ranked()
-            telling = [hit for hit in ranked if not hit.card.is_symbol]
-            found.passages += mentioning(telling, [_old_name(first)])[:1]
+            found.passages += _in_guides(scene, source, first)
     return found
+
+
+def _in_guides(scene: Scene, source: Segments, misuse: Misuse) -> list[Hit]:
+    """Where they tell what became of the name, and where a heading has its word."""
+    name = _old_name(misuse)
+    words = f"{name} {misuse.name} removed renamed deprecated instead"
+    ranked = passages.Matcher(scene.index, source, words).ranked()
+    told = mentioning([hit for hit in ranked if not hit.card.is_symbol], [name])
+    by_word = passages.Matcher(scene.index, source, name)
+    headed = [hit for hit in by_word.ranked() if by_word.heads(hit) and not hit.card.is_symbol]
+    return told[:1] + headed[:1]
 
 
 def _key(misuse: Misuse) -> str:
@@ -47,7 +60,7 @@ def _located(scene: Scene, misuse: Misuse) -> str:
 
 
 def _old_name(misuse: Misuse) -> str:
-    return misuse.name.rstrip("=)").replace("(", ".").rpartition(".")[2]
+    return misuse.name.rstrip("=)").replace("(", ".").replace("/", ".").rpartition(".")[2]
 
 
 def _add_from_symbols(found: Explanation, scene: Scene, misuse: Misuse, source: Segments) -> None:
@@ -69,11 +82,19 @@ def _other_names(misuse: Misuse, matcher: passages.Matcher) -> list[str]:
     lines = []
     if _is_keyword(misuse) and misuse.instead and not misuse.instead[0].parameters:
         lines += described(misuse.instead[0], []).split("\n  ")[1:]
-    if related := _related(misuse, matcher):
+    related = _related(misuse, matcher)
+    if related:
         lines.append(f"Related: {listed(related)}.")
     elif not misuse.instead and (members := _callable_members(misuse)):
         lines.append(f"It has {listed(members)}.")
-    return lines
+    return lines + summarised(_strangers(misuse, matcher, related))
+
+
+def _strangers(misuse: Misuse, matcher: passages.Matcher, known: list[str]) -> list[Symbol]:
+    """Anywhere in the package, what is documented with the old name's words, if those are rare."""
+    symbols = passages.related(matcher, misuse.table, LEAST_SHARED_BY_A_STRANGER)
+    unsaid = [s for s in symbols if s.name not in known and _is_unsaid(s.name, misuse)]
+    return unsaid[:MOST_STRANGERS]
 
 
 def _words_of_use(scene: Scene, misuse: Misuse) -> str:
@@ -87,10 +108,11 @@ def _words_of_use(scene: Scene, misuse: Misuse) -> str:
 
 def _on_other_parameters(misuse: Misuse, matcher: passages.Matcher) -> list[Hit]:
     """The likest by name, and those whose docs have the old keyword's words or its value."""
-    doc = passages.doc_of(matcher.source, misuse.instead[0].name)
+    owners = misuse.table.lineage(misuse.instead[0])
+    doc = [hit for owner in owners for hit in passages.doc_of(matcher.source, owner.name)]
     found = []
-    if misuse.is_fix_known:
-        for name in names_in(misuse.cause.partition(" It takes ")[2])[:1]:
+    for name in names_in(misuse.cause.partition(" It takes ")[2])[:1]:
+        if misuse.is_fix_known or name in words_of(_old_name(misuse)):
             found += passages.on_parameter(doc, name)
     on_parameters = [hit for hit in doc if passages.text_of(hit).startswith("- `")]
     found += matcher.best_of(on_parameters, LEAST_SHARED)

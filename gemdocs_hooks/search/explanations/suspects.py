@@ -26,7 +26,17 @@ def where_it_ended(scene: Scene) -> "list[SourceRecord]":
     for name in _names_of_origin(scene):
         if records := scene.records_for(name):
             return records
-    return _dependent_on(scene, failure.library_frames) or _owner_of_class(scene)
+    if not failure.library_frames:
+        return _owner_of_class(scene)
+    return _dependent_on(scene, failure.library_frames) or _only_import(scene)
+
+
+def _only_import(scene: Scene) -> "list[SourceRecord]":
+    """It ended in a package with no docs here, which the file's one library must have called."""
+    imported = {
+        records[0]["name"]: records for records in map(scene.records_for, scene.imports) if records
+    }
+    return imported.popitem()[1] if len(imported) == 1 else []
 
 
 def _owner_of_class(scene: Scene) -> "list[SourceRecord]":
@@ -53,7 +63,7 @@ def _names_of_origin(scene: Scene) -> list[str]:
 
 def _dependent_on(scene: Scene, frames: list[Frame]) -> "list[SourceRecord]":
     """An npm package often leaves the work to smaller ones, which have no docs here."""
-    if scene.failure.language != "typescript" or not frames:
+    if scene.failure.language != "typescript":
         return []
     from gemdocs_hooks.code.typescript import disk
     from gemdocs_hooks.code.typescript.exports import split_import_path
