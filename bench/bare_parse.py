@@ -1,4 +1,4 @@
-"""The least that a build must do: read each page of a folder or an llms.txt, and parse it once."""
+"""The least that a build must do: read each page or source file, and parse it once."""
 
 import re
 import sys
@@ -22,5 +22,13 @@ def parse_site(url: str) -> None:
             parse(client.get(httpx.URL(url).join(link)).raise_for_status().text)
 
 
+def parse_python(listing: str) -> None:
+    import ast
+
+    for file in Path(listing).read_text().splitlines():
+        ast.parse(Path(file).read_bytes())
+
+
 if __name__ == "__main__":
-    (parse_site if "://" in sys.argv[1] else parse_folder)(sys.argv[1])
+    KINDS = {"folder": parse_folder, "site": parse_site, "python": parse_python}
+    KINDS[sys.argv[1]](sys.argv[2])

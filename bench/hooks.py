@@ -17,18 +17,31 @@ from tests.support.user import User, registered
 
 QUESTION = "how do I restore a checkpoint in gemini cli?"
 CODING = "refactor the parser in src/lexer.ts so that it returns early on empty input"
+COMMON = "how do I get the agent to use a tool with the model and return the result?"
 LOG_LINE = "2031-04-02 12:00:{0:02} worker {0} finished the batch of orders with status 200\n"
+LOG = "".join(LOG_LINE.format(n % 60) for n in range(14_000))
 EARLIER = ["MCP servers", "themes", "the sandbox", "telemetry", "hooks", "extensions", "skills"]
 TURNS, TRANSCRIPT_BYTES, TURN_BYTES = 40, 20_000_000, 50_000
 ANSWER, SILENCE, DENIAL = "additionalContext", r"\A\{\}\s*\Z", '"deny"'
+FUNCTIONS = "".join(f"\n\ndef total_{n}(rows):\n    return np.sum(rows) + {n}\n" for n in range(50))
+EXPORTS = "".join(f"\nexport const row{n} = z.object({{ id: z.number() }});\n" for n in range(100))
+WRITES = {
+    "after a valid Python write of 200 lines": ("a.py", f"import numpy as np{FUNCTIONS}", SILENCE),
+    "after a stale one": ("a.py", f"import numpy as np{FUNCTIONS}x = np.float_(1)\n", ANSWER),
+    "after a valid TypeScript write": ("a.ts", f'import {{ z }} from "zod";{EXPORTS}', SILENCE),
+}
+FAILURE = """Traceback (most recent call last):
+  File "app.py", line 3, in <module>
+    total = np.float_(1)
+AttributeError: module 'numpy' has no attribute 'float_'
+Exit Code: 1"""
 BARE, SILENT, ANSWERING = "bare interpreter", "prompt, silent", "prompt, answering"
 
 
-def hook_cases(user: User) -> list[Case]:
+def hook_cases(user: User, further: list[Case]) -> list[Case]:
     empty = user.home / "empty.py"
     empty.touch()
     bare = _case(user, BARE, "prompt", "BeforeAgent", {}, env={"GEMDOCS_HOOK": str(empty)})
-    huge = "".join(LOG_LINE.format(n % 60) for n in range(14_000)) + QUESTION
     source = _tool("read_file", file_path="src/app.py")
     settings = _tool("read_file", file_path=".gemini/settings.json")
     write = _tool("write_file", file_path="src/app.py", content="print(1)\n" * 200)
@@ -41,7 +54,8 @@ def hook_cases(user: User) -> list[Case]:
         for row in [
             (SILENT, "prompt", "BeforeAgent", {"prompt": CODING}, SILENCE),
             (ANSWERING, "prompt", "BeforeAgent", {"prompt": QUESTION}, ANSWER),
-            ("prompt of 1 MB", "prompt", "BeforeAgent", {"prompt": huge}),
+            ("prompt of common words", "prompt", "BeforeAgent", {"prompt": COMMON}),
+            ("prompt of 1 MB", "prompt", "BeforeAgent", {"prompt": LOG + QUESTION}),
             ("before an unrelated tool call", "tools", "BeforeTool", source, SILENCE),
             ("after an unrelated tool call", "tools", "AfterTool", source, SILENCE),
             ("before a related tool call", "tools", "BeforeTool", settings, ANSWER),
@@ -55,10 +69,29 @@ def hook_cases(user: User) -> list[Case]:
     # With a folder source it starts a refresh, which must not run beside the next case.
     cases[-1].after = lambda: wait_for_background(user.home)
     cases[3:3] = [_long_conversation(user)]
-    cases += [_peer(user, peer) for peer in peer_hook.PEERS]
+    cases += further + [_peer(user, peer) for peer in peer_hook.PEERS]
     for case in cases:
         case.baseline = bare
     return [bare, *cases]
+
+
+def dependency_cases(user: User) -> list[Case]:
+    """For a project that has the web stacks' packages."""
+    question = {"prompt": "how do I make httpx follow redirects?"}
+    rows = [("prompt about a dependency", "prompt", "BeforeAgent", question, ANSWER)]
+    for name, (file, text, expected) in WRITES.items():
+        write = _tool("write_file", file_path=file, content=text)
+        write["tool_response"]["returnDisplay"] = {"originalContent": "", "newContent": text}
+        rows.append((name, "tools", "AfterTool", write, expected))
+    for name, output, expected in [
+        ("after a run that passes", "12 passed in 0.3s", SILENCE),
+        ("after a run that fails in a library", FAILURE, ANSWER),
+        ("the same, with 1 MB of output", LOG + FAILURE, ANSWER),
+    ]:
+        run = _tool("run_shell_command", command="python app.py")
+        run["tool_response"] = {"llmContent": f"Output: {output}", "returnDisplay": output}
+        rows.append((name, "tools", "AfterTool", run, expected))
+    return [_case(user, *row) for row in rows]
 
 
 def peer_index(user: User) -> Path:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import inf
 from pathlib import Path
 from statistics import median
 
@@ -32,6 +33,9 @@ class Case:
     """A pattern that its output must hold: a quick wrong answer is no result."""
     before: Callable[[], object] = nothing
     after: Callable[[], object] = nothing
+    cwd: Path | None = None
+    most_runs: float = inf
+    """For a case whose `before` takes far longer than it does."""
     seconds: list[float] = field(default_factory=list)
     peak_bytes: int = 0
 
@@ -39,12 +43,16 @@ class Case:
     def median(self) -> float:
         return median(self.seconds[1:] or self.seconds)  # the first run warms the caches
 
+    @property
+    def ratio(self) -> float:
+        return self.median / self.baseline.median
+
 
 def measure(user: User, cases: list[Case], rounds: int, seconds_each: float) -> None:
     """Run each case `rounds` times, or fewer if it has used up its seconds."""
     for _ in range(rounds):
         for case in cases:
-            if sum(case.seconds) < seconds_each:
+            if sum(case.seconds) < seconds_each and len(case.seconds) < case.most_runs:
                 case.before()
                 _run(user, case)
                 case.after()
@@ -55,9 +63,8 @@ def _run(user: User, case: Case) -> None:
     given.write_text(case.stdin(), encoding="utf-8")
     command = [sys.executable, "-I", "-S", STOPWATCH, report, *case.command]
     with given.open() as stdin, printed.open("w") as out:
-        process = subprocess.Popen(
-            command, stdin=stdin, stdout=out, stderr=out, cwd=user.project, env=user.env | case.env
-        )
+        cwd, env = case.cwd or user.project, user.env | case.env
+        process = subprocess.Popen(command, stdin=stdin, stdout=out, stderr=out, cwd=cwd, env=env)
         together = _wait(process)
     output = printed.read_text(encoding="utf-8")
     if process.returncode or not re.search(case.expected, output):

@@ -1,107 +1,131 @@
-"""Times gemdocs beside a bare interpreter, a bare parse and two peers, in throw-away homes."""
+"""Measures gemdocs beside a bare interpreter, a bare parse and two peers, in throw-away homes."""
 
 import os
 import platform
 import re
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections import defaultdict
 from pathlib import Path
 
 import click
 
-from bench import builds, commands, corpus, report
-from bench.answers import answer_rows
-from bench.hooks import hook_cases
+from bench import answers, builds, commands, corpus, homes, report, stacks
+from bench.hooks import dependency_cases, hook_cases
 from bench.measure import Case, measure
-from tests.support.background import wait_for_background
-from tests.support.packages import ROOT, cli_package
+from tests.support.packages import ROOT
 from tests.support.site import Site
 from tests.support.user import User
 
-COPIES = {"cli": 0, "1k": 1, "10k": 10}
-GROUPS = ("builds", "hooks", "commands", "api", "answers", "site")
+HOMES = {
+    "cli": "The CLI's docs",
+    "1k": "With 1,013 pages",
+    "10k": "With 10,130 pages",
+    "many": "With 150 sources",
+    "stack": "With 100 dependencies",
+}
+COPIES = {"1k": 1, "10k": 10}
+GROUPS = ("builds", "hooks", "commands", "api", "site", "answers", "guides", "stacks", "silence")
 SECONDS_EACH = {"builds": 6, "hooks": 2, "commands": 0.5, "api": 0.4, "site": 6}
+TITLES = {"hooks": "Hooks", "commands": "Commands", "api": "API"}
 SITE_PAGES = 1000
-CHART = ROOT / "docs" / "benchmarks.svg"
+PAGE = ROOT / "docs" / "benchmarks.md"
 
 
-@dataclass(frozen=True)
-class Plan:
-    groups: tuple[str, ...]
-    pattern: str
-    rounds: int
+class Run:
+    def __init__(self, groups: tuple[str, ...], pattern: str, rounds: int) -> None:
+        self.groups = groups
+        self.pattern = pattern
+        self.rounds = rounds
+        self.figures = report.Figures()
+        self.timed: dict[str, dict[str, list[Case]]] = defaultdict(dict)
+        """By group, and then by home."""
 
-    def time(self, user: User, group: str, size: str, cases: list[Case]) -> list[Case]:
+    def time_home(self, home: str) -> None:
+        with homes.installed_user() as user:
+            self._furnish(user, home)
+            # These cost a whole build each, so in the larger homes they run only when asked for.
+            heavy = home == "cli" or bool(self.pattern)
+            further = dependency_cases(user) if home == "stack" else []
+            for group, cases in {
+                "hooks": hook_cases(user, further),
+                "commands": commands.command_cases(user, heavy),
+                "api": commands.api_cases(user, heavy),
+            }.items():
+                if timed := self._time(user, group, cases):
+                    self.timed[group][HOMES[home]] = timed
+
+    def time_site(self) -> None:
+        pages = sorted(corpus.real_pages().items())[:SITE_PAGES]
+        with homes.installed_user() as user, Site() as site:
+            url = site.publish({name.removesuffix(".md"): text for name, text in pages})
+            self._time_build(user, builds.site_cases(user, url), "site")
+
+    def _furnish(self, user: User, home: str) -> None:
+        if home == "cli":
+            self._time_build(user, builds.first_sync_cases(user))
+        elif home == "many":
+            homes.add_many_sources(user)
+        elif home == "stack":
+            self._time_stack_build()
+            homes.enter_large_project(user)
+        else:
+            folder = corpus.write_pages(user.home / "pages", COPIES[home])
+            self._time_build(user, builds.folder_cases(user, folder))
+            builds.ensure_added(user, folder)
+
+    def _time_stack_build(self) -> None:
+        if "builds" in self.groups:
+            with homes.installed_user() as user:
+                homes.enter_stack(user, "python-web")
+                self._time_build(user, builds.stack_cases(user))
+
+    def _time_build(self, user: User, cases: list[Case], group: str = "builds") -> None:
+        if timed := self._time(user, group, cases):
+            self.figures.add("Builds", report.timing_rows(timed))
+
+    def _time(self, user: User, group: str, cases: list[Case]) -> list[Case]:
+        if group not in self.groups:
+            return []
         wanted = [case for case in cases if re.search(self.pattern, case.name)]
         for case in reversed(cases):  # a baseline comes before the cases that need it
             if any(other.baseline is case for other in wanted):
                 wanted.append(case)
-        if group not in self.groups or not (cases := [c for c in cases if c in wanted]):
-            return []
-        measure(user, cases, self.rounds, SECONDS_EACH[group])
-        title = "API" if group == "api" else group.capitalize()
-        report.print_table(f"{title}: {size}", report.timing_rows(cases))
-        return cases
+        chosen = [case for case in cases if case in wanted]
+        measure(user, chosen, self.rounds, SECONDS_EACH[group])
+        return chosen
+
+    def score(self, logs: Path | None) -> None:
+        for group, title, rows in [
+            ("answers", "Gemini CLI", answers.cli_rows),
+            ("guides", "Guides", answers.guide_rows),
+            ("stacks", "Stacks", stacks.stack_rows),
+            ("silence", "Silence", lambda: answers.silence_rows(logs)),
+        ]:
+            if group in self.groups:
+                self.figures.add(title, rows())
 
 
 @click.command(help=__doc__)
-@click.option("--size", "sizes", multiple=True, type=click.Choice(COPIES), help="Default: all.")
+@click.option("--home", "chosen", multiple=True, type=click.Choice(HOMES), help="Default: all.")
 @click.option("--group", "groups", multiple=True, type=click.Choice(GROUPS), help="Default: all.")
 @click.option("--case", "pattern", default="", help="Only cases whose name holds this pattern.")
 @click.option("--rounds", default=31, type=click.IntRange(1), help="The most runs of a case.")
-@click.option("--chart", is_flag=True, help=f"Draw the hooks' times in {CHART.relative_to(ROOT)}.")
-def main(sizes, groups, pattern, rounds, chart) -> None:
-    plan = Plan(groups or GROUPS, pattern, rounds)
-    if chart and "hooks" not in plan.groups:
-        raise click.UsageError("--chart needs the group `hooks`.")
+@click.option("--logs", type=click.Path(exists=True, path_type=Path), help=answers.LOGS_HELP)
+@click.option("--write", is_flag=True, help=f"Put the figures in {PAGE.relative_to(ROOT)}.")
+def main(chosen, groups, pattern, rounds, logs, write) -> None:
+    run = Run(groups or GROUPS, pattern, rounds)
     print(f"Python {platform.python_version()}, {platform.platform()}, {os.cpu_count()} cores\n")
-    hooks = {}
-    if plan.groups != ("site",):
-        hooks = dict(_run_size(plan, COPIES[size]) for size in dict.fromkeys(sizes or COPIES))
-    if "site" in plan.groups:
-        _run_site(plan)
-    if chart:
-        report.draw_chart(hooks, CHART)
-
-
-def _run_size(plan: Plan, copies: int) -> tuple[str, list[Case]]:
-    with _installed() as user:
-        if copies:
-            folder = corpus.write_pages(user.home / "pages", copies)
-            size = f"with {len(list(folder.rglob('*.md'))):,} more pages"
-            plan.time(user, "builds", size, builds.folder_cases(user, folder))
-            builds.ensure_added(user, folder)
-        else:
-            size = "the CLI's docs"
-            plan.time(user, "builds", size, builds.first_sync_cases(user))
-        hooks = plan.time(user, "hooks", size, hook_cases(user))
-        if "answers" in plan.groups and not copies:
-            report.print_table(f"Answers: {size}", answer_rows(user))
-        heavy = not copies or bool(plan.pattern)  # at the larger sizes, only when asked for
-        plan.time(user, "commands", size, commands.command_cases(user, heavy))
-        plan.time(user, "api", size, commands.api_cases(user, heavy))
-    return size, hooks
-
-
-def _run_site(plan: Plan) -> None:
-    pages = sorted(corpus.real_pages().items())[:SITE_PAGES]
-    with _installed() as user, Site() as site:
-        url = site.publish({name.removesuffix(".md"): text for name, text in pages})
-        plan.time(user, "site", f"{len(pages):,} pages on loopback", builds.site_cases(user, url))
-
-
-@contextmanager
-def _installed() -> Iterator[User]:
-    with tempfile.TemporaryDirectory() as folder:
-        user = User(Path(folder).resolve(), cli_package())
-        try:
-            user.trust(user.project)
-            user.gemdocs("install")
-            yield user
-        finally:
-            wait_for_background(user.home)
+    if {"builds", *TITLES}.intersection(run.groups):
+        for home in dict.fromkeys(chosen or HOMES):
+            run.time_home(home)
+    for group, by_home in run.timed.items():
+        run.figures.add(TITLES[group], report.ratio_rows(by_home))
+    if "site" in run.groups:
+        run.time_site()
+    run.score(logs)
+    if write:
+        run.figures.write_into(PAGE)
+    if write and "hooks" in run.timed:
+        report.draw_chart(run.timed["hooks"], PAGE.with_suffix(".svg"))
 
 
 if __name__ == "__main__":
