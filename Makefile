@@ -16,7 +16,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports --no-cache
 
 bench: .venv/installed-dev .venv/installed-bench
-	$(BIN)/python -m bench.run
+	$(BIN)/python -m bench.run --write
 
 weights: .venv/installed-training
 	$(BIN)/python -m training.vectors

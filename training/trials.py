@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from zlib import crc32
 
 from gemdocs_hooks.core.manifest import CLI_SOURCE
+from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.hook.situation import Situation
 from gemdocs_hooks.hook.wire import Event
 from gemdocs_hooks.search.index import Index
@@ -54,7 +55,7 @@ def cli_trials(index: Index, cases: list[Case]) -> list[Trial]:
 def guide_trials(index: Index, cases: list[Case]) -> Iterator[Trial]:
     """Another library's question may well be this one's too, so those are left out."""
     chance = random.Random(0)
-    general = [case for case in cases if _is_general(case)]
+    general = list(filter(_is_general, cases))
     coding = [case for case in general if case.group == "silence/coding" and len(case.prompt) < 99]
     for record in index.records()[1:]:
         name = record["name"].removesuffix(corpus.FEW_PAGES_SUFFIX)
@@ -64,28 +65,36 @@ def guide_trials(index: Index, cases: list[Case]) -> Iterator[Trial]:
             prompt = chance.choice(IN_PASSING).format(name=name, prompt=case.prompt)
             others.append(Case(prompt, "named in passing"))
         if name != record["name"]:
-            pages = {page["path"] for page in index.open(record).pages()}
-            own = [case for case in own if not case.source or pages.intersection(case.pages)]
-            own = [replace(case, kind="a few pages") for case in own]
+            own = _within(own, index.open(record))
         yield from (_trial(case, index, record["name"], name) for case in own + others)
+
+
+def _within(cases: list[Case], few_pages: Segments) -> list[Case]:
+    pages = {page["path"] for page in few_pages.pages()}
+    kept = [case for case in cases if not case.source or pages.intersection(case.pages)]
+    return [replace(case, kind="a few pages") for case in kept]
 
 
 def stack_trials(name: str, index: Index, cases: list[Case]) -> Iterator[Trial]:
     """Half of the ordinary prompts follow a read, as most do in real work."""
     chance = random.Random(name)
     own = [case for case in cases if case.group == name]
-    general = [case for case in cases if _is_general(case) and case.group not in NOT_THE_CLI]
-    files = [case.attached + case.read for case in own if case.attached or case.read]
+    general = [case for case in filter(_is_general, cases) if case.group not in NOT_THE_CLI]
+    files = list(filter(None, [case.attached + case.read for case in own]))
     others = chance.sample(general, int(len(general) * SHARE_PER_STACK))
     others[::2] = [replace(case, read=chance.choice(files)) for case in others[::2]]
     situation = Situation(Event({}), index)
     for case in own + others:
-        need = Need(case.prompt)
-        for path, text in case.attached:
-            need.attached += situation.libraries_imported(path, text)
-        for path, text in case.read:
-            need.in_play += situation.libraries_imported(path, text)
-        yield Trial(case, index, need, name, fold_of(case))
+        yield Trial(case, index, _need_with_files(case, situation), name, fold_of(case))
+
+
+def _need_with_files(case: Case, situation: Situation) -> Need:
+    need = Need(case.prompt)
+    for path, text in case.attached:
+        need.attached += situation.libraries_imported(path, text)
+    for path, text in case.read:
+        need.in_play += situation.libraries_imported(path, text)
+    return need
 
 
 def _is_general(case: Case) -> bool:

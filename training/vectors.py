@@ -101,6 +101,11 @@ def _vocabulary(corpora: list[list[str]], always: list[str]) -> dict[str, str]:
     return {term: spellings[term].most_common(1)[0][0] for term in shared}
 
 
+def _bags(vocabulary: list[str], texts: list[str]) -> list[list[int]]:
+    numbers = {term: number for number, term in enumerate(vocabulary)}
+    return [sorted({numbers[t] for t in terms(text) if t in numbers}) or [0] for text in texts]
+
+
 def _distil(
     vocabulary: list[str], of_words: np.ndarray, texts: list[str], of_texts: np.ndarray
 ) -> np.ndarray:
@@ -110,9 +115,8 @@ def _distil(
     def project(vectors: np.ndarray) -> torch.Tensor:
         return torch.nn.functional.normalize(torch.tensor((vectors - vectors.mean(0)) @ projection))
 
-    numbers = {term: number for number, term in enumerate(vocabulary)}
-    bags = [sorted({numbers[t] for t in terms(text) if t in numbers}) or [0] for text in texts]
-    frequency = np.bincount([number for bag in bags for number in bag], minlength=len(numbers))
+    bags = _bags(vocabulary, texts)
+    frequency = np.bincount([number for bag in bags for number in bag], minlength=len(vocabulary))
     weight = np.minimum(np.log(len(bags) / (frequency + 20)) / 6, 1.2).astype(np.float32)
     start, targets = project(of_words) * torch.tensor(weight)[:, None], project(of_texts)
     # The shared rotation carries what is learnt over to words that the texts never use.

@@ -106,8 +106,7 @@ def _fit(
 ) -> tuple[dict[str, float], float]:
     """A word's vote is its own weight plus one for its meaning, so unseen words vote too."""
     bags = [gate_features(example.terms) for example in examples]
-    counts = Counter(f for bag, e in zip(bags, examples, strict=True) if e.is_whole for f in bag)
-    features = sorted({feature for feature in counts if counts[feature] > 1} | meanings.keys())
+    features = sorted(_repeated_features(examples) | meanings.keys())
     present = _presence(bags, features)
     nothing = np.zeros(len(next(iter(meanings.values()))))
     meaning = MEANING_SCALE * np.array([meanings.get(feature, nothing) for feature in features])
@@ -117,6 +116,11 @@ def _fit(
     own, shared = np.split(model.coef_[0], [len(features)])
     votes = zip(features, (own + meaning @ shared).tolist(), strict=True)
     return {f: v for f, v in votes if abs(v) >= SMALLEST_VOTE}, round(model.intercept_.item(), 3)
+
+
+def _repeated_features(examples: list[Example]) -> set[str]:
+    counts = Counter(f for e in examples if e.is_whole for f in gate_features(e.terms))
+    return {feature for feature, count in counts.items() if count > 1}
 
 
 def _presence(bags: list[list[str]], features: list[str]) -> sparse.csr_matrix:

@@ -61,6 +61,11 @@ MODEL = "!model "
 
 # A package's symbols
 SYMBOL = "="
+"""=NAME: the symbol."""
+HISTORY = "~"
+"""~NAME: the symbols whose docs say what became of this old name."""
+WITH_WORD = "%"
+"""%WORD: the public symbols whose last name holds the word."""
 NAMESAKES = "^"
 """^NAME: the public symbols whose name ends in it."""
 

@@ -1,6 +1,6 @@
 """The names that an installed package offers, and the table in which they are kept."""
 
-from gemdocs_hooks.core import fastjson
+from gemdocs_hooks.core import fastjson, keys
 from gemdocs_hooks.core.table import Table
 
 TYPE_CHECKING = False
@@ -19,9 +19,6 @@ TAKEN_MARK = "'"
 AWAITED = "awaited"
 ENTERED = "entered"
 RECEIVER = "receiver"
-_SYMBOL_KEY, _NAMESAKES_KEY, _PACKAGE_KEY = "=", "^", "!"
-_HISTORY_KEY = "~"
-_WORD_KEY = "%"
 
 
 class Symbol:
@@ -92,12 +89,12 @@ class SymbolTable:
     def __init__(self, path: str) -> None:
         self._table = Table(path)
         self._known: dict[str, Symbol | None] = {}
-        self.package, self.version = fastjson.loads(self._table.get(_PACKAGE_KEY).decode())
+        self.package, self.version = fastjson.loads(self._table.get(keys.SUMMARY).decode())
 
     def get(self, name: str) -> Symbol | None:
         """The symbol with exactly this name. A module's is its import path."""
         if name not in self._known:
-            stored = self._table.get(_SYMBOL_KEY + name)
+            stored = self._table.get(keys.SYMBOL + name)
             self._known[name] = _decoded(name, stored) if stored else None
         return self._known[name]
 
@@ -148,12 +145,12 @@ class SymbolTable:
 
     def namesakes(self, last_name: str) -> list[Symbol]:
         """The public symbols whose name ends in this one, the shortest names first."""
-        names = self._table.get(_NAMESAKES_KEY + last_name).decode().splitlines()
+        names = self._table.get(keys.NAMESAKES + last_name).decode().splitlines()
         return list(filter(None, map(self.get, names)))
 
     def names_with_word(self, word: str) -> list[str]:
         """Functions and classes with this among their `words_of`. For methods, ask for `.word`."""
-        return self._table.get(_WORD_KEY + word).decode().splitlines()
+        return self._table.get(keys.WITH_WORD + word).decode().splitlines()
 
     def removal(self, symbol: Symbol, name: str) -> str | None:
         """What the package says of a member that it has removed. None if it does not name it."""
@@ -164,7 +161,7 @@ class SymbolTable:
 
     def history(self, old_name: str) -> list[list[str]]:
         """The symbols whose docs speak of a name as past: each one's name, and the sentence."""
-        stored = self._table.get(_HISTORY_KEY + old_name)
+        stored = self._table.get(keys.HISTORY + old_name)
         return fastjson.loads(stored.decode()) if stored else []
 
     def close(self) -> None:
@@ -194,29 +191,29 @@ def table_entries(
     lists: dict[str, list[str]] = {}
     history: dict[str, list[list[str]]] = {}
     for symbol in symbols:
-        yield _SYMBOL_KEY + symbol.name, _encoded(symbol)
+        yield keys.SYMBOL + symbol.name, _encoded(symbol)
         for key in _lists_with(symbol):
             lists.setdefault(key, []).append(symbol.name)
         for old_name, sentence in symbol.history.items():
             history.setdefault(old_name, []).append([symbol.name, sentence])
     for old_name, tellers in history.items():
-        yield _HISTORY_KEY + old_name, fastjson.dumps(tellers[:MOST_HISTORY]).encode()
+        yield keys.HISTORY + old_name, fastjson.dumps(tellers[:MOST_HISTORY]).encode()
     for key, names in lists.items():
         names.sort(key=lambda name: (name.count("."), len(name)))
-        most = MOST_WITH_WORD if key[0] == _WORD_KEY else MOST_NAMESAKES
+        most = MOST_WITH_WORD if key[0] == keys.WITH_WORD else MOST_NAMESAKES
         yield key, "\n".join(names[:most]).encode()
-    yield _PACKAGE_KEY, fastjson.dumps([package, version]).encode()
+    yield keys.SUMMARY, fastjson.dumps([package, version]).encode()
 
 
 def _lists_with(symbol: Symbol) -> list[str]:
     """The keys of the lists of names that a symbol belongs in."""
     if not symbol.is_public:
         return []
-    keys = [_NAMESAKES_KEY + symbol.last_name]
+    found = [keys.NAMESAKES + symbol.last_name]
     if symbol.kind in ("function", "class", "method") and symbol.summary and not symbol.deprecation:
-        start = _WORD_KEY + "." if symbol.kind == "method" else _WORD_KEY
-        keys += [start + word for word in set(words_of(symbol.last_name)) if len(word) > 2]
-    return keys
+        start = keys.WITH_WORD + "." if symbol.kind == "method" else keys.WITH_WORD
+        found += [start + word for word in set(words_of(symbol.last_name)) if len(word) > 2]
+    return found
 
 
 def _encoded(symbol: Symbol) -> bytes:

@@ -80,16 +80,13 @@ def choose_extracts(index: Index, hits: list[Hit], budget: int, thrift: float) -
     """
     chosen: list[Extract] = []
     size = 0
-    caveats: dict[str, str] = {}
     for hit in hits:
         room = min(budget - size, _worth(index, hit, thrift)) if chosen else budget
         if len(chosen) == MOST_EXTRACTS or room < SHORTEST_EXTRACT:
             break
         if chosen and 8 * hit.card.size > room:
             continue
-        if hit.source.label not in caveats:
-            caveats[hit.source.label] = caveat(index, hit.source.record)
-        extract = Extract(hit, caveats[hit.source.label])
+        extract = Extract(hit, caveat(index, hit.source.record))
         new_size = received_size(render([*chosen, extract]))
         if new_size - size <= room and extract.identity not in [e.identity for e in chosen]:
             chosen.append(extract)
@@ -107,13 +104,17 @@ def caveat(index: Index, record: "SourceRecord") -> str:
     """A site or a repository's head often describes another version than the installed one."""
     if record["standing"] not in ("library", "dependency"):
         return ""
-    twins = [twin for package in record["packages"] for twin in index.named(package)]
-    installed = [twin["version"] for twin in twins if twin["standing"] == "installed"]
+    installed = _installed_versions(index, record)
     if record["release"] in installed or (record["release"] and not installed):
         return ""
     described = f"version {record['release']}" if record["release"] else "an unknown version"
     here = f", and {installed[0]} is installed" if installed else ""
     return f"These docs describe {described}{here}."
+
+
+def _installed_versions(index: Index, record: "SourceRecord") -> list[str]:
+    twins = [twin for package in record["packages"] for twin in index.named(package)]
+    return [twin["version"] for twin in twins if twin["standing"] == "installed"]
 
 
 def render(extracts: list[Extract]) -> str:

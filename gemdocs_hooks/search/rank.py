@@ -111,22 +111,15 @@ class _Describer:
             self.pair_worth[first + second] = least
 
     def features(self, hit: Hit) -> dict[str, float]:
-        card, worth = hit.card, self.worth
-        present = [code for code in worth if code in card.terms]
-        in_heading = [worth[code] for code in present if code in card.heading]
-        telling = [value for value in in_heading if value > self.least_telling]
-        heading_length = len(card.heading) or 1
+        card = hit.card
+        present = [code for code in self.worth if code in card.terms]
         in_pairs = [value for pair, value in self.pair_worth.items() if pair in card.terms]
         return {
             "keywords": hit.keyword_score / self.top_score,
             "meaning": cosine(self.meaning, card.vector),
-            "covered": sum([worth[code] for code in present]),
-            "covered_by_text": sum([worth[code] for code in present if code in card.text]),
-            "covered_by_heading": sum(in_heading),
-            "heading_asked": len(telling) / heading_length,
-            "heading_in_other_words": len(self.synonyms.intersection(card.heading))
-            / heading_length,
-            "heading_is_own_name": not self.own_names.isdisjoint(card.heading),
+            "covered": sum([self.worth[code] for code in present]),
+            "covered_by_text": sum([self.worth[code] for code in present if code in card.text]),
+            **self._of_heading(card.heading, present),
             "pairs": sqrt(sum(in_pairs)),
             "opens_section": not card.place,
             "size": log(1 + card.size) / 5,
@@ -137,6 +130,17 @@ class _Describer:
             "is_symbol": card.is_symbol,
             "depth": card.depth / 4,
             "siblings": log(1 + card.siblings) / 4,
+        }
+
+    def _of_heading(self, heading: str, present: list[str]) -> dict[str, float]:
+        in_heading = [self.worth[code] for code in present if code in heading]
+        telling = [value for value in in_heading if value > self.least_telling]
+        length = len(heading) or 1
+        return {
+            "covered_by_heading": sum(in_heading),
+            "heading_asked": len(telling) / length,
+            "heading_in_other_words": len(self.synonyms.intersection(heading)) / length,
+            "heading_is_own_name": not self.own_names.isdisjoint(heading),
         }
 
 

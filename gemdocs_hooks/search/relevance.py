@@ -81,15 +81,14 @@ def _named_ids(query: Query, source: Segments, hits: list[Hit]) -> set[int]:
         return set()
     pages = {hit.card.page for hit in hits if not hit.card.is_symbol}
     titled = {page for page in pages if _is_title(query, source, page)}
-    named = {hit.id for hit in hits if hit.card.page in titled}
-    typed = "." + query.text.strip().removesuffix("()")
-    for hit in hits:
-        is_opening = (
-            hit.card.is_symbol and not hit.card.place and hit.features["heading_asked"] == 1
-        )
-        if is_opening and f".{source.passage(hit.id)['trail'][-1]}".endswith(typed):
-            named.add(hit.id)
-    return named
+    return {hit.id for hit in hits if hit.card.page in titled or _opens_named_symbol(query, hit)}
+
+
+def _opens_named_symbol(query: Query, hit: Hit) -> bool:
+    if not hit.card.is_symbol or hit.card.place or hit.features["heading_asked"] != 1:
+        return False
+    typed = query.text.strip().removesuffix("()")
+    return f".{hit.source.passage(hit.id)['trail'][-1]}".endswith(f".{typed}")
 
 
 def _is_title(query: Query, source: Segments, number: int) -> bool:

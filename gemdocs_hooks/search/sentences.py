@@ -19,9 +19,14 @@ def sentences(prompt: str, names: list[str]) -> list[tuple[str, bool]]:
     found = list(dict.fromkeys([s for line in _lines(prompt, names) for s in _split(line)]))
     if len(found) < 2:
         return [(sentence, True) for sentence in found]
-    prose = [at for at, sentence in enumerate(found) if _is_prose(sentence)] or [len(found) - 1]
-    asking = [at for at in prose if _asks(found[at])] or prose[-1:]
+    prose, asking = _prose_and_asking(found)
     return [(found[at], at in asking) for at in _most_urgent(found, prose, asking[-3:], names)]
+
+
+def _prose_and_asking(found: list[str]) -> tuple[list[int], list[int]]:
+    """Their places. Where none qualifies, the last one stands in."""
+    prose = [at for at, sentence in enumerate(found) if _is_prose(sentence)] or [len(found) - 1]
+    return prose, [at for at in prose if _asks(found[at])] or prose[-1:]
 
 
 def _most_urgent(

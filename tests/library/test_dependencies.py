@@ -114,6 +114,22 @@ def test_sub_projects_count_each_with_its_own_version(user, studio):
     assert "kiln-tools 2.0" in written(user, STALE, path="services/new/app.py")
 
 
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        {"Pipfile": '[packages]\nkiln-tools = "*"\n'},
+        {"requirements/base.txt": "kiln-tools\n"},
+        {"setup.cfg": "[options]\ninstall_requires = kiln-tools\n"},
+        {"test-requirements.txt": "kiln-tools\n"},
+    ],
+)
+def test_any_python_manifest_makes_a_project(user, studio, manifest):
+    (studio / "pyproject.toml").unlink()
+    write_files(studio, manifest)
+    user.gemdocs("sync")
+    assert "Stack the shelves" in user.gemdocs("get", "kiln-tools/README").stdout
+
+
 def test_an_untrusted_folder_the_setting_and_a_mute_each_silence_it(user, studio):
     def is_silent():
         return "stoneware" not in injected(user, "stoneware heat") and not written(user, STALE)

@@ -65,14 +65,14 @@ def _shared_folder(earlier: Path, folder: Path) -> Path:
 
 
 def _folders(root: Path) -> dict[Path, set[str]]:
-    """The root and the folders a little below it, outermost first, each with its files' names."""
+    """The root and the folders a little below it, outermost first, each with the names in it."""
     found: dict[Path, set[str]] = {}
     waiting = [root]
     for folder in waiting:
         _, subfolders, files = next(os.walk(folder), ("", [], []))
         if folder != root and ".git" in (*subfolders, *files):
             continue  # another repository, which the host may not trust
-        found[folder] = set(files)
+        found[folder] = {*files, *subfolders}
         if len(folder.relative_to(root).parts) < DEEPEST_PROJECT:
             inside = [
                 folder / name for name in sorted(subfolders) if _may_be_project(folder / name)

@@ -109,4 +109,4 @@ def _read_regular(path: str) -> bytes:
     if status.st_size > MAX_SOURCE_BYTES:
         raise OSError(f"it is larger than {MAX_SOURCE_BYTES // 1_000_000} MB")
     with open(path, "rb") as file:
-        return file.read(MAX_SOURCE_BYTES)
+        return file.read(status.st_size)

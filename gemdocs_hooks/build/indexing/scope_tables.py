@@ -40,11 +40,8 @@ def _roster_entries(folder: str, records: list[SourceRecord]) -> Iterator[tuple[
     stamps: dict[str, str] = {}
     for number, record in enumerate(records):
         yield f"{keys.SOURCE}{number}", record
-        aliases = record["packages"] if record["standing"] == "installed" else []
-        for name in {record["name"], *aliases}:
-            numbers[keys.SOURCE_NAME + name].append(number)
-        for name in set(record["import_names"]):
-            numbers[keys.IMPORT_NAME + name].append(number)
+        for key in _name_keys(record):
+            numbers[key].append(number)
         stamps |= {file: stamp(os.path.join(folder, file)) for file in files_of(record)}
     yield from numbers.items()
     yield keys.ALL_SOURCES, records
@@ -56,6 +53,12 @@ def _roster_entries(folder: str, records: list[SourceRecord]) -> Iterator[tuple[
     yield keys.SUMMARY, summary
     upkeep = [(record["name"], record["upkeep"]) for record in records if record["shelf"]]
     yield keys.WATCHED, {"stamps": stamps, "upkeep": upkeep}
+
+
+def _name_keys(record: SourceRecord) -> set[str]:
+    aliases = record["packages"] if record["standing"] == "installed" else []
+    by_name = {keys.SOURCE_NAME + name for name in (record["name"], *aliases)}
+    return by_name | {keys.IMPORT_NAME + name for name in record["import_names"]}
 
 
 def write_directory(indexer: Indexer, records: list[SourceRecord]) -> str:

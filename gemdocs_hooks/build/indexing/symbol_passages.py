@@ -157,8 +157,7 @@ def _cut_doc(doc: str) -> list[Passage]:
     passages: list[Passage] = []
     for found in _BLOCK.finditer(doc):
         block = found[0]
-        parameter = _PARAMETER.match(block) if len(block) >= SHORTEST_PARAMETER else None
-        names = (parameter[1],) if parameter and passages else ()
+        names = _parameter_of(block) if passages else ()
         if len(block) > LARGEST_SIZE:
             passages += [Passage(part.text, "", names) for part in cut(outline(block, ""))]
         elif passages and not names and _has_room(passages[-1], block):
@@ -166,6 +165,11 @@ def _cut_doc(doc: str) -> list[Passage]:
         else:
             passages.append(Passage(block, "", names))
     return passages
+
+
+def _parameter_of(block: str) -> tuple[str, ...]:
+    parameter = _PARAMETER.match(block)
+    return (parameter[1],) if parameter and len(block) >= SHORTEST_PARAMETER else ()
 
 
 def _has_room(passage: Passage, block: str) -> bool:
