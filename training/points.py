@@ -15,7 +15,7 @@ BUDGETS = {
     "cli": {"any": {"ordinary": 0.004, "ordinary, of other tools": 0.006}},
     "library": {
         "named": {"a guide's own": 0.012, "a stack's own": 0.012, "ordinary, in a stack": 0.006},
-        "in play": {"a stack's own": 0.018, "ordinary, in a stack, after a read": 0.015},
+        "in play": {"a stack's own": 0.028, "ordinary, in a stack, after a read": 0.015},
         "words": {"a guide's own": 0.015, "ordinary, in a stack": 0.002, "ordinary": 0.004},
     },
 }

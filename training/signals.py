@@ -8,7 +8,7 @@ from gemdocs_hooks.search.retrieval import retrieve
 from gemdocs_hooks.search.verdict import Verdict
 from training.data import Case
 from training.trials import FOLDS, Trial
-from training.words import Words
+from training.words import NOT_OF_LIBRARIES, Words
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,15 @@ def is_wanted(trial: Trial, verdict: Verdict) -> bool:
     return wanted == verdict.source.name or (wanted == trial.setting and bool(trial.need.sources))
 
 
+def _is_unlabelled(trial: Trial, verdict: Verdict) -> bool:
+    is_library = verdict.source.record["model"] == "library"
+    return is_library and verdict.is_named and trial.case.group in NOT_OF_LIBRARIES
+
+
 def rows(trials: list[Trial], words: list[Words]) -> Iterator[Row]:
     for number, trial, verdict in verdicts(trials, words):
+        if _is_unlabelled(trial, verdict):
+            continue
         text = ""
         if trial.case.evidence and (is_wanted(trial, verdict) or not trial.need.sources):
             text = extracts.render(extracts.choose_extracts(trial.index, verdict.hits, 4000, 1.0))

@@ -1,7 +1,7 @@
 """Linear models over a prompt's terms and pairs, and how rare each term is in ordinary talk."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log, sqrt
 
 import numpy as np
@@ -14,16 +14,18 @@ from gemdocs_hooks.search.lexicon import RAREST, Lexicon, Word
 from gemdocs_hooks.search.query import Query, gate_features
 from training import data
 
-TOPICAL_STRENGTH, ASKING_STRENGTH = 15.0, 3.0
-MEANING_SCALE = 0.5
+# How closely each model follows its examples, and how much it leans on what words mean.
+TOPICAL, ASKING = (15.0, 0.5), (6.0, 1.0)
 SMALLEST_VOTE = 0.15
 # Each of these was written to mirror a phrasing, so they are harder than people's prompts.
 CONTRAST, CONTRAST_WEIGHT = "silence/contrast", 0.6
-CASE_WEIGHT, SENTENCE_WEIGHT = 2.0, 0.4
+CASE_WEIGHT, SENTENCE_WEIGHT, STACK_WEIGHT = 2.0, 0.4, 3.0
 # These files say only that a prompt is not about Gemini CLI. Many ask about some other tool.
 NOT_THE_CLI = (
     CONTRAST, "silence/coding", "silence/general", "silence/languages", "silence/lookalike",
 )  # fmt: skip
+# In these, a prompt that names a library often does ask about it.
+NOT_OF_LIBRARIES = (*NOT_THE_CLI, "silence/everyday", "silence/pasted")
 
 
 @dataclass(frozen=True)
@@ -81,17 +83,24 @@ def _weight(case: data.Case) -> float:
 
 def fit_words(examples: list[Example], meanings: dict[str, np.ndarray]) -> Words:
     is_cli = [example.case.source == CLI_SOURCE for example in examples]
-    topical, topical_bias = _fit(examples, is_cli, TOPICAL_STRENGTH, meanings)
+    topical, topical_bias = _fit(examples, is_cli, *TOPICAL, meanings)
     others = [example for example in examples if example.is_whole and _shows_asking(example.case)]
+    others = list(map(_weighed_for_asking, others))
     wants_docs = [bool(example.case.source) for example in others]
-    asking, asking_bias = _fit(others, wants_docs, ASKING_STRENGTH, meanings)
+    asking, asking_bias = _fit(others, wants_docs, *ASKING, meanings)
     biases = {"topical": topical_bias, "asking": asking_bias}
     return Words(topical, asking, _rarities(examples), biases)
 
 
 def _shows_asking(case: data.Case) -> bool:
     """Whether its label says if some library's docs are wanted."""
-    return case.source != CLI_SOURCE and case.group not in NOT_THE_CLI and case.kind != "lookalike"
+    is_silent_on_that = case.source == CLI_SOURCE or case.group in NOT_OF_LIBRARIES
+    return not is_silent_on_that and case.kind != "lookalike"
+
+
+def _weighed_for_asking(example: Example) -> Example:
+    is_of_a_stack = example.case.group in data.STACKS
+    return replace(example, weight=STACK_WEIGHT) if is_of_a_stack else example
 
 
 def _rarities(examples: list[Example]) -> dict[str, float]:
@@ -102,14 +111,18 @@ def _rarities(examples: list[Example]) -> dict[str, float]:
 
 
 def _fit(
-    examples: list[Example], labels: list[bool], strength: float, meanings: dict[str, np.ndarray]
+    examples: list[Example],
+    labels: list[bool],
+    strength: float,
+    scale: float,
+    meanings: dict[str, np.ndarray],
 ) -> tuple[dict[str, float], float]:
     """A word's vote is its own weight plus one for its meaning, so unseen words vote too."""
     bags = [gate_features(example.terms) for example in examples]
     features = sorted(_repeated_features(examples) | meanings.keys())
     present = _presence(bags, features)
     nothing = np.zeros(len(next(iter(meanings.values()))))
-    meaning = MEANING_SCALE * np.array([meanings.get(feature, nothing) for feature in features])
+    meaning = scale * np.array([meanings.get(feature, nothing) for feature in features])
     model = LogisticRegression(C=strength, class_weight="balanced", max_iter=500)
     weights = [example.weight for example in examples]
     model.fit(sparse.hstack([present, present @ meaning]).tocsr(), labels, weights)

@@ -5,6 +5,7 @@ from pathlib import Path
 from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.ecosystems.projects import find_dependencies
 from gemdocs_hooks.build.indexing.indexer import Indexer
+from gemdocs_hooks.build.indexing.naming import drop_others_names
 from gemdocs_hooks.build.indexing.packages import Indexed, find_indexed, index_packages
 from gemdocs_hooks.build.indexing.scope_tables import write_directory, write_roster
 from gemdocs_hooks.build.source_records import installed_record
@@ -25,6 +26,7 @@ def index_stack(root: str, indexer: Indexer, progress: Progress | None) -> tuple
         for package, used_in in found.packages.items()
     ]
     records.sort(key=lambda record: (record["name"], record["version"]))
+    drop_others_names(records)
     scope: Scope = {
         "roster": write_roster(indexer.folder, records),
         "directory": write_directory(indexer, records),

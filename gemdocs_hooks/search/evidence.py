@@ -12,7 +12,8 @@ SHORTEST_OWN_NAME = 7
 # "react" is also a verb, but seldom in a prompt. "next" and "requests" mostly are plain words.
 _TECHNOLOGY_THAT_IS_A_WORD, _PLAIN_WORD = 0.8, 0.6
 _JARGON = 0.1
-_BEFORE_A_NAME = {"in", "with", "using", "for", "of", "does", "from", "under", "my", "our", "is"}
+_PLACES_OF_A_NAME = {"in", "with", "using", "does", "can"}
+_BEFORE_A_NAME = _PLACES_OF_A_NAME | {"for", "of", "from", "under", "my", "our", "is"}
 
 
 def evidence(need: Need, wanted: Wanted) -> dict[str, float]:
@@ -20,8 +21,10 @@ def evidence(need: Need, wanted: Wanted) -> dict[str, float]:
     own_names = [term for term in query.weights if wanted.is_own_name(term)]
     long_names = [term for term in own_names if len(term) >= SHORTEST_OWN_NAME]
     others = {*need.attached, *need.in_play} - {source.name}
+    named = naming(query, source.record["names"])
     return {
-        "named": naming(query, source.record["names"]),
+        "named": named,
+        "name_in_place": bool(named) and _stands_as_a_name(query, source.record["names"]),
         "own_name": max(map(source.prominence, long_names), default=0.0),
         "own_names": log(1 + len(own_names)),
         "is_attached": source.name in need.attached,
@@ -40,6 +43,14 @@ def naming(query: Query, names: list[list[str]]) -> float:
     said = " ".join(["", *[term for term in query.all_terms if term[0] != IDENTIFIER], ""])
     found = [name for name in names if f" {' '.join(name)} " in said]
     return max([_certainty(query, name) for name in found], default=0.0)
+
+
+def _stands_as_a_name(query: Query, names: list[list[str]]) -> bool:
+    """Even a plain word may be a name where it opens the prompt, or follows "with" or "in"."""
+    words = [word.strip("`.,:?!") for word in query.text.lower().split()]
+    following = zip(["in", *words], words, strict=False)
+    placed = [word for before, word in following if before in _PLACES_OF_A_NAME]
+    return any([query.lexicon.stem(word)] in names for word in placed if word.isalpha())
 
 
 def _certainty(query: Query, name: list[str]) -> float:

@@ -45,6 +45,8 @@ class WordReader:
     def terms(self, text: str) -> list[str]:
         terms = []
         for chunk in chunks(text):
+            if chunk[0] == "@" and _is_source_file(chunk):
+                continue  # what it imports is evidence, but its name is not in anyone's docs
             for run in [chunk] if chunk.isascii() else script_runs(chunk):
                 terms += self._unspaced(run) if is_unspaced(run[0]) else self._spaced(run)
         return terms
@@ -112,6 +114,12 @@ class WordReader:
             return []
         self.repairs[word] = max(found)[1]
         return chunk_terms(self.repairs[word], self._lexicon.stem)
+
+
+def _is_source_file(path: str) -> bool:
+    from gemdocs_hooks.code.imports import language_of
+
+    return bool(language_of(path.rstrip(".:")))
 
 
 def _is_one_slip(typed: str, word: str) -> bool:

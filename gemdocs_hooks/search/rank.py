@@ -4,6 +4,7 @@ from math import exp, log, sqrt
 
 from gemdocs_hooks.core.cards import Card, code_of
 from gemdocs_hooks.core.segments import Segments
+from gemdocs_hooks.search.terms import IDENTIFIER
 from gemdocs_hooks.search.vectors import cosine
 from gemdocs_hooks.search.wanted import Wanted
 
@@ -101,6 +102,7 @@ class _Describer:
         worth = {t: w * min(wanted.specificity(t), 7) for t, w in wanted.weights.items()}
         whole = sum(worth.values()) or 1.0
         self.worth = {code_of(term): value / whole for term, value in worth.items()}
+        self.understood = _share_with_vectors(wanted, worth)
         self.least_telling = max(self.worth.values(), default=0.0) / 5
         self.synonyms = set(map(code_of, wanted.synonyms))
         self.own_names = {code_of(term) for term in worth if wanted.is_own_name(term)}
@@ -116,7 +118,7 @@ class _Describer:
         in_pairs = [value for pair, value in self.pair_worth.items() if pair in card.terms]
         return {
             "keywords": hit.keyword_score / self.top_score,
-            "meaning": cosine(self.meaning, card.vector),
+            "meaning": self.understood * cosine(self.meaning, card.vector),
             "covered": sum([self.worth[code] for code in present]),
             "covered_by_text": sum([self.worth[code] for code in present if code in card.text]),
             **self._of_heading(card.heading, present),
@@ -142,6 +144,13 @@ class _Describer:
             "heading_in_other_words": len(self.synonyms.intersection(heading)) / length,
             "heading_is_own_name": not self.own_names.isdisjoint(heading),
         }
+
+
+def _share_with_vectors(wanted: Wanted, worth: dict[str, float]) -> float:
+    """The meaning of "difference between selectinload and joinedload" is only its filler's."""
+    words = [term for term in worth if term[0] != IDENTIFIER and wanted.source.has_term(term)]
+    known = [worth[term] for term in words if wanted.query.lexicon.word(term).vector]
+    return sum(known) / (sum([worth[term] for term in words]) or 1.0)
 
 
 def _describe(wanted: Wanted, hits: list[Hit]) -> None:

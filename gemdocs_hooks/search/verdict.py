@@ -70,7 +70,8 @@ def _footing(found: dict[str, float]) -> str:
     """The best kind of evidence. Each has its own point of firing."""
     if is_named(found):
         return "named"
-    return "in play" if found["is_attached"] or found["is_in_play"] else "words"
+    is_at_hand = found["is_attached"] or found["is_in_play"] or found["name_in_place"]
+    return "in play" if is_at_hand else "words"
 
 
 def unmuted(hits: "list[Hit]", muted_pages: set[int]) -> "list[Hit]":

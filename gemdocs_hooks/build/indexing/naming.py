@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 
 from gemdocs_hooks.core.dependencies import comparable
+from gemdocs_hooks.core.records import SourceRecord
 from gemdocs_hooks.search.terms import IDENTIFIER, terms
 
+SHORTEST_BARE_NAME, LONGEST_SUFFIX = 4, 3
 # Parts of a name that say what kind of thing it is, not which.
 _KINDS = set(
     terms("docs documentation js py python node types cli api sdk core lib client server the my")
@@ -38,8 +40,24 @@ def _forms(name: str) -> list[list[str]]:
     if len(telling) == 1:
         bare = plain.removesuffix("js")
         forms += [terms(bare), terms(f"{bare}js"), terms(f"{bare} js")]
-    # "drizzle" is enough for drizzle-orm. Whether a word is unmistakable is weighed at the prompt.
-    return [*forms, telling[:1]] if len(telling) == 2 and len(telling[1]) <= 3 else forms
+    return forms + _short_forms(telling)
+
+
+def _short_forms(words: list[str]) -> list[list[str]]:
+    """As "jinja", "drizzle" and "hook form". The prompt shows whether one is unmistakable."""
+    if len(words) == 1:
+        bare = words[0].rstrip("0123456789")
+        return [terms(bare)] if bare != words[0] and len(bare) >= SHORTEST_BARE_NAME else []
+    if len(words) == 2:
+        return [words[:1]] if len(words[1]) <= LONGEST_SUFFIX else []
+    return [words[-2:]]
+
+
+def drop_others_names(records: list[SourceRecord]) -> None:
+    """Where React is installed, "react" does not name `react-dom` or `@testing-library/react`."""
+    whole_names = [record["names"][0] for record in records if record["names"]]
+    for record in records:
+        record["names"][1:] = [name for name in record["names"][1:] if name not in whole_names]
 
 
 def packages_installed_by(source_name: str, installs: Iterable[str]) -> list[str]:

@@ -62,9 +62,11 @@ class PackageWriter:
     def _add_guides(self, guides: dict[str, str]) -> int:
         """Gives the next free id."""
         first_id = 0
+        paths = {splitext(name)[0] for name in guides}
         for name, markdown in guides.items():
             digest = digest_of(markdown.encode(errors="replace"))
-            page = Page(splitext(name)[0], name, digest=digest, fetched=time.time())
+            path = splitext(name)[0]
+            page = Page(path, name, digest=digest, fetched=time.time(), aliases=_tails(path, paths))
             self._analyst.add_page(Job(page, name, number=first_id), markdown)
             first_id = next_free_id(first_id, len(markdown))
         return first_id
@@ -82,3 +84,10 @@ def _guides(request: SymbolRequest) -> dict[str, str]:
         except (ValueError, KeyError) as error:
             request.skip(name, str(error))
     return guides
+
+
+def _tails(path: str, taken: set[str]) -> tuple[str, ...]:
+    """An added source's ids start at the docs folder, and its mutes must cover this copy too."""
+    parts = path.split("/")
+    tails = ["/".join(parts[start:]) for start in range(1, len(parts))]
+    return tuple(tail for tail in tails if tail not in taken)
