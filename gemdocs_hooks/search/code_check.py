@@ -25,7 +25,7 @@ def check_source(index: Index, path: str, text: str) -> list[Misuse]:
 
     def table_for(import_path: str) -> SymbolTable | None:
         records = index.imported(import_path, separator_of(language))
-        record = _installed_for(real_path, [r for r in records if r["language"] == language])
+        record = installed_for(real_path, [r for r in records if r["language"] == language])
         return index.symbols(record) if record and not index.is_muted(record["name"]) else None
 
     if language == "typescript":
@@ -36,7 +36,7 @@ def check_source(index: Index, path: str, text: str) -> list[Misuse]:
     return check.misuses(text, path, table_for)
 
 
-def _installed_for(path: str, records: "list[SourceRecord]") -> "SourceRecord | None":
+def installed_for(path: str, records: "list[SourceRecord]") -> "SourceRecord | None":
     """Of several versions, the nearest sub-project's. Where that is in doubt, nothing is proven."""
     around = [record for record in records if paths.is_within(path, record["used_in"])]
     if not around:

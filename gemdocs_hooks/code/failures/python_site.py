@@ -11,7 +11,7 @@ from gemdocs_hooks.code.failures.failure import (
 )
 from gemdocs_hooks.code.failures.sighting import Call, Sighting
 from gemdocs_hooks.code.python import judge
-from gemdocs_hooks.code.python.check import _parsed
+from gemdocs_hooks.code.python.check import parsed
 from gemdocs_hooks.code.python.judge import Finding, Judge
 from gemdocs_hooks.code.python.statements import Statements
 from gemdocs_hooks.code.python.values import Instance, Named, Value
@@ -28,7 +28,7 @@ def inspect(failure: Failure, site: Frame, code: str, table_for: "TableFinder") 
     witness = _Witness(failure, site, table_for)
     sighting = Sighting()
     try:
-        Statements(witness, code).read_file(_parsed(code))
+        Statements(witness, code).read_file(parsed(code))
     except (SyntaxError, RecursionError):
         return sighting
     findings = [finding for finding in witness.findings if _is_meant(finding, failure, site)]

@@ -26,7 +26,7 @@ def misuses(text: str, path: str, table_for: "TableFinder") -> "list[Misuse]":
 
     judge = Judge(path, table_for)
     try:
-        Statements(judge, text).read_file(_parsed(text))
+        Statements(judge, text).read_file(parsed(text))
     except (SyntaxError, RecursionError):
         return []
     if not (findings := judge.proven()):
@@ -36,7 +36,7 @@ def misuses(text: str, path: str, table_for: "TableFinder") -> "list[Misuse]":
     return misuses_of(findings)
 
 
-def _parsed(text: str) -> "Any":
+def parsed(text: str) -> "Any":
     import _ast
 
     # An escape such as "\d" would be warned of on stderr.

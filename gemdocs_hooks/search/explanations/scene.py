@@ -9,7 +9,7 @@ from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.files import read_text
 from gemdocs_hooks.core.scopes import STACK
 from gemdocs_hooks.core.symbols import SymbolTable
-from gemdocs_hooks.search.code_check import _installed_for
+from gemdocs_hooks.search.code_check import installed_for
 from gemdocs_hooks.search.index import Index
 
 LARGEST_LIBRARY_FILE = 3_000_000
@@ -79,7 +79,7 @@ class Scene:
 
     def _installed_among(self, records: "list[SourceRecord]") -> "SourceRecord | None":
         in_language = [record for record in records if record["language"] == self.failure.language]
-        return _installed_for(self.path or os.path.realpath(self._folders[0]), in_language)
+        return installed_for(self.path or os.path.realpath(self._folders[0]), in_language)
 
     def _file_of(self, frame: Frame, largest: int) -> str:
         """Output may name any path, so only a regular file inside a trusted project is read."""
