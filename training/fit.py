@@ -92,8 +92,8 @@ def fit_gate(models: DraftModels, model: str, rows: list[Row]) -> None:
         wanted=np.array([row.is_wanted or row.is_answered for row in rows]),
         weights=np.array(list(map(_weight, rows))),
     )
-    crowding = np.array([row.crowding for row in rows])
-    logits = gates.held_out_logits(examples, np.array(list(map(_part, rows)))) - crowding
+    doubt = np.array([row.doubt for row in rows])
+    logits = gates.held_out_logits(examples, np.array(list(map(_part, rows)))) - doubt
     points = choose_points(model, rows, logits)
     margins = logits - np.array([points[row.footing] for row in rows])
 
@@ -116,13 +116,18 @@ def _part(row: Row) -> int:
 
 def _weight(row: Row) -> float:
     """Labelled cases are few, and are most like what the gate will meet."""
-    case = row.case
-    is_own = case.group == row.setting or (row.model == "cli" and "." in case.group)
-    if not is_own:
-        return 0.6 if case.group == CONTRAST else 1.0
-    if row.is_wanted or row.is_answered:
+    is_right = row.is_wanted or row.is_answered
+    if is_right and row.model == "library":
+        return 4.5 if row.is_answered else 1.5  # docs that miss the answer are little use
+    if not _is_labelled_for(row):
+        return 0.6 if row.case.group == CONTRAST else 1.0
+    if is_right:
         return 3.0
-    return 1.0 if case.source else 7.0  # another library of the stack is a smaller mistake
+    return 1.0 if row.case.source else 7.0  # another library of the stack is a smaller mistake
+
+
+def _is_labelled_for(row: Row) -> bool:
+    return row.case.group == row.setting or (row.model == "cli" and "." in row.case.group)
 
 
 def save(models: DraftModels, words: Words) -> None:

@@ -21,7 +21,7 @@ class Row:
     source: str
     model: str
     footing: str
-    crowding: float
+    doubt: float
     signals: dict[str, float]
     word_signals: list[str]
     """The names of those that are known before any search."""
@@ -64,7 +64,7 @@ def rows(trials: list[Trial], words: list[Words]) -> Iterator[Row]:
             source=verdict.source.name,
             model=verdict.source.record["model"],
             footing=verdict.footing,
-            crowding=verdict.crowding,
+            doubt=verdict.doubt,
             signals=verdict.signals,
             word_signals=verdict.word_signals,
             is_wanted=is_wanted(trial, verdict),

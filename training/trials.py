@@ -12,20 +12,14 @@ from gemdocs_hooks.hook.wire import Event
 from gemdocs_hooks.search.index import Index
 from gemdocs_hooks.search.need import Need
 from training import corpus, data
+from training.composing import Composer
 from training.data import Case
 from training.words import NOT_THE_CLI
 
 FOLDS = 5
 # The chance that a prompt about nothing, or about the CLI, is put to any one guide or stack.
 SHARE_PER_GUIDE, SHARE_PER_STACK = 0.025, 0.2
-MENTIONS_PER_GUIDE = 20
-IN_PASSING = (
-    "this is a {name} project. {prompt}",
-    "we use {name} here, but leave that alone. {prompt}",
-    "{prompt}, then run the {name} tests",
-    "{prompt}. after that commit the {name} bump",
-    "in src/{name}-setup.js: {prompt}",
-)
+BRIEFS_PER_GUIDE, BRIEFS_PER_STACK = 8, 80
 _GROUPS = [*data.LIBRARIES, *data.STACKS]
 
 
@@ -56,14 +50,12 @@ def guide_trials(index: Index, cases: list[Case]) -> Iterator[Trial]:
     """Another library's question may well be this one's too, so those are left out."""
     chance = random.Random(0)
     general = list(filter(_is_general, cases))
-    coding = [case for case in general if case.group == "silence/coding" and len(case.prompt) < 99]
+    composer = Composer(cases, chance)
     for record in index.records()[1:]:
         name = record["name"].removesuffix(corpus.FEW_PAGES_SUFFIX)
         own = [case for case in cases if case.group == name]
         others = chance.sample(general, int(len(general) * SHARE_PER_GUIDE))
-        for case in chance.sample(coding, MENTIONS_PER_GUIDE):
-            prompt = chance.choice(IN_PASSING).format(name=name, prompt=case.prompt)
-            others.append(Case(prompt, "named in passing"))
+        others += composer.mentions(name) + composer.long_briefs([name], BRIEFS_PER_GUIDE)
         if name != record["name"]:
             own = _within(own, index.open(record))
         yield from (_trial(case, index, record["name"], name) for case in own + others)
@@ -79,10 +71,12 @@ def stack_trials(name: str, index: Index, cases: list[Case]) -> Iterator[Trial]:
     """Half of the ordinary prompts follow a read, as most do in real work."""
     chance = random.Random(name)
     own = [case for case in cases if case.group == name]
-    general = [case for case in filter(_is_general, cases) if case.group not in NOT_THE_CLI]
+    general = list(filter(_may_come_in_a_stack, cases))
     files = list(filter(None, [case.attached + case.read for case in own]))
     others = chance.sample(general, int(len(general) * SHARE_PER_STACK))
     others[::2] = [replace(case, read=chance.choice(files)) for case in others[::2]]
+    libraries = sorted({case.source for case in own} - {""})
+    others += Composer(cases, chance).long_briefs(libraries, BRIEFS_PER_STACK)
     situation = Situation(Event({}), index)
     for case in own + others:
         yield Trial(case, index, _need_with_files(case, situation), name, fold_of(case))
@@ -95,6 +89,10 @@ def _need_with_files(case: Case, situation: Situation) -> Need:
     for path, text in case.read:
         need.in_play += situation.libraries_imported(path, text)
     return need
+
+
+def _may_come_in_a_stack(case: Case) -> bool:
+    return _is_general(case) and case.group not in NOT_THE_CLI
 
 
 def _is_general(case: Case) -> bool:

@@ -2,6 +2,7 @@
 
 from math import log
 
+from gemdocs_hooks.search.lexicon import Lexicon
 from gemdocs_hooks.search.need import Need
 from gemdocs_hooks.search.query import Query
 from gemdocs_hooks.search.terms import IDENTIFIER
@@ -12,6 +13,7 @@ SHORTEST_OWN_NAME = 7
 # "react" is also a verb, but seldom in a prompt. "next" and "requests" mostly are plain words.
 _TECHNOLOGY_THAT_IS_A_WORD, _PLAIN_WORD = 0.8, 0.6
 _JARGON = 0.1
+_AFTER_A_NAME = ("sdk", "librari", "lib", "crate")
 _PLACES_OF_A_NAME = {"in", "with", "using", "does", "can"}
 _BEFORE_A_NAME = _PLACES_OF_A_NAME | {"for", "of", "from", "under", "my", "our", "is"}
 
@@ -19,18 +21,31 @@ _BEFORE_A_NAME = _PLACES_OF_A_NAME | {"for", "of", "from", "under", "my", "our",
 def evidence(need: Need, wanted: Wanted) -> dict[str, float]:
     query, source = wanted.query, wanted.source
     own_names = [term for term in query.weights if wanted.is_own_name(term)]
-    long_names = [term for term in own_names if len(term) >= SHORTEST_OWN_NAME]
+    long_names = [term for term in own_names if may_name_a_source(term, query.lexicon)]
     others = {*need.attached, *need.in_play} - {source.name}
     named = naming(query, source.record["names"])
     return {
         "named": named,
         "name_in_place": bool(named) and _stands_as_a_name(query, source.record["names"]),
+        "named_in_ask": bool(named) and _is_in_an_ask(query, wanted.name_terms),
         "own_name": max(map(source.prominence, long_names), default=0.0),
         "own_names": log(1 + len(own_names)),
+        "own_name_rarity": max([query.lexicon.word(t).rarity for t in long_names], default=0.0),
         "is_attached": source.name in need.attached,
         "is_in_play": source.name in need.in_play,
         "others_in_play": log(1 + len(others)),
     }
+
+
+def may_name_a_source(term: str, lexicon: Lexicon) -> bool:
+    """A word with a vector is one that many docs use, as "template" is, and so no one's own."""
+    if len(term) < SHORTEST_OWN_NAME or lexicon.word(term).vector:
+        return False
+    return not lexicon.word(lexicon.stem(term.lstrip(IDENTIFIER))).is_technology  # as JavaScript
+
+
+def _is_in_an_ask(query: Query, name_terms: set[str]) -> bool:
+    return any(asks and not name_terms.isdisjoint(terms) for terms, asks in query.sentences)
 
 
 def is_named(signals: dict[str, float]) -> bool:
@@ -55,8 +70,10 @@ def _stands_as_a_name(query: Query, names: list[list[str]]) -> bool:
 
 def _certainty(query: Query, name: list[str]) -> float:
     word = query.lexicon.word(name[0])
-    if len(name) > 1:
+    if len(name) > 1 or any(f"{name[0]} {kind}" in query.pairs for kind in _AFTER_A_NAME):
         return 1.0
+    if len(name[0]) <= 2:
+        return _PLAIN_WORD * word.rarity
     if not word.is_english:
         return 1.0 if word.is_technology else min(word.rarity + _JARGON, 1.0)
     if _is_written_as_a_name(query, name[0]):

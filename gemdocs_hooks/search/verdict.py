@@ -5,11 +5,14 @@ from math import log
 from gemdocs_hooks.search import gate
 from gemdocs_hooks.search.evidence import evidence, is_named
 from gemdocs_hooks.search.need import Need
-from gemdocs_hooks.search.query import probability
+from gemdocs_hooks.search.query import Query, probability
 from gemdocs_hooks.search.wanted import Wanted
 
 LEAST_UNMUTED_CHANCE = 0.15
 MOST_CROWDING = 2.5
+# What is taken from a gate's logit for the things that training's prompts show too seldom.
+UNUSED_DOUBT, LENGTH_DOUBT, MOST_LENGTH_DOUBT = 1.5, 3.0, 5.0
+LONG_PROMPT = 900
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,8 +43,11 @@ class Verdict:
         self.is_named = is_named(found)
         self.belongs = self.is_named or standing != "library"
         self.footing = _footing(found)
-        self.crowding = min(log(peers), MOST_CROWDING) if self.footing == "words" else 0.0
-        """Where only words speak for it, its odds are shared with its peers."""
+        self.doubt = _doubt_of_length(need, query, found)
+        if self.footing == "words":  # its odds are then shared with its peers
+            self.doubt += min(log(peers), MOST_CROWDING)
+        if standing == "library":  # named, but not used by the project
+            self.doubt += UNUSED_DOUBT
         is_contested = bool(voteless) and not self.is_named
         of_prompt = query.signals_without(voteless) if is_contested else query.signals
         self.signals = of_prompt | found | gate.word_signals(wanted)
@@ -63,7 +69,15 @@ class Verdict:
             self.signals |= gate.search_signals(self.wanted, hits)
             logit = self._models.evaluate(f"{self._model} gate", self.signals)
             point = self._models.constant(f"{self._model} point, {self.footing}")
-            self.confidence = probability(logit - self.crowding - point)
+            self.confidence = probability(logit - self.doubt - point)
+
+
+def _doubt_of_length(need: Need, query: Query, found: dict[str, float]) -> float:
+    """A long brief matches any docs somewhere. It must put a question, best to this source."""
+    doubt = min(LENGTH_DOUBT * log(max(len(need.text) / LONG_PROMPT, 1.0)), MOST_LENGTH_DOUBT)
+    if not doubt or not query.signals["is_question"]:
+        return doubt
+    return 0.0 if found["named_in_ask"] else doubt / 3
 
 
 def _footing(found: dict[str, float]) -> str:

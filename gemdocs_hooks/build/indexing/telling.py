@@ -6,7 +6,7 @@ from math import log2
 
 from gemdocs_hooks.build.indexing.share import Share
 from gemdocs_hooks.build.indexing.vocabulary import Vocabulary
-from gemdocs_hooks.search.evidence import SHORTEST_OWN_NAME, UNMISTAKABLE
+from gemdocs_hooks.search.evidence import UNMISTAKABLE, may_name_a_source
 from gemdocs_hooks.search.gate import affinity
 from gemdocs_hooks.search.routing import NAMING_WEIGHT
 from gemdocs_hooks.search.terms import IDENTIFIER
@@ -45,7 +45,7 @@ def telling_terms(share: Share, names: dict[str, float], words: Vocabulary) -> d
         rarity = words.lexicon.word(term).rarity if term[0] != IDENTIFIER else 1.0
         found = affinity(len(share.postings[term]), share.passages, rarity)
         weights[term] = max(1, min(round(WEIGHT_PER_AFFINITY * found), NAMING_WEIGHT - 1))
-        if names.get(term, 0.0) >= UNMISTAKABLE and len(term) >= SHORTEST_OWN_NAME:
+        if names.get(term, 0.0) >= UNMISTAKABLE and may_name_a_source(term, words.lexicon):
             weights[term] += NAMING_WEIGHT
     return weights
 

@@ -1,0 +1,55 @@
+"""Puts written prompts together into the longer and looser ones that people send."""
+
+import random
+
+from training.data import Case
+
+MENTIONS_PER_GUIDE = 20
+IN_PASSING = (
+    "this is a {name} project. {prompt}",
+    "we use {name} here, but leave that alone. {prompt}",
+    "{prompt}, then run the {name} tests",
+    "{prompt}. after that commit the {name} bump",
+    "in src/{name}-setup.js: {prompt}",
+)
+IN_A_BRIEF = (
+    "We are building a small web app with {name}.",
+    "Assume the existing {name} code stays as it is.",
+    "Stack: {name}, plain CSS, no other dependencies.",
+    "**Backend ({name}):** keep the current structure.",
+    "Please make these changes in the {name} project.",
+    "[{name}] connecting...",
+    "    at run (/home/dev/app/node_modules/{name}/dist/index.js:212:14)",
+)
+HEADINGS = ("# Context:", "# Tasks:", "## Requirements", "# Goal", "Steps:", "Expected outcome:")
+
+
+class Composer:
+    def __init__(self, cases: list[Case], chance: random.Random) -> None:
+        self._chance = chance
+        self._short = [p for p in _prompts_of(cases, "silence/coding") if len(p) < 99]
+        self._work = _prompts_of(cases, "silence/real", "silence/own-code", "silence/coding")
+
+    def mentions(self, name: str) -> list[Case]:
+        """Ordinary work, with a library named in passing."""
+        prompts = self._chance.sample(self._short, MENTIONS_PER_GUIDE)
+        texts = [self._chance.choice(IN_PASSING).format(name=name, prompt=p) for p in prompts]
+        return [Case(text, "named in passing") for text in texts]
+
+    def long_briefs(self, names: list[str], count: int) -> list[Case]:
+        """Pages of things to do, which say what the project is built with."""
+        return [Case(self._brief(self._chance.choice(names)), "long briefs") for _ in range(count)]
+
+    def _brief(self, name: str) -> str:
+        chance = self._chance
+        items = chance.sample(self._work, chance.randint(3, 16))
+        lines = [f"{number}. {item}" for number, item in enumerate(items, 1)]
+        mentions = chance.sample(IN_A_BRIEF, chance.randint(1, 3))
+        spelling = chance.choice([name, name.title()])
+        for line in [*mentions, *chance.sample(HEADINGS, 2)]:
+            lines.insert(chance.randint(0, len(lines)), line.format(name=spelling))
+        return "\n".join(lines)
+
+
+def _prompts_of(cases: list[Case], *groups: str) -> list[str]:
+    return [case.prompt for case in cases if case.group in groups]
