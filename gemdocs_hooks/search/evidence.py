@@ -13,6 +13,7 @@ SHORTEST_OWN_NAME = 7
 # "react" is also a verb, but seldom in a prompt. "next" and "requests" mostly are plain words.
 _TECHNOLOGY_THAT_IS_A_WORD, _PLAIN_WORD = 0.8, 0.6
 _JARGON = 0.1
+_SELDOM_TYPED = 0.95
 _AFTER_A_NAME = ("sdk", "librari", "lib", "crate")
 _PLACES_OF_A_NAME = {"in", "with", "using", "does", "can"}
 _BEFORE_A_NAME = _PLACES_OF_A_NAME | {"for", "of", "from", "under", "my", "our", "is"}
@@ -41,7 +42,9 @@ def may_name_a_source(term: str, lexicon: Lexicon) -> bool:
     """A word with a vector is one that many docs use, as "template" is, and so no one's own."""
     if len(term) < SHORTEST_OWN_NAME or lexicon.word(term).vector:
         return False
-    return not lexicon.word(lexicon.stem(term.lstrip(IDENTIFIER))).is_technology  # as JavaScript
+    spoken = lexicon.word(lexicon.stem(term.lstrip(IDENTIFIER)))
+    # JavaScript and GitHub look like identifiers, but people also type them as plain words.
+    return not spoken.is_technology and spoken.rarity > _SELDOM_TYPED
 
 
 def _is_in_an_ask(query: Query, name_terms: set[str]) -> bool:

@@ -95,7 +95,7 @@ class _Retriever:
 
     def _verdicts(self) -> list[Verdict]:
         routed = self._routed() if self.index.scopes and not self.need.sources else []
-        given = [self._given_verdict(source) for source in self.given]
+        given = [self._given_verdict(source, routed) for source in self.given]
         promising = sorted(filter(self._is_promising, routed), key=lambda v: -v.promise)
         eligible = [*filter(self._is_promising, given), *promising[:MOST_SEARCHED]]
         for verdict in given + routed if self.is_thorough else eligible:
@@ -104,15 +104,21 @@ class _Retriever:
             verdict.fires = bool(verdict.hits) and self._is_sure(verdict)
         return sorted(given + routed, key=lambda v: (-v.fires, -v.is_named, -v.confidence))
 
-    def _given_verdict(self, source: Segments) -> Verdict:
-        """The project's meaning of a word wins: beside Typer, "CLI" is no vote for Gemini CLI."""
+    def _given_verdict(self, source: Segments, rivals: list[Verdict]) -> Verdict:
+        """The project's meaning of a word wins: beside Typer, "CLI" is no vote for Gemini CLI.
+
+        Words such as "agent" and "model" lose their votes only to a library that is at hand.
+        """
         wanted = self._wanted(source)
-        voteless: set[str] = set()
-        for scope in self.index.scopes:
-            if scope.key != USER:
-                voting = [t for t in wanted.query.weights if self.index.lexicon.word(t).topical > 0]
-                voteless.update(filter(scope.is_subject, voting))
-        return Verdict(self.need, wanted, "everywhere", voteless=voteless)
+        contested = [term for term in wanted.query.weights if self._is_subject(term)]
+        if all(rival.footing == "words" for rival in rivals):
+            contested = [term for term in contested if term in wanted.name_terms]
+        return Verdict(self.need, wanted, "everywhere", voteless=contested)
+
+    def _is_subject(self, term: str) -> bool:
+        """Whether it votes for Gemini CLI, and is what some of the project's docs are about."""
+        scopes = [scope for scope in self.index.scopes if scope.key != USER]
+        return self.index.lexicon.word(term).topical > 0 and any(s.is_subject(term) for s in scopes)
 
     def _routed(self) -> list[Verdict]:
         from gemdocs_hooks.search.routing import Router

@@ -114,6 +114,34 @@ def test_an_identifier_outweighs_the_filler_around_it(user, home):
     ]
 
 
+def test_a_librarys_own_identifier_names_it_and_a_common_word_does_not(user, home):
+    pages = {
+        "README.md": "# Prism\n\nRun `npm install prism`.\n",
+        "effect.md": "# useEffect\n\n## My effect runs twice\n\n`useEffect` runs twice in tests.\n",
+        "templates.md": "# Templates\n\n## JavaScript\n\nTemplates may hold JavaScript.\n",
+    }
+    pages |= {
+        f"p{n}.md": f"# Part {n}\n\nuseEffect, JavaScript templates {n}.\n" for n in range(20)
+    }
+    api.add_source("prism", write_files(home / "prism", pages))
+    assert "(ID prism/effect)" in injected(user, "why does my useEffect run twice?")
+    assert injected(user, "can templates hold JavaScript?") == ""
+
+
+def test_the_projects_meaning_of_cli_wins_and_costs_no_other_question(real_user):
+    readme = "# Knob\n\nKnob builds CLI apps, and agent tools.\n"
+    readme += "".join(f"\n## Option {n}\n\nA CLI option, or an agent's {n}.\n" for n in range(9))
+    knob = {"package.json": '{"name": "knob", "version": "1.0.0"}', "README.md": readme}
+    ambiguous = "how do I make the CLI print its version?"
+    assert "gemini-cli" in real_user.ask(ambiguous)
+    write_files(real_user.project / "node_modules" / "knob", knob)
+    write_files(real_user.project, {"package.json": '{"dependencies": {"knob": "1"}}'})
+    real_user.trust(real_user.project)
+    real_user.gemdocs("sync")
+    assert "gemini-cli" not in real_user.ask(ambiguous)
+    assert "gemini-cli" in real_user.ask("how do I stop the agent from asking before each edit?")
+
+
 def test_cors_is_not_core(user, home):
     pages = {"core.md": "# Core\n\nEnable the core.\n", "cors.md": "# CORS\n\nAllow origins.\n"}
     api.add_source("web", write_files(home / "web", pages))

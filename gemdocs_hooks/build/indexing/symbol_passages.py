@@ -128,7 +128,8 @@ class SymbolAnalyst:
         return re.findall(r"[^./:]+", symbol.name[len(root) :])
 
     def _depth(self, symbol: Symbol) -> int:
-        return len(self._path(symbol))
+        """A type that the package does not export, which has a tilde, is as good as far down."""
+        return len(self._path(symbol)) + 2 * ("~" in symbol.name)
 
 
 def shortened(signature: str) -> str:
