@@ -27,7 +27,8 @@ def cli_rows() -> Rows:
         for file in sorted((HERE / "cases").glob("*.test.jsonl")):
             cases = read_cases(file, "gemini-cli")
             rows.append([f"`{file.stem}`", "gemdocs", *_ours(user, cases)])
-            rows += [["", peer, *_peers(user, peer, cases)] for peer in PEERS]
+            if not all(case.evidence for case in cases):  # or no threshold can be set
+                rows += [["", peer, *_peers(user, peer, cases)] for peer in PEERS]
     return rows
 
 

@@ -8,7 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-HIDDEN_UNITS, NETWORKS, EPOCHS, STIFFNESS = 12, 5, 40, 0.1
+HIDDEN_UNITS, NETWORKS, EPOCHS, STIFFNESS = 12, 5, 40, 0.2
 # The share of the prompts that a gate would answer which its screen may turn away.
 SCREEN_LOSS = 0.005
 Layers = list[np.ndarray]

@@ -9,13 +9,21 @@ from training import data
 from training.signals import Row
 from training.words import CONTRAST, NOT_THE_CLI
 
-FOOTINGS = ("named", "in play", "words")
+LOWEST_POINT = 0.0
 # For each gate and footing, the share of each kind of prompt that may fire wrongly.
 BUDGETS = {
-    "cli": {"any": {"ordinary": 0.004, "ordinary, of other tools": 0.006}},
+    "cli": {
+        "named": {"ordinary": 0.0001, "ordinary, of other tools": 0.0002},
+        "in play": {"ordinary": 0.0002, "ordinary, of other tools": 0.0005},
+        "words": {"ordinary": 0.0042, "ordinary, of other tools": 0.006},
+    },
     "library": {
         "named": {"a guide's own": 0.012, "a stack's own": 0.012, "ordinary, in a stack": 0.006},
-        "in play": {"a stack's own": 0.028, "ordinary, in a stack, after a read": 0.015},
+        "in play": {
+            "a stack's own": 0.028,
+            "ordinary, in a stack": 0.002,
+            "ordinary, in a stack, after a read": 0.015,
+        },
         "words": {"a guide's own": 0.015, "ordinary, in a stack": 0.002, "ordinary": 0.004},
     },
 }
@@ -47,19 +55,19 @@ def choose_points(model: str, rows: list[Row], logits: np.ndarray) -> dict[str, 
             _least_point(_highest(rows, logits, footing, kind), int(share * len(trials[kind])))
             for kind, share in budgets.items()
         ]
-        points[footing] = round(max(least), 3)
-    return {footing: points.get(footing, points.get("any")) for footing in FOOTINGS}
+        points[footing] = round(max(LOWEST_POINT, *least), 3)
+    return points
 
 
 def _highest(rows: list[Row], logits: np.ndarray, footing: str, kind: str) -> list[float]:
     """For each prompt, the logit of the source that is likeliest to fire."""
     highest: dict[int, float] = {}
     for row, logit in zip(rows, logits.tolist(), strict=True):
-        if footing in ("any", row.footing) and kind_of_silence(row) == kind:
+        if footing == row.footing and kind_of_silence(row) == kind:
             highest[row.trial] = max(highest.get(row.trial, logit), logit)
     return list(highest.values())
 
 
 def _least_point(logits: list[float], allowed: int) -> float:
     ordered = sorted(logits, reverse=True)
-    return ordered[allowed] + 0.001 if allowed < len(ordered) else -2.0
+    return ordered[allowed] + 0.001 if allowed < len(ordered) else LOWEST_POINT

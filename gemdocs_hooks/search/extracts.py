@@ -10,12 +10,14 @@ CLOSING = f"{MARK} End of reference."
 ATTENTION_COST = 150
 SHORTEST_EXTRACT = 60
 SELF_CONTAINED = 150
+VARIANTS_SHARE = 0.7
 MOST_EXTRACTS = 10
 LONGEST_NOTICE = 100
 LONGEST_TRAIL = 4
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from gemdocs_hooks.core.cards import Card
     from gemdocs_hooks.core.records import SourceRecord
 
 
@@ -26,6 +28,7 @@ class Extract:
         self.source = hit.source
         self.id = hit.id
         self.page_number = hit.card.page
+        self.card = hit.card
         self.caveat = caveat
         stored = hit.source.passage(hit.id)
         self.trail = stored["trail"]
@@ -84,7 +87,7 @@ def choose_extracts(index: Index, hits: list[Hit], budget: int, thrift: float) -
         room = min(budget - size, _worth(index, hit, thrift)) if chosen else budget
         if len(chosen) == MOST_EXTRACTS or room < SHORTEST_EXTRACT:
             break
-        if chosen and 8 * hit.card.size > room:
+        if chosen and (8 * hit.card.size > room or _is_variant(hit.card, chosen)):
             continue
         extract = Extract(hit, caveat(index, hit.source.record))
         new_size = received_size(render([*chosen, extract]))
@@ -92,6 +95,15 @@ def choose_extracts(index: Index, hits: list[Hit], budget: int, thrift: float) -
             chosen.append(extract)
             size = new_size
     return chosen
+
+
+def _is_variant(card: "Card", chosen: list[Extract]) -> bool:
+    """As one example is in a tab for each Python version, or a method in two classes."""
+    terms = set(card.text)
+    for other in [set(e.card.text) for e in chosen if e.card.heading == card.heading]:
+        if len(terms & other) > VARIANTS_SHARE * len(terms | other):
+            return True
+    return False
 
 
 def _worth(index: Index, hit: Hit, thrift: float) -> float:

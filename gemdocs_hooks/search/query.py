@@ -72,6 +72,10 @@ class Query:
         self.pairs = dict(sorted(self.pairs.items(), key=lambda pair: -pair[1])[:MOST_TERMS])
 
     @property
+    def puts_a_question(self) -> bool:
+        return any(asks and text.endswith(("?", "？")) for text, asks in self._said)
+
+    @property
     def signals(self) -> dict[str, float]:
         """What the gate can tell from the words, whatever the source."""
         self._signals = self._signals or self.signals_without(())

@@ -43,7 +43,8 @@ class Verdict:
         self.is_named = is_named(found)
         self.belongs = self.is_named or standing != "library"
         self.footing = _footing(found)
-        self.doubt = _doubt_of_length(need, query, found)
+        self._model = self.source.record["model"]
+        self.doubt = _doubt_of_length(need, query, found) if self._model == "library" else 0.0
         if self.footing == "words":  # its odds are then shared with its peers
             self.doubt += min(log(peers), MOST_CROWDING)
         if standing == "library":  # named, but not used by the project
@@ -52,7 +53,6 @@ class Verdict:
         of_prompt = query.signals_without(voteless) if is_contested else query.signals
         self.signals = of_prompt | found | gate.word_signals(wanted)
         self.word_signals = list(self.signals)
-        self._model = self.source.record["model"]
         self._models = query.lexicon.models
         self.promise = self._models.evaluate(f"{self._model} screen", self.signals)
         """From its words alone. Below 0, the gate is sure to stay shut."""
@@ -73,9 +73,9 @@ class Verdict:
 
 
 def _doubt_of_length(need: Need, query: Query, found: dict[str, float]) -> float:
-    """A long brief matches any docs somewhere. It must put a question, best to this source."""
+    """A long brief matches any library's docs. It must put a question, best to this source."""
     doubt = min(LENGTH_DOUBT * log(max(len(need.text) / LONG_PROMPT, 1.0)), MOST_LENGTH_DOUBT)
-    if not doubt or not query.signals["is_question"]:
+    if not doubt or not query.puts_a_question:
         return doubt
     return 0.0 if found["named_in_ask"] else doubt / 3
 

@@ -18,7 +18,7 @@ _FILLERS = {
     "doesnt", "dont", "exact", "explain", "fix", "help", "here", "how", "i", "im", "isnt", "just",
     "know", "let", "me", "mean", "my", "need", "ok", "our", "pleas", "possibl", "proper", "realli",
     "should", "show", "tell", "thank", "there", "these", "thing", "tri", "us", "versus", "vs",
-    "want", "way", "we", "what", "whi", "which", "wont", "would",
+    "want", "way", "we", "what", "whi", "which", "wont", "would", "and", "or",
 }  # fmt: skip
 
 
@@ -27,6 +27,7 @@ class Wanted:
         self.query = query
         self.source = source
         self.name_terms = {term for name in source.record["names"] for term in name}
+        self.name_terms.add(IDENTIFIER + source.name)  # as "FastAPI" is read
         self._specificity: dict[str, float] = {}
         self._meaning: tuple[int, ...] = ()
         self._synonyms: dict[str, float] | None = None

@@ -125,14 +125,14 @@ def test_a_librarys_own_identifier_names_it_and_a_common_word_does_not(user, hom
     }
     api.add_source("prism", write_files(home / "prism", pages))
     assert "(ID prism/effect)" in injected(user, "why does my useEffect run twice?")
-    assert injected(user, "can templates hold JavaScript?") == ""
+    assert injected(user, "may my templates hold any JavaScript?") == ""
 
 
 def test_the_projects_meaning_of_cli_wins_and_costs_no_other_question(real_user):
     readme = "# Knob\n\nKnob builds CLI apps, and agent tools.\n"
     readme += "".join(f"\n## Option {n}\n\nA CLI option, or an agent's {n}.\n" for n in range(9))
     knob = {"package.json": '{"name": "knob", "version": "1.0.0"}', "README.md": readme}
-    ambiguous = "how do I make the CLI print its version?"
+    ambiguous = "how do I change the colour theme of the CLI?"
     assert "gemini-cli" in real_user.ask(ambiguous)
     write_files(real_user.project / "node_modules" / "knob", knob)
     write_files(real_user.project, {"package.json": '{"dependencies": {"knob": "1"}}'})
