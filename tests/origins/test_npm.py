@@ -1,5 +1,7 @@
 """The real npm, against a registry on loopback; and the docs of installed packages."""
 
+import base64
+import hashlib
 import json
 import math
 import os
@@ -9,11 +11,13 @@ import tarfile
 import pytest
 
 from gemdocs_hooks.build.config.settings import Source
+from gemdocs_hooks.build.origins import network
 from gemdocs_hooks.build.plan import plan_source
 from gemdocs_hooks.build.store import shelf as shelves
 from gemdocs_hooks.core.files import stamp
 from tests.origins.changes import Changes
-from tests.support.registry import Registry
+from tests.support.registry import Registry, tarball
+from tests.support.site import Answer, Site
 
 DOCS = {"README.md": "readme", "docs/a.md": "a", "docs/b.mdx": "b", "docs/api/c.md": "c"}
 
@@ -203,3 +207,63 @@ def test_a_project_that_insists_on_another_package_manager(library, release, tmp
     engines = {"packageManager": {"name": "pnpm", "onFail": "error"}}
     project = write(tmp_path / "p", {"package.json": manifest(devEngines=engines)})
     assert library.add("npm:kiln@1", project=project).error == ""
+
+
+KILN = tarball("package", DOCS | {"package.json": '{"name": "kiln", "version": "1.10.0"}'})
+INTEGRITY = f"sha512-{base64.b64encode(hashlib.sha512(KILN).digest()).decode()}"
+
+
+@pytest.fixture
+def from_projects_registry(site, home, library, tmp_path, write, monkeypatch):
+    """Adds a package whose newest release has this `dist`. Only `site` passes for public."""
+    check = network.public_addresses
+    monkeypatch.setattr(
+        network,
+        "public_addresses",
+        lambda asked: ["127.0.0.1"] if asked.startswith(f"{site.url}/") else check(asked),
+    )
+    files = {".npmrc": f"registry={site.url}/", "package.json": "{}"}
+    project = write(tmp_path / "project", files)
+
+    def add(**dist):
+        versions = {
+            version: {"name": "kiln", "version": version, "dist": its_dist}
+            for version, its_dist in [("1.10.0", dist), ("1.9.0", {"tarball": f"{site.url}/old"})]
+        }
+        listing = {"name": "kiln", "dist-tags": {"latest": "1.10.0"}, "versions": versions}
+        site.pages["/kiln"] = Answer(json.dumps(listing))
+        return library.add("npm:kiln@^1", project=project, public_only=True)
+
+    return add
+
+
+@pytest.mark.parametrize(
+    "stated", [{"integrity": INTEGRITY}, {"shasum": hashlib.sha1(KILN).hexdigest()}]
+)
+def test_a_projects_public_registry_needs_no_approval(site, from_projects_registry, stated):
+    site.pages["/a.tgz"] = KILN
+    assert len(from_projects_registry(tarball=f"{site.url}/a.tgz", **stated).added) == 3
+
+
+def test_a_projects_registry_names_no_private_tarball_unapproved(library, from_projects_registry):
+    with Site({"/a.tgz": KILN}) as private:
+        changes = from_projects_registry(tarball=f"{private.url}/a.tgz", integrity=INTEGRITY)
+        assert "private address" in changes.error and private.requests == []
+        assert library.shelf.is_private and len(library.sync().added) == 3
+
+
+def test_a_projects_registry_names_no_local_folder(
+    library, from_projects_registry, tmp_path, write
+):
+    folder = write(tmp_path / "own", DOCS | {"package.json": '{"name": "a", "version": "1.0.0"}'})
+    assert "no web address" in from_projects_registry(tarball=f"file:{folder}").error
+    assert library.texts == {}
+
+
+def test_a_redirect_brings_nothing_that_a_projects_registry_does_not_know(
+    site, library, from_projects_registry
+):
+    with Site({"/a.tgz": KILN}) as private:
+        site.pages["/a.tgz"] = Answer(status=302, headers={"Location": f"{private.url}/a.tgz"})
+        assert "no hash" in from_projects_registry(tarball=f"{site.url}/a.tgz").error
+    assert library.texts == {}

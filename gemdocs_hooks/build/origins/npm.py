@@ -15,7 +15,7 @@ from gemdocs_hooks.build.ecosystems.npm.manifest import (
     release_of,
 )
 from gemdocs_hooks.build.ecosystems.npm.workspaces import NpmWorkspace
-from gemdocs_hooks.build.origins import network, npmrc, programs, published
+from gemdocs_hooks.build.origins import network, npm_download, npmrc, published
 from gemdocs_hooks.build.origins.archive import unpack
 from gemdocs_hooks.build.origins.base import Planned, Survey, Visit, label
 from gemdocs_hooks.build.origins.disk import DiskTree
@@ -23,8 +23,6 @@ from gemdocs_hooks.build.origins.location import tidy_subfolder, with_hosts
 from gemdocs_hooks.build.origins.tree import Tree
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import stamp
-from gemdocs_hooks.core.logins import npm_logins
-from gemdocs_hooks.core.safety import child_environment
 
 _VERSION = r"[\w^~<>=*][\w.+^~<>=*| -]*"
 _LOCATION = re.compile(
@@ -33,12 +31,6 @@ _LOCATION = re.compile(
 # npm takes a version that ends like an archive for a file's name.
 _ARCHIVE = re.compile(r"\.(tgz|tar|tar.gz)\s*$", re.IGNORECASE)
 _EXACT_VERSION = re.compile(r"[=v]?\d+\.\d+\.\d+([-+][\w.+-]+)?")
-_PACK_OPTIONS = (
-    *("--ignore-scripts", "--dry-run=false", "--loglevel=error", "--no-update-notifier"),
-    *("--prefer-online", "--fetch-retries=2", "--fetch-retry-mintimeout=500"),
-    "--fetch-retry-factor=2",
-    "--force",  # all that it does to `pack` is to make a project's `devEngines` a warning
-)
 
 
 def parse(location: str) -> tuple[str, str, str]:
@@ -119,11 +111,8 @@ def survey(visit: Visit) -> Survey:
         if installed := workspace.installed(name):
             return _read(visit, DiskTree(installed), name, subfolder, found)
         name, version = workspace.declared_release(name)
-    if visit.cwd and visit.public_only:
-        for address in npmrc.projects_addresses(visit.cwd, name):
-            network.public_addresses(address)
     with tempfile.TemporaryDirectory(prefix="gemdocs-") as scratch:
-        tarball = _pack(f"{name}@{version or 'latest'}", Path(scratch), visit.cwd)
+        tarball = _download(visit, name, version, Path(scratch))
         return _read(visit, unpack(tarball, found.skip), name, subfolder, found)
 
 
@@ -144,15 +133,12 @@ def _read(visit: Visit, tree: Tree, asked: str, subfolder: str, found: Survey) -
     return found
 
 
-def _pack(spec: str, scratch: Path, project: Path | None) -> Path:
-    """Only a trusted project's own sources are fetched with that project's `.npmrc`."""
-    options = [*_PACK_OPTIONS, f"--pack-destination={scratch}"]
-    if project is None:
-        # Without both, npm climbs to the temporary folder's parents in search of an .npmrc.
-        (scratch / MANIFEST).write_text("{}")
-        options.append("--workspaces=false")
-    env = child_environment(*npm_logins(str(project or "")))
-    programs.run(["npm", "pack", *options, "--", spec], project or scratch, env)
-    for tarball in scratch.glob("*.tgz"):
-        return tarball
-    raise GemdocsError(f"npm wrote no tarball for {spec}.", "Check your npm configuration.")
+def _download(visit: Visit, name: str, version: str, scratch: Path) -> Path:
+    spec = f"{name}@{version or 'latest'}"
+    if visit.cwd and visit.public_only:
+        addresses = npmrc.projects_addresses(visit.cwd, name)
+        for address in addresses:
+            network.public_addresses(address)
+        if addresses:
+            return npm_download.pack_public(spec, scratch, visit.cwd)
+    return npm_download.pack(spec, scratch, visit.cwd)
