@@ -124,3 +124,8 @@ def test_mkdocstrings_follows_references_and_keeps_headings_inside_the_object():
     assert markdown("::: oven\n", code) == (
         "## `oven` [#oven]\n\nSee `Pot` and `a[0][b]`.\n\n**Use**\n```py\n# go\n```"
     )
+
+
+def test_inherited_members_alone_lists_the_members_as_sphinx_does():
+    page = rst(".. autoclass:: kiln.Pot\n   :inherited-members:", CODE)
+    assert {"kiln.Pot.glaze", "kiln.Pot.wash"} <= set(anchors(page))

@@ -264,3 +264,11 @@ def test_any_mixture_of_markup_gives_a_sound_page_that_keeps_its_end(lines):
     source = "\n".join(margin + line for margin, line in lines)
     page = converted("a.rst", f"{source}\n\n..\n\nThe end.\n".encode())
     assert "The end." in checked_text(page)
+
+
+@pytest.mark.parametrize(
+    ("conf", "shown"),
+    [('default_role = "py:obj"', "`Pot` and `fire`"), ("", "`.Pot` and `~kiln.fire`")],
+)
+def test_bare_backticks_follow_the_default_role(conf, shown):
+    assert rst("`.Pot` and `~kiln.fire`", {"docs/conf.py": conf}).strip() == shown

@@ -43,6 +43,14 @@ LAYOUTS = {
         "packages",
         "+packages/{kiln,glaze}/docs/{a,b,c}.md packages/kiln/README.md packages/kiln/test/a.md",
     ),
+    "a script's demo pages among the assets": (
+        "docs",
+        "+docs/{a,b,c}.md docs/assets/editor/{index,modes}.html",
+    ),
+    "a folder of notes for contributors": (
+        "",
+        "+README.md +docs/{recent-changes,releasing}.md docs/{contributing,credits}.md",
+    ),
     "no folder": ("", "+{README,API,docs/a}.md {LICENSE,CONTRIBUTING,test/a,lib/README}.md"),
 }
 
@@ -168,3 +176,8 @@ def test_a_named_folder_keeps_its_blog_and_what_only_sounds_like_a_language(libr
 def test_a_whole_websites_blog_is_left_out_though_it_is_named(library, publish):
     location = publish("website/docusaurus.config.js website/docs/{a,b}.md website/blog/x.md")
     assert library.add(f"{location}#subdirectory=website").added == ("docs/a", "docs/b")
+
+
+def test_notes_for_contributors_do_not_hide_that_a_source_is_thin(library, publish):
+    location = publish("docs/{releasing,roadmap,adr/1}.md", **{"README.md": "words " * 2000})
+    assert "little but notes for contributors" in library.add(location).notes[-1]

@@ -23,6 +23,8 @@ UNTOUCHED = {
     "comment marks around a comment": "Open it with <!-- and so on.\n\n`<!-- a -->`",
     "braces": "Use {{.Name}}, ${.a}, {a=1} and {.b} there.",
     "formula": r"$$ a \\ b \{c\} $$",
+    "a role as an example": "Write `` :class:`Pot` `` there.",
+    "dots": "Wait .. and see a::b.",
     "footnote": "[^1]: docs/a.md",
 }
 
@@ -42,6 +44,14 @@ REWRITTEN = {
     "callout": (":::tip[Be quick]\nRun it.\n:::", "**Be quick** Run it."),
     "hint": ('{% hint style="info" %}\nRun it.\n{% endhint %}', "Run it."),
     "admonition": ('!!! note "Mind"\n\n    Run it.', "**Mind**\nRun it."),
+    "admonition with no space": ("!!!warning\n\n    Run it.", "**Warning:**\nRun it."),
+    "callout with a bare title": (":::caution Old\nRun it.\n:::", "**Caution: Old** Run it."),
+    "directives": (
+        ".. column::\n    :class: wide\n\n    .. danger:: Hot\n\n        Run it.\n\n"
+        "    ```py\n    a\n    ```",
+        "**Danger:** Hot\nRun it.\n```py\na\n```",
+    ),
+    "a role": ("Give a :class:`~kiln.Pot` back.", "Give a `kiln.Pot` back."),
     "a module's name": ("::: package.module", "package.module"),
     "alert": ("> [!NOTE]\n> Run it.", "> Run it."),
     "html": ("<p>Use <code>a&lt;b</code></p><p>or <b>c</b><br>d</p>", "Use `a<b` or c d"),
@@ -210,3 +220,8 @@ def test_invisible_characters_go_and_joiners_stay():
     )
     assert page.title == "ab"
     assert page.lines[2] == "cde 👩\u200d💻 می\u200cرود"
+
+
+def test_a_heading_may_have_a_no_break_space():
+    sections = outline("# Kiln\n\na\n\n##\xa0Firing\n\nb", "").sections
+    assert sections[-1].trail == ["Kiln", "Firing"]

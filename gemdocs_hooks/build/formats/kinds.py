@@ -5,7 +5,7 @@ from importlib import import_module
 from gemdocs_hooks.build.formats.base import CodeFormat, PageFormat
 
 # Raise it when a format's Markdown changes: each source's next refresh then converts it again.
-CONVERSION = 1
+CONVERSION = 2
 # By suffix. Where one page comes in several formats, the earlier one is read.
 PAGE_FORMATS = {
     ".md": "markdown",

@@ -10,6 +10,7 @@ from gemdocs_hooks.build.origins.page_files import is_html
 from gemdocs_hooks.build.origins.tree import below, folders_above, is_below
 
 FEWEST_PAGES = 3
+FEWEST_FOR_USERS = 2
 MINOR_WEIGHT = 0.1
 PUBLISHED_FACTOR = 3
 RIVAL_SHARE = 1 / 3
@@ -49,13 +50,13 @@ _NOT_DOCS = _words(
 _CODE_FOLDER = _words(r"(?:^|/)(?:src|lib|dist|build|internal)/")
 _INTERNAL = _words(
     r"(?:^|[/_.-])(?:adrs?|decisions?|rfcs?|proposals?|meetings?|postmortems?|internal|design-docs"
-    r"|contrib|contribut\w+|maintain\w+|roadmap|todo)(?:$|[/_.-])|(?:^|/)(?:dev|plans|specs)/"
+    r"|contrib|contribut\w+|maintain\w+|releasing|roadmap|todo)(?:$|[/_.-])|(?:^|/)(?:dev|plans|specs)/"
 )
 _USUAL_FILE = _words(r"(?:^|/)(?:readme|change(?:s|log)|history|news|releases?)\b[^/]*$")
 _HOUSEKEEPING = _words(
     r"(?:^|/)(?:licen[cs]e|copying|notice|third[-_]?party|authors|contribut|maintainers|funding"
     r"|code[-_]of[-_]conduct|governance|pull_request|issue_template|(?:security|agents|claude"
-    r"|gemini)\.)[^/]*$"
+    r"|gemini|credits)\.)[^/]*$"
 )
 _GUIDE_SIGNS = [
     _words(r"install|setup"),
@@ -83,6 +84,11 @@ def find_docs(pages: Collection[str], files: Mapping[str, str]) -> tuple[str, li
 def has_more_than_the_usual(pages: Collection[str]) -> bool:
     """Whether there is any page but READMEs and changelogs."""
     return not all(map(_USUAL_FILE.search, pages))
+
+
+def is_for_users(name: str) -> bool:
+    """As against a licence, a decision record or a note for contributors."""
+    return not _INTERNAL.search(name) and not _HOUSEKEEPING.search(name)
 
 
 def is_website(folder: str, files: Collection[str]) -> bool:
@@ -138,7 +144,7 @@ def _weigh(pages: list[str]) -> dict[str, float]:
 
 
 def _is_minor(name: str) -> bool:
-    if _INTERNAL.search(name) or _HOUSEKEEPING.search(name):
+    if not is_for_users(name):
         return True
     return bool(_USUAL_FILE.search(name)) and not _is_in_docs_folder(name)
 
@@ -152,13 +158,18 @@ def _best_folders(weights: dict[str, float], files: Collection[str]) -> list[str
     published = _published_folders(files, held)
     scores = {}
     for folder in published | _named_folders(held):
-        if len(held[folder]) >= FEWEST_PAGES:
+        if _may_be_guide(folder, held[folder]):
             is_published = folder in published or any(map(_SITE_NAME.fullmatch, folder.split("/")))
             scores[folder] = _score(folder, held[folder], weights, is_published)
     best = _leaders(scores)
     if not best or published.intersection(best):
         return best
     return _with_other_chapters(best, weights, scores.keys())
+
+
+def _may_be_guide(folder: str, pages: list[str]) -> bool:
+    for_users = [name for name in pages if is_for_users(below(name, folder))]
+    return len(pages) >= FEWEST_PAGES and len(for_users) >= FEWEST_FOR_USERS
 
 
 def _named_folders(held: Collection[str]) -> set[str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from gemdocs_hooks.build.origins import package_facts, page_files
+from gemdocs_hooks.build.origins import docs_finder, package_facts, page_files
 from gemdocs_hooks.build.origins.base import Survey, Visit, label, shown
 from gemdocs_hooks.build.origins.collecting import collect
 from gemdocs_hooks.build.origins.location import EVERYTHING
@@ -51,6 +51,8 @@ def _shortfall(selection: Selection, found: Survey) -> str:
         return f"{suffixes[unread]:,} of its files end in {unread}, which gemdocs does not read"
     if len(found.pages) < THIN_PAGES:
         return "it has only one page" if len(found.pages) == 1 else "it has only two pages"
+    if sum(map(docs_finder.is_for_users, selection.names)) < THIN_PAGES:
+        return "it has little but notes for contributors"
     if found.size < THIN_BYTES:
         return f"its pages have under {THIN_BYTES:,} characters in all"
     return ""

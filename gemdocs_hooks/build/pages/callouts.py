@@ -2,7 +2,7 @@
 
 import re
 
-from gemdocs_hooks.build.pages.notation import WARNING_KINDS, caption
+from gemdocs_hooks.build.pages.notation import PROSE_DIRECTIVE, WARNING_KINDS, caption
 
 # These change nothing in what their text means.
 _SILENT_KINDS = frozenset(
@@ -13,12 +13,21 @@ _UNREADABLE_SHORTCODES = ("include", "readfile", "partial", "figure", "img", "im
 _MARKERS = (":::", "!!!", "???", "===", "///")
 _CALLOUT = re.compile(
     r"^(?P<margin>[ \t]*+(?:>[ \t]*+)*+)"
-    r"(?:(?::::++ ?|(?:!!!|\?\?\?\+?) (?=\w))(?P<kind>[\w-]*+)(?![^\s\[{])|===[+!]?(?= \"))"
+    r"(?:(?:(?P<colons>:::++) ?|(?:!!!|\?\?\?\+?) ?(?=[^\W\d]))(?P<kind>[\w-]*+)(?![^\s\[{])"
+    r"|===[+!]?(?= \"))"
     r"(?P<title>.*)"
     r"|^(?P<block_margin>[ \t]*+)///++ *+(?P<block_kind>[\w-]*+) *+(?:\|(?P<block_title>.*))?$"
     r"(?P<options>(?:\n(?P=block_margin) {4}(?:type|attrs|open|new|select|markdown): .*)*+)",
     re.M,
 )
+# Some generators take reStructuredText's directives and roles in Markdown.
+_DIRECTIVE = re.compile(
+    rf"^(?P<margin>[ \t]*+){PROSE_DIRECTIVE}(?P<title>.*)(?:\n[ \t]*+:[\w-]++:(?: .*+)?$)*+", re.M
+)
+_ROLE = re.compile(
+    r"(?<![`\w])(?<!`` ):(?:py:)?(?:class|func|meth|mod|attr|exc|data|obj):`~?([\w.]++)`(?!`)"
+)
+_BARE_TITLE = re.compile(r"\w[^\"*:]{0,60}(?<![.!?])")
 _ALERT = re.compile(r"^([ \t]*+>) ?\[!([A-Za-z]++)\][+-]?", re.M)
 _SHORTCODE = re.compile(r"\s*+(?P<closing>/?)\s*+(?P<name>[\w./-]*+)(?P<arguments>.*)", re.S)
 _LIQUID_TAG = re.compile(r"^([ \t]*+)\{% ?([\w/-]++)(?![^\s\[{])(.*?)%\}(.*)", re.M)
@@ -30,6 +39,10 @@ _TITLE_ARGUMENTS = ("title", "label", "name", "header", "caption", "text", "url"
 def without_markers(prose: str) -> str:
     if any(marker in prose for marker in _MARKERS):
         prose = _CALLOUT.sub(_callout_label, prose)
+    if ".. " in prose:
+        prose = _DIRECTIVE.sub(_directive_label, prose)
+    if ":`" in prose:
+        prose = _ROLE.sub(r"`\1`", prose)
     if "{%" in prose:
         prose = _LIQUID_TAG.sub(_liquid_label, prose)
     if "[!" in prose:
@@ -77,7 +90,19 @@ def _callout_label(callout: re.Match[str]) -> str:
     kind = callout["kind"] or ""
     if kind == "code-group" or kind.startswith("v-"):
         kind = ""
-    return callout["margin"] + _titled_label(kind, callout["title"].strip())
+    title = callout["title"].strip()
+    if callout["colons"] and kind and _BARE_TITLE.fullmatch(title):
+        return callout["margin"] + callout_label(kind, title)
+    return callout["margin"] + _titled_label(kind, title)
+
+
+def _directive_label(directive: re.Match[str]) -> str:
+    """One with no title that warns of nothing, such as `column`, only lays the page out."""
+    kind = directive["directive"]
+    title = directive["title"].strip()
+    if title or kind.lower() in WARNING_KINDS:
+        return directive["margin"] + _titled_label(kind, title)
+    return ""
 
 
 def _titled_label(kind: str, title: str) -> str:

@@ -28,6 +28,7 @@ _BASE64 = re.compile(r";base64,(?:[\w+/=%-]{64}[\w+/=%-]*+(?:\n[\w+/=]{60,}+)*+)
 _ADDRESS_WITH_CONTENT = re.compile(
     rf"(://[^\s#?]{{1,200}}+[#?][^\s]{{0,20}}?)[\w+/=%$-]{{{LONGEST_ADDRESS},}}+"
 )
+_UNSPACED_HEADING = re.compile(r"^(#{1,6})\xa0", re.M)
 _BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n){2,}+")
 _OPENING_NOTES = re.compile(r"\s*+(# .*+\n\s*+)?((?:>.*+\n\s*+)++)")
 _BANNER = re.compile(r"\A\s*+<h1[^<>]*+>[^<>]*+</h1>\s*+(?=#)")
@@ -74,6 +75,8 @@ def _unquoted(value: str) -> str:
 def _prose(text: str, markup: Markup) -> str:
     if "port " in text or "[Section" in text or "<SYSTEM>" in text:
         text = _SCRIPT.sub("", text)
+    if "#\xa0" in text:  # a Mac types a no-break space if Option is still held from the `#`
+        text = _UNSPACED_HEADING.sub(r"\1 ", text)
     return _BLANK_LINES.sub("\n\n", markup.plain(without_markers(text)))
 
 

@@ -9,6 +9,8 @@ WARNING_KINDS = frozenset(
     {"attention", "caution", "danger", "deprecated", "error", "experimental", "important"}
     | {"warn", "warning"}
 )
+PROSE_DIRECTIVE = r"\.\. (?!code|sourcecode|math|mermaid|raw)(?P<directive>[\w-]++)::(?!\S)"
+"""The pattern of a line such as `.. note::`, whose indented text is no code."""
 _WORDS_OF_A_CAPTION = 5
 _UNMARKED_WHEN_RAISED = re.compile(r"st|nd|rd|th|TM|\W*|\\?\[[^()]*")
 _ONE_TERM = re.compile(r"[-−+]?\w+")

@@ -5,8 +5,12 @@ import textwrap
 from typing import NamedTuple
 
 from gemdocs_hooks.build.pages.code_blocks import fence_of, fenced, fenced_code, indent_of
+from gemdocs_hooks.build.pages.notation import PROSE_DIRECTIVE
 
-_COMPONENT = re.compile(r"<[A-Za-z][\w.]*(?:[\s>]|$)|>$|(?:!!!|\?\?\?\+?|===[+!]?) |:::|\{\{[<%]")
+_COMPONENT = re.compile(
+    r"<[A-Za-z][\w.]*(?:[\s>]|$)|>$|(?:!!!|\?\?\?\+?)[ \w]|===[+!]? |:::|\{\{[<%]|"
+    + PROSE_DIRECTIVE
+)
 _COMMENT_ENDS = {"<!--": "-->", "{/*": "*/}"}
 _CODE_SHORTCODE = re.compile(
     r"\{(?:\{[<%]|%-?) *+"

@@ -87,7 +87,7 @@ def _selection(scope: RstScope, directive: Directive) -> MemberFilter:
     listed = " ".join(options.get(name, "") for name in _LISTING_OPTIONS)
     return MemberFilter(
         named=tuple(re.findall(r"\w+", listed)),
-        all_public=options.get("members") == "",
+        all_public=options.get("members") == "" or "inherited-members" in options,
         undocumented="undoc-members" in options,
         inherited="inherited-members" in options,
         excluded=tuple(re.findall(r"\w+", options.get("exclude-members", ""))),

@@ -10,6 +10,7 @@ from gemdocs_hooks.build.formats.rst.project import codebase_of, reference_name
 from gemdocs_hooks.build.formats.rst.scope import RstPage
 
 _TITLED = re.compile(r"(.+?) ?(?<![\0<])<([^<>]++)>", re.S)
+_OBJECT_PATH = re.compile(r"[~.]++[\w.]++")
 _CALLED = {"func", "meth"}
 _OBJECTS = _CALLED | {"class", "exc", "attr", "data", "const", "mod", "obj", "type", "deco", "any"}
 _OBJECTS |= {"member", "macro", "struct", "enum", "enumerator", "var", "paramref"}
@@ -37,6 +38,8 @@ _TRACKERS = {"issue", "issues", "pr", "pull", "ticket", "bug", "gh"}
 
 def role_text(page: RstPage, role: str, text: str, markup: Callable[[str], str]) -> str:
     """`text` has a NUL for each backslash. `markup` converts the title that a reference shows."""
+    if not role and _OBJECT_PATH.fullmatch(text):
+        role = _default_role(page)
     name = page.roles.get(role, role).rpartition(":")[2]
     text = " ".join(text.split())
     if name == "raw":
@@ -49,6 +52,12 @@ def role_text(page: RstPage, role: str, text: str, markup: Callable[[str], str])
     if name in _NAMES or name in page.project.code_roles:
         return inline_code(title or target)
     return escaped_inline(title) or _untitled(page, name, target, markup)
+
+
+def _default_role(page: RstPage) -> str:
+    """Only where bare backticks name an object is the `.` or `~` before it no part of the text."""
+    role = page.project.setting("default_role")
+    return role if role.rpartition(":")[2] in _OBJECTS else ""
 
 
 def _title_and_target(text: str) -> tuple[str, str]:

@@ -11,7 +11,7 @@ FEW_PAGES = 2
 def on(listing: Listing) -> list[str]:
     notes = [_way(listing)]
     if listing.left_out:
-        notes.append(f"{left_out_note(listing.left_out)} `include` brings any of them back.")
+        notes.append(f"{left_out_note(listing.left_out)} `--include` chooses others.")
     if listing.foreign_links:
         notes.append(f"Left out {listing.foreign_links} links to other places than its pages.")
     if listing.broken_links:
