@@ -267,3 +267,8 @@ def test_a_redirect_brings_nothing_that_a_projects_registry_does_not_know(
         site.pages["/a.tgz"] = Answer(status=302, headers={"Location": f"{private.url}/a.tgz"})
         assert "no hash" in from_projects_registry(tarball=f"{site.url}/a.tgz").error
     assert library.texts == {}
+
+
+def test_a_thin_package_with_no_stated_entry_point_still_names_its_repository(library, release):
+    release("kiln", "1.0.0", {"README.md": "r", "index.js": ""}, repository="github:acme/kiln")
+    assert "try git+https://github.com/acme/kiln" in library.add("npm:kiln").notes[-1]

@@ -84,6 +84,12 @@ def test_rules_anchors_and_empty_blocks_are_no_passages():
     assert texts('---\n\n<a id="x"></a>\n\n* * *\n\n>\n\n-\n\n<br>\n\n```\n```\n\n:::') == []
 
 
+def test_a_page_that_only_leads_to_another_has_no_passage():
+    assert texts("# It has moved\n\n[Open the new page.](../api.md#sets)") == []
+    assert texts("# Sets\n\nUse [a set](api.md).") == ["Use a set."]
+    assert texts("# Chat\n\n[Join us](https://a.test)") == ["[Join us](https://a.test)"]
+
+
 def test_cutting_makes_no_fence_out_of_prose():
     assert "after" in checked_text("```a " + SENTENCE * 50 + "` after")
 

@@ -84,12 +84,14 @@ def _matching(pattern: re.Pattern[str], value: object) -> str:
 
 def _package_json(text: str) -> PackageFacts:
     fields = json_bytes.loads(text)
-    if fields.get("private") or _ENTRY_POINTS.isdisjoint(fields):
+    if fields.get("private"):
         return {}
     repository = fields.get("repository")
     address = repository.get("url") if isinstance(repository, dict) else repository
     shorthand = re.fullmatch(r"(?:github:)?([\w-]+/[\w.-]+)", str(address))
     found = [fields.get("homepage"), f"github.com/{shorthand[1]}" if shorthand else address]
+    if _ENTRY_POINTS.isdisjoint(fields):  # perhaps an application, whose name means nothing
+        return {"links": found}
     return {"name": fields.get("name"), "version": fields.get("version"), "links": found}
 
 

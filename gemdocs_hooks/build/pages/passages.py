@@ -20,6 +20,7 @@ _KEPT_LINKS = ("http:", "https:", "mailto:")
 _NAMING_ITEM = re.compile(r"\s*+(?:[-*+]|\d++[.)])\s++(?:\*\*)?`([^`\n]++)`")
 _CODE_SPAN = re.compile(r"`([^`\n]++)`")
 _LABEL = re.compile(r":[*_]*$|\A[\s>]*(?:[-*+] )?\*\*[^*]*[^*.!]\*\*$")
+_LONE_INNER_LINK = re.compile(r"\[[^\[\]]++\]\([^():\s]++\)\.?")
 _ONLY_MARKS = re.compile(r"[\s>*_#=|:+-]*+")
 
 
@@ -35,6 +36,8 @@ class Passage:
 
 def cut(page: Outline, url: str = "") -> list[Passage]:
     """Links within the site at `url`, if the page came from one, keep only their words."""
+    if _is_signpost(page):
+        return []
     passages = []
     cutter = _Cutter(page.guarded_lines, url)
     for number, section in enumerate(page.sections):
@@ -45,6 +48,15 @@ def cut(page: Outline, url: str = "") -> list[Passage]:
             passage.section = number
         passages += found
     return passages
+
+
+def _is_signpost(page: Outline) -> bool:
+    """All that a moved page often leaves is its title and a link, which answer nothing."""
+    blocks = [block for section in page.sections for block in section.blocks]
+    if len(blocks) != 1 or len(page.sections) == 1:
+        return False
+    text = " ".join(page.lines[blocks[0].start : blocks[0].end])
+    return bool(_LONE_INNER_LINK.fullmatch(text.strip()))
 
 
 class _Cutter:

@@ -38,9 +38,7 @@ _TRACKERS = {"issue", "issues", "pr", "pull", "ticket", "bug", "gh"}
 
 def role_text(page: RstPage, role: str, text: str, markup: Callable[[str], str]) -> str:
     """`text` has a NUL for each backslash. `markup` converts the title that a reference shows."""
-    if not role and _OBJECT_PATH.fullmatch(text):
-        role = _default_role(page)
-    name = page.roles.get(role, role).rpartition(":")[2]
+    name = _role_name(page, role, text)
     text = " ".join(text.split())
     if name == "raw":
         return ""
@@ -54,10 +52,12 @@ def role_text(page: RstPage, role: str, text: str, markup: Callable[[str], str])
     return escaped_inline(title) or _untitled(page, name, target, markup)
 
 
-def _default_role(page: RstPage) -> str:
-    """Only where bare backticks name an object is the `.` or `~` before it no part of the text."""
-    role = page.project.setting("default_role")
-    return role if role.rpartition(":")[2] in _OBJECTS else ""
+def _role_name(page: RstPage, role: str, text: str) -> str:
+    """Where bare backticks name an object, a `.` or `~` before it is no part of the text."""
+    if role or not _OBJECT_PATH.fullmatch(text):
+        return page.roles.get(role, role).rpartition(":")[2]
+    default = page.project.setting("default_role").rpartition(":")[2]
+    return default if default in _OBJECTS else ""
 
 
 def _title_and_target(text: str) -> tuple[str, str]:
