@@ -4,13 +4,14 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.api import code_checks
+from gemdocs_hooks.api import code_checks, trusting
 from gemdocs_hooks.api.access import read_new_dependencies
+from gemdocs_hooks.api.messages import warn
 from gemdocs_hooks.core.errors import GemdocsError
 
 if TYPE_CHECKING:
     from gemdocs_hooks.check.report import Report
-    from gemdocs_hooks.check.rules import Rules
+    from gemdocs_hooks.check.rules import HostRules
     from gemdocs_hooks.core.host import Cli
     from gemdocs_hooks.setup.doctor import Finding
 
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 def check(paths: Sequence[str | os.PathLike[str]] = ()) -> "Report":
     """Check configuration files or folders, or by default the user's and this project's.
 
-    A Python, JavaScript or TypeScript file is checked against the installed packages.
+    A Python, JavaScript or TypeScript file is checked against the installed packages, and so is
+    each one in a folder, if packages are indexed here.
     """
     from dataclasses import replace
 
@@ -30,6 +32,9 @@ def check(paths: Sequence[str | os.PathLike[str]] = ()) -> "Report":
     report = Report((), (), (), ())
     if others or not sources:
         report = check_paths(others, os.getcwd(), _rules())
+    found, unread = code_checks.sources_in(list(filter(os.path.isdir, others)))
+    sources = list(dict.fromkeys(sources + found))
+    report = replace(report, notes=(*report.notes, *unread))
     if not sources:
         return report
     mistakes, notes = code_checks.check_sources(sources)
@@ -58,6 +63,8 @@ def doctor() -> "list[Finding]":
         Finding(subject, "warn", cause, remedy) for subject, cause, remedy in workspace.ignored
     ]
     findings += [Finding("project", "warn", request) for request in workspace.requests.values()]
+    if cause := trusting.why_dependencies_are_unread():
+        findings.append(Finding("dependencies", "warn", cause, trusting.REMEDY))
     return examine(workspace.cli) + findings
 
 
@@ -74,7 +81,7 @@ def _cli_and_schema() -> "tuple[Cli | None, str]":
     return cli, manifest.index_file(known["schema"]) if known and known["schema"] else ""
 
 
-def _rules() -> "Rules":
+def _rules() -> "HostRules":
     """From the last sync if that saw the CLI that is installed now; else straight from the CLI."""
     from gemdocs_hooks.check.rules import load_rules
 
@@ -88,4 +95,9 @@ def _rules() -> "Rules":
     from gemdocs_hooks.build.host.installs import cached_schema
 
     with tempfile.TemporaryDirectory() as folder:
-        return load_rules(os.path.join(folder, cached_schema(cli.path, cli.identity, folder, "")))
+        try:
+            file = cached_schema(cli.path, cli.identity, folder, "")
+        except GemdocsError as error:  # syntax and source files can be checked without it
+            warn(str(error))
+            return load_rules(None)
+        return load_rules(os.path.join(folder, file))

@@ -17,6 +17,38 @@ def is_source_file(path: str) -> bool:
     return language_of(path) in CHECKED_LANGUAGES and not os.path.isdir(path)
 
 
+def sources_in(folders: list[str]) -> tuple[list[str], list[str]]:
+    """Their source files, but for hidden and git-ignored ones; and notes on those past reading."""
+    if not folders or not _has_indexed_packages():
+        return [], []
+    from pathlib import Path
+
+    from gemdocs_hooks.build.origins.disk import DiskTree
+
+    sources = []
+    notes = []
+    for folder in folders:
+        names = sorted(DiskTree(Path(folder)).shared_files())
+        paths = [os.path.abspath(os.path.join(folder, name)) for name in names]
+        for path in filter(is_source_file, paths):
+            try:
+                read_source(path)
+            except GemdocsError as error:
+                notes.append(error.cause)
+            else:
+                sources.append(path)
+    return sources, notes
+
+
+def _has_indexed_packages() -> bool:
+    """Configuration can be checked with no index at all."""
+    try:
+        with open_index() as index:
+            return any(record["symbols"] for record in index.records())
+    except GemdocsError:
+        return False
+
+
 def read_source(path: str | os.PathLike[str]) -> str:
     from gemdocs_hooks.build.formats.base import Original
     from gemdocs_hooks.build.formats.decoding import text_of

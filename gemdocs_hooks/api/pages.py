@@ -9,7 +9,7 @@ from gemdocs_hooks.core.journal import timestamp
 from gemdocs_hooks.core.page_names import address_slug
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.core.records import PageRecord
+    from gemdocs_hooks.core.records import PageRecord, SourceRecord
     from gemdocs_hooks.core.segments import Segments
     from gemdocs_hooks.search.index import Index
 
@@ -80,7 +80,11 @@ def _find_section(sections: "Sections", heading: str) -> int | None:
     for at, (_, anchor, _, _) in enumerate(sections):
         if at and anchor == wanted:
             return at
-    named = [at for at, section in enumerate(sections) if _plain(section[0][-1]) == _plain(wanted)]
+    headings = [_plain(section[0][-1]) for section in sections]
+    name = _plain(wanted)
+    named = [at for at, text in enumerate(headings) if text == name]
+    if not named:  # `Client.fetch` for `kiln.Client.fetch`
+        named = [at for at, text in enumerate(headings) if text.endswith(f".{name}")]
     return min(named, key=lambda at: (not at, at), default=None)
 
 
@@ -115,13 +119,21 @@ def get_docs_by_category(category: str) -> list[Document]:
 
 
 def sources_named(index: "Index", name: str) -> "list[Segments]":
-    """All sources, for no name. A package also goes by its own spelling."""
+    """All sources, for no name."""
     if not name:
         return all_sources(index)
-    records = index.named(name.lower()) or index.named(name.lower().replace("_", "-"))
+    records = records_named(index, name)
     if not records:
         raise unknown("source", name, [record["name"] for record in index.records()], "sources")
     return list(filter(None, map(index.open, records)))
+
+
+def records_named(index: "Index", name: str) -> "list[SourceRecord]":
+    """A package also goes by its own spelling, and by the name that code imports: PyJWT by jwt."""
+    if records := index.named(name.lower()) or index.named(name.lower().replace("_", "-")):
+        return records
+    owners = {record["name"] for record in index.records() if name in record["import_names"]}
+    return index.named(owners.pop()) if len(owners) == 1 else []
 
 
 def pages_filed_under(source: "Segments", tag: str, category: str) -> "list[PageRecord]":

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 from gemdocs_hooks.api.access import open_index
 from gemdocs_hooks.api.locking import writing
 from gemdocs_hooks.api.messages import one_or_more, unknown
-from gemdocs_hooks.api.pages import Document, find_page, look_for_page, page_id, resolve_doc_id
+from gemdocs_hooks.api.pages import (
+    Document,
+    find_page,
+    look_for_page,
+    page_id,
+    records_named,
+    resolve_doc_id,
+)
 from gemdocs_hooks.api.syncing import apply_settings
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.core.errors import GemdocsError
@@ -148,7 +155,7 @@ def _edit_list(items: list[object], given: list[str], remove: bool) -> None:
 
 
 def _source_or_page(index: "Index", target: str) -> str:
-    for record in index.named(target.lower()) or index.named(target.lower().replace("_", "-")):
+    for record in records_named(index, target):
         return record["name"]
     names = [*(record["name"] for record in index.records()), *index.notices]
     if target.lower() in names:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gemdocs_hooks.api import syncing
+from gemdocs_hooks.api import syncing, trusting
 from gemdocs_hooks.api.access import open_index
 from gemdocs_hooks.api.locking import state_folder, writing
 from gemdocs_hooks.api.messages import one_or_more, unknown, warn
@@ -14,7 +14,7 @@ from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.reports import Progress, SourceChanges, SyncReport
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.build.ecosystems.guides import Dependency
+    from gemdocs_hooks.build.ecosystems.guides import GuideOffer
     from gemdocs_hooks.build.fetching import Refresher
     from gemdocs_hooks.build.plan import Planned
     from gemdocs_hooks.core.records import SourceRecord
@@ -44,6 +44,8 @@ def list_sources() -> list[SourceInfo]:
         found = [_info(record, index.is_muted(record["name"])) for record in index.records()]
         for name, cause in index.missing.items():
             found.append(SourceInfo(name, "", "", os.getcwd(), 0, False, cause, installed=True))
+    if cause := trusting.why_dependencies_are_unread():
+        warn(f"{cause} {trusting.REMEDY}")
     if paths.project_root(os.getcwd()):
         from gemdocs_hooks.build.workspace import Workspace
 
@@ -215,7 +217,7 @@ def _not_removable(name: str, added: list[str]) -> GemdocsError:
     return unknown("source", name, added, "sources")
 
 
-def detect_sources() -> "list[Dependency]":
+def detect_sources() -> "list[GuideOffer]":
     """The installed dependencies of the project in this folder that have a guide to add."""
     from pathlib import Path
 

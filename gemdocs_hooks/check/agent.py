@@ -8,7 +8,7 @@ from typing import Any
 from gemdocs_hooks.check.config_file import ConfigFile, Where, as_dict, as_list
 from gemdocs_hooks.check.front_matter import find_front_matter
 from gemdocs_hooks.check.mistake import Mistake
-from gemdocs_hooks.check.rules import Rules, rule_table
+from gemdocs_hooks.check.rules import HostRules, rule_table
 from gemdocs_hooks.check.schemas import check_by_schema
 from gemdocs_hooks.check.shape import Handling
 from gemdocs_hooks.check.tools import foreign_tool, is_tool_name, tool_fix
@@ -19,7 +19,7 @@ _CONSEQUENCE = "the agent is rejected"
 _SCHEME_FIELDS = {"Bearer": ["token"], "Basic": ["username", "password"]}
 
 
-def parse(path: str, text: str, rules: Rules) -> ConfigFile:
+def parse(path: str, text: str, rules: HostRules) -> ConfigFile:
     file = ConfigFile(path, text, "agent", rules, _CONSEQUENCE, "subagent definition frontmatter")
     if span := find_front_matter(file):
         parse_yaml(file, span)
@@ -30,7 +30,7 @@ def parse(path: str, text: str, rules: Rules) -> ConfigFile:
     return file
 
 
-def check(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
+def check(file: ConfigFile, rules: HostRules) -> Iterator[Mistake]:
     if isinstance(file.data, list):
         ours = {"items": {"anyOf": rule_table("agent")["anyOf"][1:]}}
         yield from check_by_schema(file, "agent list", rules, Handling(_CONSEQUENCE), ours)
@@ -47,7 +47,7 @@ def check(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
     yield from _check_remote(file, (), fields)
 
 
-def _check_tools(file: ConfigFile, tools: object, rules: Rules) -> Iterator[Mistake]:
+def _check_tools(file: ConfigFile, tools: object, rules: HostRules) -> Iterator[Mistake]:
     # A comma-separated string is a mistake already, but its names will be the next one.
     if isinstance(tools, str):
         names = map(str.strip, tools.split(","))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gemdocs_hooks.check.config_file import ConfigFile, as_dict
 from gemdocs_hooks.check.mistake import SUSPICION, Mistake
-from gemdocs_hooks.check.rules import Rules
+from gemdocs_hooks.check.rules import HostRules
 from gemdocs_hooks.check.schemas import check_by_schema
 from gemdocs_hooks.check.shape import Handling
 from gemdocs_hooks.check.toml_syntax import parse_toml
@@ -14,13 +14,13 @@ _CONSEQUENCE = "the command is skipped"
 _NO_PROMPT = "required:command:prompt"
 
 
-def parse(path: str, text: str, rules: Rules) -> ConfigFile:
+def parse(path: str, text: str, rules: HostRules) -> ConfigFile:
     file = ConfigFile(path, text, "command", rules, _CONSEQUENCE, "custom commands TOML")
     parse_toml(file)
     return file
 
 
-def check(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
+def check(file: ConfigFile, rules: HostRules) -> Iterator[Mistake]:
     mistakes = list(check_by_schema(file, "command", rules, Handling(_CONSEQUENCE)))
     tables = [key for key, value in file.data.items() if "prompt" in as_dict(value)]
     if tables and any(mistake.identity == _NO_PROMPT for mistake in mistakes):
@@ -33,7 +33,7 @@ def check(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
         yield from _check_prompt(file, file.data["prompt"], rules)
 
 
-def _check_prompt(file: ConfigFile, prompt: str, rules: Rules) -> Iterator[Mistake]:
+def _check_prompt(file: ConfigFile, prompt: str, rules: HostRules) -> Iterator[Mistake]:
     for trigger in ("!{", "@{"):
         if _is_unclosed(prompt, trigger) and rules.refuses("prompt", "unclosed brace"):
             cause = (

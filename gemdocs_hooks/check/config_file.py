@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from gemdocs_hooks.check.mistake import Mistake, UncheckedError
-from gemdocs_hooks.check.rules import Rules
+from gemdocs_hooks.check.rules import HostRules
 
 MAX_DEPTH = 64
 Where = tuple[str | int, ...]
@@ -19,7 +19,7 @@ class ConfigFile:
     path: str
     text: str
     kind: str
-    rules: Rules
+    rules: HostRules
     consequence: str
     """What a syntax error leads to, as a clause."""
     topic: str

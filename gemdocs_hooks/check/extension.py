@@ -6,7 +6,7 @@ from typing import Any
 from gemdocs_hooks.check.config_file import ConfigFile, Where, as_dict
 from gemdocs_hooks.check.json_syntax import parse_json
 from gemdocs_hooks.check.mistake import Mistake
-from gemdocs_hooks.check.rules import Rules, Schema, rule_table
+from gemdocs_hooks.check.rules import HostRules, Schema, rule_table
 from gemdocs_hooks.check.schemas import limited_to
 from gemdocs_hooks.check.shape import Handling, check_shape
 from gemdocs_hooks.check.variables import check_server_variables
@@ -20,14 +20,14 @@ _NO_TRANSPORTS = {
 }
 
 
-def parse(path: str, text: str, rules: Rules) -> ConfigFile:
+def parse(path: str, text: str, rules: HostRules) -> ConfigFile:
     consequence = "the extension is skipped"
     file = ConfigFile(path, text, "extension", rules, consequence, "gemini-extension.json")
     parse_json(file)
     return file
 
 
-def check(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
+def check(file: ConfigFile, rules: HostRules) -> Iterator[Mistake]:
     yield from check_shape(file, _manifest_schema(file, rules), _HANDLING)
     yield from check_server_variables(file)
     schema = _server_schema(rules)
@@ -36,7 +36,7 @@ def check(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
             yield from _check_server(file, ("mcpServers", name), server, schema)
 
 
-def _manifest_schema(file: ConfigFile, rules: Rules) -> Schema:
+def _manifest_schema(file: ConfigFile, rules: HostRules) -> Schema:
     ours = rule_table("extension")
     keys_read = rules.keys_read.get("extension", [])
     required = [key for key in ours["required"] if file.is_refused(f"no {key}")]
@@ -50,7 +50,7 @@ def _manifest_schema(file: ConfigFile, rules: Rules) -> Schema:
     return limited_to(ours | {"required": required, "properties": properties}, keys_read)
 
 
-def _server_schema(rules: Rules) -> Schema:
+def _server_schema(rules: HostRules) -> Schema:
     """A server as in settings, but unvalidated: an unknown `type` falls back to a default."""
     servers = rules.schemas.get("settings", {}).get("properties", {}).get("mcpServers", {})
     server = as_dict(servers.get("additionalProperties"))

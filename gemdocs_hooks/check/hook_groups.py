@@ -6,7 +6,7 @@ from gemdocs_hooks.check import wording
 from gemdocs_hooks.check.config_file import ConfigFile, Where, as_dict, as_list
 from gemdocs_hooks.check.mistake import SUSPICION, Mistake
 from gemdocs_hooks.check.patterns import syntax_problem
-from gemdocs_hooks.check.rules import Rules, Schema, rule_table
+from gemdocs_hooks.check.rules import HostRules, Schema, rule_table
 from gemdocs_hooks.check.schemas import limited_to, worded
 from gemdocs_hooks.check.shape import Handling, check_shape
 from gemdocs_hooks.check.tools import foreign_tool
@@ -17,7 +17,7 @@ from gemdocs_hooks.check.variables import check_hook_variables
 HOPELESS_TIMEOUT_MS = 10
 
 
-def check_groups(file: ConfigFile, event: str, rules: Rules) -> Iterator[Mistake]:
+def check_groups(file: ConfigFile, event: str, rules: HostRules) -> Iterator[Mistake]:
     where = ("hooks", event)
     groups = file.data["hooks"][event]
     if not isinstance(groups, list):
@@ -31,7 +31,9 @@ def _handling(file: ConfigFile) -> Handling:
     return Handling(consequence, converts=True, unvalidated=file.kind != "settings")
 
 
-def _check_group(file: ConfigFile, where: Where, group: object, rules: Rules) -> Iterator[Mistake]:
+def _check_group(
+    file: ConfigFile, where: Where, group: object, rules: HostRules
+) -> Iterator[Mistake]:
     fields = as_dict(group)
     if "command" in fields and "hooks" not in fields:
         cause = f"{wording.subject(where)} has no inner `hooks` list (array), so it never runs."
@@ -46,7 +48,9 @@ def _check_group(file: ConfigFile, where: Where, group: object, rules: Rules) ->
         yield from _check_hook(file, (*where, "hooks", index), hook, rules)
 
 
-def _check_hook(file: ConfigFile, where: Where, hook: object, rules: Rules) -> Iterator[Mistake]:
+def _check_hook(
+    file: ConfigFile, where: Where, hook: object, rules: HostRules
+) -> Iterator[Mistake]:
     kind = as_dict(hook).get("type")
     if kind != "command" and isinstance(kind, str) and kind in (rules.hook_types or [kind]):
         return  # we know the keys of no other type
@@ -57,7 +61,7 @@ def _check_hook(file: ConfigFile, where: Where, hook: object, rules: Rules) -> I
         yield _timeout_in_seconds(file, (*where, "timeout"), timeout)
 
 
-def _group_schema(rules: Rules) -> Schema:
+def _group_schema(rules: HostRules) -> Schema:
     ours = rule_table("hooks")["items"]
     schema = _with_installed_keys(ours, rules.schemas.get("hook group", {}), rules)
     hooks = ours["properties"]["hooks"]
@@ -66,7 +70,7 @@ def _group_schema(rules: Rules) -> Schema:
     return schema
 
 
-def _hook_schema(rules: Rules) -> Schema:
+def _hook_schema(rules: HostRules) -> Schema:
     ours = rule_table("hooks")["items"]["properties"]["hooks"]["items"]
     schema = _with_installed_keys(ours, rules.schemas.get("hook", {}), rules)
     schema["required"] = [key for key in ours["required"] if rules.refuses("hooks", f"no {key}")]
@@ -75,7 +79,7 @@ def _hook_schema(rules: Rules) -> Schema:
     return schema
 
 
-def _with_installed_keys(ours: Schema, installed: Schema, rules: Rules) -> Schema:
+def _with_installed_keys(ours: Schema, installed: Schema, rules: HostRules) -> Schema:
     """The install's schema lists only some of the keys that its code reads, and requires none."""
     properties = ours["properties"] | worded(installed, ours).get("properties", {})
     return limited_to(ours | {"properties": properties}, rules.keys_read.get(ours["title"], []))
@@ -90,7 +94,9 @@ def _timeout_in_seconds(file: ConfigFile, where: Where, timeout: float) -> Mista
     return file.mistake(where, "range:hook timeout", cause, fix, "hook timeout milliseconds")
 
 
-def _check_matcher(file: ConfigFile, where: Where, matcher: str, rules: Rules) -> Iterator[Mistake]:
+def _check_matcher(
+    file: ConfigFile, where: Where, matcher: str, rules: HostRules
+) -> Iterator[Mistake]:
     if matcher in ("", "*") or "${" in matcher or matcher.startswith("$"):
         return
     event = str(where[1])
@@ -105,7 +111,7 @@ def _check_matcher(file: ConfigFile, where: Where, matcher: str, rules: Rules) -
         yield file.mistake(where, identity, cause, fix, f"hook matcher {event}")
 
 
-def _trigger_problem(event: str, matcher: str, rules: Rules) -> tuple[str, str, str] | None:
+def _trigger_problem(event: str, matcher: str, rules: HostRules) -> tuple[str, str, str] | None:
     triggers = rules.triggers.get(event)
     if not triggers or matcher in triggers or not rules.refuses("hooks", "regex for a trigger"):
         return None
@@ -114,7 +120,7 @@ def _trigger_problem(event: str, matcher: str, rules: Rules) -> tuple[str, str, 
     return "matcher", problem, fix
 
 
-def _tool_matcher_problem(matcher: str, rules: Rules) -> tuple[str, str, str] | None:
+def _tool_matcher_problem(matcher: str, rules: HostRules) -> tuple[str, str, str] | None:
     flaw = syntax_problem(matcher)
     if flaw and rules.refuses("hooks", "matcher that is no regex"):
         problem = f"is an invalid regular expression (regex) that never matches: {flaw}"

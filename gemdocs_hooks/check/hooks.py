@@ -8,19 +8,19 @@ from gemdocs_hooks.check.hook_groups import check_groups
 from gemdocs_hooks.check.json_syntax import parse_json
 from gemdocs_hooks.check.meant_key import is_note
 from gemdocs_hooks.check.mistake import SUSPICION, Mistake
-from gemdocs_hooks.check.rules import Rules, Schema, rule_table
+from gemdocs_hooks.check.rules import HostRules, Schema, rule_table
 
 _SWITCHES = ("enabled", "disabled", "notifications")
 
 
-def parse(path: str, text: str, rules: Rules) -> ConfigFile:
+def parse(path: str, text: str, rules: HostRules) -> ConfigFile:
     consequence = "all of the extension's hooks are dropped"
     file = ConfigFile(path, text, "hooks", rules, consequence, "extension hooks.json")
     parse_json(file)
     return file
 
 
-def check(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
+def check(file: ConfigFile, rules: HostRules) -> Iterator[Mistake]:
     top = as_dict(file.data)
     if file.is_refused("events at the top level"):
         yield from _check_top_level(file, rules)
@@ -28,7 +28,7 @@ def check(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
         yield from check_events(file, rules)
 
 
-def _check_top_level(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
+def _check_top_level(file: ConfigFile, rules: HostRules) -> Iterator[Mistake]:
     top = as_dict(file.data)
     if "hooks" not in top:
         cause = "The file has no top-level `hooks` object, so none of its hooks is loaded."
@@ -41,12 +41,12 @@ def _check_top_level(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
             yield file.mistake((key,), f"unknown:{key}", cause, "Move it inside `hooks`.")
 
 
-def knows_hooks(rules: Rules) -> bool:
+def knows_hooks(rules: HostRules) -> bool:
     """Whether hooks still have the form that these checks take for granted."""
     return rules.refuses("hooks", "no inner list")
 
 
-def check_events(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
+def check_events(file: ConfigFile, rules: HostRules) -> Iterator[Mistake]:
     events = file.data.get("hooks", {})
     if not isinstance(events, dict) and knows_hooks(rules):
         cause = "`hooks` must be an object with a key for each event; otherwise no hook runs."
@@ -62,12 +62,12 @@ def check_events(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
             yield from _check_event(file, event, rules)
 
 
-def _keys_of(section: str, rules: Rules) -> Schema:
+def _keys_of(section: str, rules: HostRules) -> Schema:
     sections = rules.schemas.get("settings", {}).get("properties", {})
     return as_dict(sections.get(section, {}).get("properties"))
 
 
-def _check_switch(file: ConfigFile, name: str, rules: Rules) -> Iterator[Mistake]:
+def _check_switch(file: ConfigFile, name: str, rules: HostRules) -> Iterator[Mistake]:
     """Older releases had these among the events."""
     if name not in _keys_of("hooksConfig", rules):
         return
@@ -77,7 +77,7 @@ def _check_switch(file: ConfigFile, name: str, rules: Rules) -> Iterator[Mistake
     yield file.mistake(("hooks", name), f"{rule}:{name}", cause, fix, "hooksConfig")
 
 
-def _check_event(file: ConfigFile, event: str, rules: Rules) -> Iterator[Mistake]:
+def _check_event(file: ConfigFile, event: str, rules: HostRules) -> Iterator[Mistake]:
     is_known = not rules.events or event in rules.events
     if not is_known and rules.refuses("hooks", "another tool's event"):
         yield _unknown_event(file, event, rules)
@@ -86,7 +86,7 @@ def _check_event(file: ConfigFile, event: str, rules: Rules) -> Iterator[Mistake
         yield from check_groups(file, event, rules)
 
 
-def _unknown_event(file: ConfigFile, event: str, rules: Rules) -> Mistake:
+def _unknown_event(file: ConfigFile, event: str, rules: HostRules) -> Mistake:
     meant = rule_table("hints")["events"].get(wording.squashed(event))
     if meant not in rules.events:
         meant = wording.nearest_name(event, rules.events)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gemdocs_hooks.check.config_file import Where
-from gemdocs_hooks.check.rules import Rules, Schema
+from gemdocs_hooks.check.rules import HostRules, Schema
 from gemdocs_hooks.check.wording import dotted
 from gemdocs_hooks.core import fastjson
 from gemdocs_hooks.core.host_settings import is_loaded, layer_files
@@ -26,7 +26,7 @@ class Override:
     loser: Layer
 
 
-def find_overrides(cwd: str, rules: Rules) -> list[Override]:
+def find_overrides(cwd: str, rules: HostRules) -> list[Override]:
     """Each loser names the layer in force. Only the schema tells which keys are merged."""
     if "settings" not in rules.schemas:
         return []

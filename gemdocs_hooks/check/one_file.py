@@ -5,7 +5,7 @@ import itertools
 from dataclasses import dataclass
 
 from gemdocs_hooks.check.mistake import Mistake, UncheckedError
-from gemdocs_hooks.check.rules import Rules
+from gemdocs_hooks.check.rules import HostRules
 
 MAX_FILE_BYTES = 1_000_000
 MAX_MISTAKES = 200
@@ -18,7 +18,7 @@ class FileResult:
     """False if a syntax error or `MAX_MISTAKES` hides part of the file."""
 
 
-def check_text(kind: str, path: str, text: str, rules: Rules) -> FileResult:
+def check_text(kind: str, path: str, text: str, rules: HostRules) -> FileResult:
     """The mistakes in the text, by line. Raises UncheckedError if it cannot be checked.
 
     Each kind of `core.owned.config_kind` has a module with `parse` and `check`. Only that one is

@@ -7,7 +7,7 @@ from typing import Any
 from gemdocs_hooks.check import patterns
 from gemdocs_hooks.check.config_file import ConfigFile, Where, as_dict, as_list
 from gemdocs_hooks.check.mistake import SUSPICION, Mistake
-from gemdocs_hooks.check.rules import Rules
+from gemdocs_hooks.check.rules import HostRules
 from gemdocs_hooks.check.schemas import check_by_schema
 from gemdocs_hooks.check.shape import Handling
 from gemdocs_hooks.check.toml_syntax import parse_toml
@@ -21,13 +21,13 @@ _SHELL_TOOL = "run_shell_command"
 PolicyRule = dict[str, Any]
 
 
-def parse(path: str, text: str, rules: Rules) -> ConfigFile:
+def parse(path: str, text: str, rules: HostRules) -> ConfigFile:
     file = ConfigFile(path, text, "policy", rules, _CONSEQUENCE, "policy TOML rule")
     parse_toml(file)
     return file
 
 
-def check(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
+def check(file: ConfigFile, rules: HostRules) -> Iterator[Mistake]:
     yield from check_by_schema(file, "policy", rules, Handling(_CONSEQUENCE))
     root = os.path.dirname(os.path.dirname(file.path))
     is_in_extension = is_extension(root) and not is_named_policy(file.path)

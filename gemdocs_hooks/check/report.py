@@ -8,7 +8,7 @@ from gemdocs_hooks.check import places
 from gemdocs_hooks.check.layers import Override, find_overrides
 from gemdocs_hooks.check.mistake import SUSPICION, Mistake, UncheckedError
 from gemdocs_hooks.check.one_file import MAX_MISTAKES, check_text, read_as_host
-from gemdocs_hooks.check.rules import Rules
+from gemdocs_hooks.check.rules import HostRules
 from gemdocs_hooks.core import owned
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.host_settings import is_loaded, layer_files
@@ -33,7 +33,7 @@ class Report:
     """What was not checked, and what looks wrong but cannot be proven."""
 
 
-def check_paths(paths: Sequence[str], cwd: str, rules: Rules) -> Report:
+def check_paths(paths: Sequence[str], cwd: str, rules: HostRules) -> Report:
     """Check files and folders; with none, the files that a CLI started in `cwd` would read.
 
     Raises GemdocsError for a path that does not exist, or a file that is not the host's.
@@ -60,7 +60,7 @@ def check_paths(paths: Sequence[str], cwd: str, rules: Rules) -> Report:
     return Report(tuple(files), tuple(mistakes), tuple(overrides), tuple(map(visible, notes)))
 
 
-def _gap_notes(rules: Rules) -> Iterator[str]:
+def _gap_notes(rules: HostRules) -> Iterator[str]:
     if not rules.version:
         yield (
             "No schema of an installed Gemini CLI is at hand, so the keys and values of settings, "
@@ -90,7 +90,8 @@ def _resolve(given: str, cwd: str) -> str:
         return read_as
     raise GemdocsError(
         f"{visible(path)} is not a file that can be checked: its place decides what it is.",
-        "Name a file under `.gemini/`, or in a folder that has a gemini-extension.json.",
+        "Name a file under `.gemini/` or in a folder that has a gemini-extension.json, "
+        "or a Python, JavaScript or TypeScript file.",
     )
 
 
@@ -99,7 +100,7 @@ def _misnamed(path: str) -> Iterator[str]:
         yield f"{path} is not loaded under this name. Gemini CLI looks for {right}."
 
 
-def _check_file(kind: str, path: str, rules: Rules) -> list[Mistake]:
+def _check_file(kind: str, path: str, rules: HostRules) -> list[Mistake]:
     text = _read(path)
     if text.startswith(_UTF16_MARK) and "\0" in text:
         cause = "The file is saved as UTF-16."

@@ -26,7 +26,7 @@ _SCHEMAS = {
 
 
 @dataclass(frozen=True)
-class Rules:
+class HostRules:
     """What one installed CLI accepts. A field is empty where the install did not reveal it."""
 
     version: str = ""
@@ -70,15 +70,15 @@ class Rules:
         return gaps + [part for part, is_known in others.items() if not is_known]
 
 
-def load_rules(schema_file: str | None) -> Rules:
+def load_rules(schema_file: str | None) -> HostRules:
     """The rules for the CLI whose `extract_schema` output is in this file. It never raises."""
     if not schema_file:
-        return Rules()
+        return HostRules()
     try:
         fields = json.loads(read_bytes(schema_file))
-        return Rules(**fields["rules"]) if fields["format"] == SCHEMA_FORMAT else Rules()
+        return HostRules(**fields["rules"]) if fields["format"] == SCHEMA_FORMAT else HostRules()
     except (OSError, ValueError, LookupError, TypeError):
-        return Rules()
+        return HostRules()
 
 
 @functools.cache

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gemdocs_hooks.check.config_file import ConfigFile
 from gemdocs_hooks.check.mistake import Mistake
-from gemdocs_hooks.check.rules import UNLISTED, Rules, Schema, rule_table
+from gemdocs_hooks.check.rules import UNLISTED, HostRules, Schema, rule_table
 from gemdocs_hooks.check.shape import Handling, check_shape
 
 _WORDING = ("title", "examples", "advice", "unlisted")
@@ -12,7 +12,7 @@ _LASTING_RULES = ("type", "required")
 
 
 def check_by_schema(
-    file: ConfigFile, name: str, rules: Rules, handling: Handling, ours: Schema | None = None
+    file: ConfigFile, name: str, rules: HostRules, handling: Handling, ours: Schema | None = None
 ) -> Iterator[Mistake]:
     """By the install's schema of that name. Without it, ours may stand in for types and fields."""
     ours = ours or rule_table(name)

@@ -7,13 +7,13 @@ from dataclasses import replace
 from gemdocs_hooks.check.config_file import ConfigFile, as_dict
 from gemdocs_hooks.check.front_matter import find_front_matter
 from gemdocs_hooks.check.mistake import Mistake
-from gemdocs_hooks.check.rules import Rules
+from gemdocs_hooks.check.rules import HostRules
 
 _CONSEQUENCE = "the skill is silently not found"
 _FIELDS = {"name": "my-skill", "description": "What it does, and when to use it"}
 
 
-def parse(path: str, text: str, rules: Rules) -> ConfigFile:
+def parse(path: str, text: str, rules: HostRules) -> ConfigFile:
     """The file's data is the set of its front matter's keys."""
     topic = "SKILL.md frontmatter name description"
     file = ConfigFile(path, text, "skill", rules, _CONSEQUENCE, topic)
@@ -37,7 +37,7 @@ def _keys_by_yaml(file: ConfigFile, span: slice) -> set[str]:
     return {key for key, value in as_dict(trial.data).items() if isinstance(value, str)}
 
 
-def check(file: ConfigFile, rules: Rules) -> Iterator[Mistake]:
+def check(file: ConfigFile, rules: HostRules) -> Iterator[Mistake]:
     for key, sample in _FIELDS.items():
         if key not in file.data and file.is_refused(f"no {key}"):
             cause = f"The front matter is missing `{key}`, which is required, so {_CONSEQUENCE}."

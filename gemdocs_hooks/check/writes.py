@@ -6,11 +6,13 @@ from typing import Any
 
 from gemdocs_hooks.check.mistake import SUSPICION, Mistake, UncheckedError
 from gemdocs_hooks.check.one_file import MAX_FILE_BYTES, FileResult, check_text, read_as_host
-from gemdocs_hooks.check.rules import Rules
+from gemdocs_hooks.check.rules import HostRules
 from gemdocs_hooks.core.owned import config_kind, is_shared_with_claude
 
 
-def added_mistakes(tool: str, arguments: dict[str, Any], path: str, rules: Rules) -> list[Mistake]:
+def added_mistakes(
+    tool: str, arguments: dict[str, Any], path: str, rules: HostRules
+) -> list[Mistake]:
     """The provable mistakes that the file will have and does not have now. Doubt gives none."""
     kind = config_kind(path)
     exists = os.path.exists(path)
@@ -25,7 +27,7 @@ def added_mistakes(tool: str, arguments: dict[str, Any], path: str, rules: Rules
         return []
 
 
-def _added(kind: str, path: str, before: str | None, after: str, rules: Rules) -> list[Mistake]:
+def _added(kind: str, path: str, before: str | None, after: str, rules: HostRules) -> list[Mistake]:
     found = [m for m in check_text(kind, path, after, rules).mistakes if m.rule != SUSPICION]
     # An empty file is a placeholder: what it lacks excuses nothing in its first content.
     if not found or before is None or (after.strip() and not before.strip()):

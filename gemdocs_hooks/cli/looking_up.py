@@ -42,7 +42,7 @@ def search(
         say_aside("No passage matches.")
 
 
-@click.command()
+@click.command(short_help="Show a page or a symbol.")
 @click.argument("id")
 @click.option("--section", metavar="HEADING", help="Only this section, with its subsections.")
 @json_option
@@ -102,6 +102,8 @@ def why(prompt: tuple[str, ...], write: str | None, run: TextIO | None, as_json:
 
 
 def _heading(result: Result) -> str:
+    if result.headings == [result.id]:  # a symbol
+        return f"{result.score:.2f}  {result.id}"
     return f"{result.score:.2f}  {result.id}  {' › '.join(result.headings)}"
 
 

@@ -87,7 +87,7 @@ def stats(as_json: bool) -> None:
     show(found, as_json, [summary, *columns(rows)] if found.since else ["No hook has run yet."])
 
 
-@click.command()
+@click.command(short_help="Answer a hook's event on stdin.")
 @click.argument("name", default="")
 def hook(name: str) -> None:
     """Answer the event on stdin, as the hooks or the one named would."""

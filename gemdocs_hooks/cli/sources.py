@@ -21,7 +21,7 @@ from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.reports import SourceChanges
 
 if TYPE_CHECKING:
-    from gemdocs_hooks.build.ecosystems.guides import Dependency
+    from gemdocs_hooks.build.ecosystems.guides import GuideOffer
 
 PAGES_NAMED = 20
 project_option: Callable[[Any], Any] = click.option(
@@ -30,7 +30,7 @@ project_option: Callable[[Any], Any] = click.option(
 
 
 @click.command()
-@click.argument("arguments", nargs=-1, metavar="NAME LOCATION")
+@click.argument("arguments", nargs=-1, metavar="NAME [LOCATION]")
 @project_option
 @click.option(
     "--include", multiple=True, metavar="GLOB", help="Keep only pages whose path matches."
@@ -44,10 +44,12 @@ def add(arguments: tuple[str, ...], detect: bool, as_json: bool, **options: Any)
     """Fetch and index a source.
 
     LOCATION is a site, llms.txt or sitemap URL, a folder, npm:PACKAGE[@VERSION][/SUBFOLDER],
-    pypi:NAME[==VERSION][/SUBFOLDER] or git+URL[@REF][#subdirectory=docs]. After --detect, give the
-    dependencies to add, or `all`; with none given, it lists them and asks.
+    pypi:NAME[==VERSION][/SUBFOLDER] or git+URL[@REF][#subdirectory=docs].
+
+    With no LOCATION, NAME is an installed dependency, and its guide is added to the project. After
+    --detect, give several of those, or `all`; with none given, it lists them and asks.
     """
-    if detect:
+    if detect or len(arguments) == 1:
         _add_detected(list(arguments), as_json, options | {"project": True})
         return
     if len(arguments) != 2:
@@ -69,13 +71,11 @@ def add_line(context: click.Context, line: str) -> None:
     if not set(words) - {"--detect", "--project"}:
         say("\n".join(_offers(api.detect_sources())))
         return
-    if len(words) == 1:
-        words.insert(0, "--detect")
     with add.make_context("add", words, context.parent) as inner:
         add.invoke(inner)
 
 
-@click.command()
+@click.command(short_help="Let a project's source read outside the project.")
 @click.argument("name")
 @json_option
 def approve(name: str, as_json: bool) -> None:
@@ -161,17 +161,17 @@ def _add_detected(chosen: list[str], as_json: bool, options: dict[str, Any]) -> 
     if not chosen:
         show(found, as_json, _offers(found))
         chosen = _ask_which() if found and not as_json else []
-    added = [_add_guide(dependency, options) for dependency in _picked(found, chosen)]
+    added = [_add_guide(offer, options) for offer in _picked(found, chosen)]
     if added:
         _show_added(added, as_json)
 
 
-def _add_guide(dependency: "Dependency", options: dict[str, Any]) -> SourceChanges:
+def _add_guide(offer: "GuideOffer", options: dict[str, Any]) -> SourceChanges:
     """Its location is the package's word, not the user's, and so approves nothing."""
     try:
-        return api.add_source(dependency.source_name, dependency.location, approve=False, **options)
+        return api.add_source(offer.source_name, offer.location, approve=False, **options)
     except GemdocsError as error:  # one guide that cannot be had must not cost the others
-        return SourceChanges(dependency.source_name, error=str(error))
+        return SourceChanges(offer.source_name, error=str(error))
 
 
 def _show_added(added: list[SourceChanges], as_json: bool) -> None:
@@ -187,18 +187,26 @@ def _show_added(added: list[SourceChanges], as_json: bool) -> None:
         raise click.ClickException("\n".join(errors))
 
 
-def _offers(found: "list[Dependency]") -> Iterable[str]:
+def _offers(found: "list[GuideOffer]") -> Iterable[str]:
     rows = []
-    for number, dependency in enumerate(found, 1):
-        size = counted(dependency.pages, "page") if dependency.pages else ""
-        rows.append((number, dependency.name, dependency.version, dependency.location, size))
+    for number, offer in enumerate(found, 1):
+        # Of any other location, the size shows only once it is fetched.
+        is_installed = offer.location.startswith("npm:")
+        size = counted(offer.pages, "page") if is_installed else ""
+        rows.append((number, offer.name, offer.version, offer.location, size))
     return columns(rows) if rows else ["No installed dependency leads to a guide."]
 
 
-def _picked(found: "list[Dependency]", chosen: list[str]) -> "list[Dependency]":
-    by_name = {key: d for n, d in enumerate(found, 1) for key in (str(n), d.name, d.source_name)}
+def _picked(found: "list[GuideOffer]", chosen: list[str]) -> "list[GuideOffer]":
+    by_name: dict[str, GuideOffer] = {}
+    for number, offer in enumerate(found, 1):
+        by_name |= dict.fromkeys((str(number), offer.name.lower(), offer.source_name), offer)
+    chosen = [name.lower() for name in chosen]
     if strange := [name for name in chosen if name not in (*by_name, "all")]:
-        raise click.UsageError(f"{strange[0]!r} is not a dependency here that has a guide.")
+        raise click.UsageError(
+            f"{strange[0]!r} is not a dependency here that has a guide. "
+            "For other docs, give a NAME and a LOCATION, as in `add notes ./docs`."
+        )
     return found if "all" in chosen else [by_name[name] for name in chosen]
 
 

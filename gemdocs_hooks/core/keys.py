@@ -69,8 +69,6 @@ WITH_WORD = "%"
 NAMESAKES = "^"
 """^NAME: the public symbols whose name ends in it."""
 
-MARKS = "!+#%&|*=^>~?'"
-
 
 def spellings(initial: str, length: int) -> str:
     return f"{SPELLINGS}{initial}{length}"

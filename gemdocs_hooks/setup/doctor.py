@@ -24,6 +24,7 @@ __all__ = ["Finding", "examine"]
 
 OLDEST_CLI = "0.27.0"
 LOG_LINES = 3
+DEPENDENCIES_NAMED = 12
 
 
 def examine(cli: "KnownCli | None") -> list[Finding]:
@@ -96,7 +97,10 @@ def _dependencies(installed: "list[SourceRecord]", index: Index) -> list[Finding
         f"{record['name']} {record['version']}" for record in installed if record["symbols"]
     ]
     if with_docs:
-        findings.append(Finding("dependencies", "ok", ", ".join(with_docs)))
+        detail = ", ".join(with_docs[:DEPENDENCIES_NAMED])
+        if others := with_docs[DEPENDENCIES_NAMED:]:
+            detail += f" and {len(others):,} more, which {paths.command('sources')} lists"
+        findings.append(Finding("dependencies", "ok", detail))
     failed = {record["name"]: record["error"] for record in installed if record["error"]}
     for name, cause in (failed | index.missing).items():
         findings.append(Finding(f"dependency {name}", "warn", cause))

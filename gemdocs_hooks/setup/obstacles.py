@@ -16,6 +16,7 @@ from gemdocs_hooks.setup.finding import Finding, advice_to_run
 
 HOOK_NAMES = ("gemdocs-prompt", "gemdocs-guard", "gemdocs-tools", "gemdocs-refresh")
 _CONTAINERS = ("docker", "podman", "runsc", "lxc")
+_HOME_LINE = re.compile(r"^\s*(?:export\s+)?GEMINI_CLI_HOME\s*(?:=|: )[ \t]*([^#\r\n]*)", re.M)
 _TRUST_LEVELS = ("TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST")
 
 
@@ -29,6 +30,8 @@ def examine_hooks(cwd: str) -> list[Finding]:
         *_switches(layers),
         *_surroundings(layers),
     ]
+    if is_trusted:
+        findings += _other_home(cwd, layers)
     if any(finding.status == "fail" for finding in findings):
         return [finding for finding in findings if finding.status != "ok"]
     return findings
@@ -203,3 +206,32 @@ def _sandbox(layers: Layers) -> tuple[str, str]:
         _, is_enabled = host_settings.switch(layers, "tools.sandbox.enabled")
         sandbox = is_enabled and sandbox.get("command", True)
     return f"`tools.sandbox` in {file}", str(sandbox).lower()
+
+
+def _other_home(cwd: str, layers: Layers) -> Iterator[Finding]:
+    """The CLI reads a `.env` before it looks for extensions, and then looks where that says."""
+    file = _loaded_env_file(cwd, layers)
+    if not file or "GEMINI_CLI_HOME" in os.environ:
+        return
+    values = _HOME_LINE.findall(file.read_text("utf-8-sig", "replace"))
+    home = values[-1].strip().strip("\"'`") if values else ""
+    if home and not Path(cwd, home, ".gemini", "extensions", "gemdocs").exists():
+        detail = f"{file} sets GEMINI_CLI_HOME, so the CLI looks for its extensions elsewhere."
+        yield _failure(detail, "Remove that line, or set the variable in your shell instead.")
+
+
+def _loaded_env_file(cwd: str, layers: Layers) -> Path | None:
+    """The nearest one, unless the settings keep the CLI from taking the variable from it."""
+    _, is_local_ignored = host_settings.switch(layers, "advanced.ignoreLocalEnv")
+    _, excluded = host_settings.setting(layers, "advanced.excludedEnvVars")
+    is_excluded = isinstance(excluded, list) and "GEMINI_CLI_HOME" in excluded
+    for folder in (Path(cwd), *Path(cwd).parents, Path.home()):
+        if _is_readable(folder / ".gemini" / ".env"):
+            return folder / ".gemini" / ".env"
+        if _is_readable(folder / ".env") and (not is_local_ignored or folder == Path.home()):
+            return None if is_excluded else folder / ".env"
+    return None
+
+
+def _is_readable(file: Path) -> bool:
+    return os.path.isfile(file) and os.access(file, os.R_OK)

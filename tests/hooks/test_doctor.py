@@ -67,6 +67,10 @@ FAULTS = {
         {SETTINGS: '{"tools": {"sandbox": {"enabled": true, "command": "podman"}}}'},
         ("fail", "in a container", "GEMINI_SANDBOX=false"),
     ),
+    "another home": (
+        {"project/.env": "A=1\r\nexport GEMINI_CLI_HOME='./state' # ours\r\n"},
+        ("fail", ".env sets GEMINI_CLI_HOME", "Remove that line"),
+    ),
     "another version": (
         {".gemini/extensions/gemdocs/gemini-extension.json": OLD_MANIFEST},
         ("warn", "which is 0.0.1", "gemdocs install"),

@@ -68,6 +68,16 @@ def test_root_hooks_file_works_when_pasted_into_settings(rig):
     assert "Ignoring files" in run.seen and DENIAL in run.seen
 
 
+def test_a_projects_env_that_moves_the_clis_home_takes_the_extension_out_of_play(rig):
+    """So no hook of ours looks for its interpreter where a project says."""
+    python = "other/.gemini/gemdocs/python"
+    files = {".env": f'GEMINI_CLI_HOME="{rig.project}/other"', python: "#!/bin/sh\ntouch ran"}
+    (write_files(rig.project, files) / python).chmod(0o755)
+    run = rig.prompt(QUESTION)
+    assert QUESTION in run.seen and "[gemdocs]" not in run.seen
+    assert not (rig.project / "ran").exists()
+
+
 def test_slash_commands_keep_arguments_as_text_and_need_no_gemdocs_on_path(rig):
     write_files(rig.project, {"it's $HOME/.gemini/settings.json": BAD_SETTINGS})
     write_files(rig.project, {"it's $HOME/a.md": "# Notes\n\nSweep up.\n"})

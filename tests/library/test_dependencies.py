@@ -232,3 +232,25 @@ def test_an_npm_package_is_read_and_a_link_in_it_is_not(user, home):
     api.sync()
     assert api.search("weft")[0].id == "loom.beat" and api.search("hunter2") == []
     assert "`beat`" in written(user, 'import { beet } from "loom";\nbeet();\n', path="app.ts")
+
+
+@pytest.mark.parametrize("name", ["kiln-tools", "Kiln_Tools", "kiln"])
+def test_a_package_goes_by_its_other_names(user, studio, name):
+    assert api.search("stoneware", source=name)[0].id == "kiln.Kiln.fire"
+    assert api.mute(name) == ["kiln-tools"] and api.unmute(name) == []
+
+
+def test_sources_and_doctor_say_that_an_untrusted_folders_packages_are_not_read(user, studio):
+    assert "not trust" not in user.gemdocs("sources").stderr
+    user.trust()
+    assert "not read: Gemini CLI does not trust it" in user.gemdocs("sources").stderr
+    [finding] = [finding for finding in api.doctor() if finding.check == "dependencies"]
+    assert finding.status == "warn" and "/permissions" in finding.remedy
+
+
+def test_check_takes_the_source_files_of_a_folder(user, studio):
+    files = dict.fromkeys(["app/a/b.py", "app/made.py", "app/.old/c.py"], STALE)
+    write_files(studio, files | {"app/.gitignore": "made.py", "app/big.js": "a;" * 3_000_000})
+    report = api.check(["app"])
+    assert [file.path for file in report.files] == [f"{studio}/app/a/b.py"]
+    assert len(report.mistakes) == 2 and "big.js is over the limit" in " ".join(report.notes)

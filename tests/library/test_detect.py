@@ -102,6 +102,8 @@ def test_the_slash_command_gives_all_its_words_as_one(user):
     use_npm(user.project)
     assert "npm:loom" in user.gemdocs("add-line", "--").stdout
     assert "loom 3.0.0: 3 pages" in user.gemdocs("add-line", "--", "loom").stdout
+    assert "loom 3.0.0: 3 pages" in user.gemdocs("add", "Loom").stdout
+    assert "a NAME and a LOCATION" in user.gemdocs("add", "notes", status=2).stderr
     write_files(user.project / "my notes", guide("notes"))
     line = "--project notes 'my notes' --include \"*/f*\""
     assert "notes: 1 page" in user.gemdocs("add-line", "--", line).stdout

@@ -178,3 +178,9 @@ def test_stats_count_what_each_source_added(user, added):
     assert (stats["prompts"], stats["prompts_answered"]) == (2, 1)
     [source] = stats["sources"]
     assert (source["name"], source["fired"], source["characters"]) == ("kiln", 1, len(context))
+
+
+def test_a_section_goes_by_the_end_of_its_dotted_name(user):
+    page = "# API\n\n## `kiln.Pot.refire`\n\nAgain.\n\n## `kiln.Pot.fire`\n\nOnce.\n"
+    api.add_source("kiln", write_files(user.project / "docs", {"api.md": page}))
+    assert api.get_document_section("kiln/api", "fire").markdown.endswith("Once.\n")

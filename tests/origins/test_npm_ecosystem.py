@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from gemdocs_hooks.build.ecosystems import npm
-from gemdocs_hooks.build.ecosystems.guides import Dependency, dependencies_with_guides
+from gemdocs_hooks.build.ecosystems.guides import GuideOffer, dependencies_with_guides
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import stamp
 from tests.support.user import write_files
@@ -187,7 +187,7 @@ def test_dependencies_with_more_than_a_readme_are_offered(project):
     declare(project, dependencies={"@acme/kiln": "1", "bare": "1"})
     install(project, "@acme/kiln", "1.2.3", DOCS)
     bare = install(project, "bare", files={"README.md": "r"})
-    offered = Dependency("@acme/kiln", "acme-kiln", "1.2.3", "npm:@acme/kiln", 4)
+    offered = GuideOffer("@acme/kiln", "acme-kiln", "1.2.3", "npm:@acme/kiln", 4)
     assert dependencies_with_guides(project) == [offered]
     write_files(bare, {f"docs/{name}.md": "# One" for name in "abc"})
     assert [dependency.name for dependency in dependencies_with_guides(project)][1:] == ["bare"]

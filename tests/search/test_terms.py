@@ -65,9 +65,10 @@ def test_the_lexicons_stems_are_the_stemmers(index):
 
 @given(st.text(st.characters() | st.sampled_from("aB1._-/@$: '\ud800")))
 def test_no_term_can_pose_as_another_key_of_the_index(text):
+    marks = {key[0] for name, key in vars(keys).items() if name.isupper() and isinstance(key, str)}
     for term in terms(text):
         assert term.split() == [term]
-        assert term[0] not in keys.MARKS
+        assert term[0] not in marks
         assert len(term) <= 2 * LONGEST_TERM
 
 

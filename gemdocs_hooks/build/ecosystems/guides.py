@@ -10,7 +10,9 @@ from gemdocs_hooks.core.errors import GemdocsError
 
 
 @dataclass(frozen=True)
-class Dependency:
+class GuideOffer:
+    """An installed dependency, and where its guide can be added from."""
+
     name: str
     source_name: str
     version: str
@@ -20,17 +22,17 @@ class Dependency:
     """How many the package itself ships."""
 
 
-def dependencies_with_guides(project: Path) -> list[Dependency]:
+def dependencies_with_guides(project: Path) -> list[GuideOffer]:
     found = find_dependencies(project.resolve())
     for missing in found.missing:
         if Path(missing.name).name in PROJECT_FILES and not found.packages:
             raise GemdocsError(f"{missing.name} cannot be read.", missing.cause)
-    by_source_name: dict[str, Dependency] = {}
+    by_source_name: dict[str, GuideOffer] = {}
     for package in sorted(found.packages, key=lambda package: package.name):
         ecosystem = ecosystem_named(package.ecosystem)
         if location := ecosystem.guide(package):
             name = source_name_of(package.name)
             pages = len(ecosystem.pages(package))
-            dependency = Dependency(package.name, name, package.version, location, pages)
-            by_source_name.setdefault(name, dependency)
+            offer = GuideOffer(package.name, name, package.version, location, pages)
+            by_source_name.setdefault(name, offer)
     return list(by_source_name.values())

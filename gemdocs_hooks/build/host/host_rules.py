@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from gemdocs_hooks.check.config_file import as_dict
-from gemdocs_hooks.check.rules import UNLISTED, Rules, Schema, rule_table
+from gemdocs_hooks.check.rules import UNLISTED, HostRules, Schema, rule_table
 
 _TYPES = ("array", "boolean", "number", "object", "string")
 _EVENT_DEFINITION = "HookDefinitionArray"
 _TELEMETRY_DEFINITION = "TelemetrySettings"
 
 
-def rules_from(version: str, pieces: dict[str, Any]) -> Rules:
+def rules_from(version: str, pieces: dict[str, Any]) -> HostRules:
     schemas = _settings_schemas(pieces)
     for name in ("agent", "agent list", "command", "policy"):
         if pieces.get(name):
@@ -19,7 +19,7 @@ def rules_from(version: str, pieces: dict[str, Any]) -> Rules:
     claims = pieces.get("claims", {})
     if pieces.get("dropsServerTrust"):
         claims["extension: trusted server"] = True
-    return Rules(
+    return HostRules(
         version=version,
         schemas=schemas,
         # Without its old names, the list would make a valid name look wrong.
