@@ -37,7 +37,7 @@ def _commands() -> Iterator[str]:
     yield _table(("Command", "What it does"), rows)
     for name, command in shown.items():
         context = click.Context(command, info_name=f"gemdocs {name}", terminal_width=96)
-        yield f"## {name}\n\n```text\n{command.get_help(context)}\n```"
+        yield f"### {name}\n\n```text\n{command.get_help(context)}\n```"
 
 
 def _settings() -> Iterator[str]:

@@ -50,7 +50,9 @@ class SettingsRecord(BaseModel):
 
 
 class Source(SettingsRecord):
-    location: str = Field(min_length=1, description="A URL, a folder, `npm:...` or `git+...`.")
+    location: str = Field(
+        min_length=1, description="A URL, a folder, `npm:...`, `pypi:...` or `git+...`."
+    )
     include: OneOrMore[str] = Field(
         default=[], description="Keep only pages whose path matches a glob."
     )
@@ -87,7 +89,7 @@ class Settings(ProjectFile):
     threshold: float = Field(
         default=0.5,
         ge=0,
-        description="How sure the gate must be, from 0 to 1. At 0 any prompt with a match fires.",
+        description="How sure gemdocs must be to add docs, from 0 to 1. At 0 any match will do.",
     )
     budget: int = Field(
         default=4000, ge=0, description="The most characters added to a prompt or call."
