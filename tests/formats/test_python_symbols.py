@@ -106,7 +106,24 @@ KEYWORDS = {
     "class B:\n  def __init__(self, b): ...\n"
     "class f(B):\n  def __init__(self, a, **k):\n    super().__init__(**k)": ["a", "b"],
     WRAPPER.format("pass") + "@wrap\ndef f(a): ...": ["a"],
-    WRAPPER.format("k.pop('b')") + "@wrap\ndef f(a): ...": None,
+    WRAPPER.format("k.pop('b')") + "@wrap\ndef f(a): ...": ["a", "b"],
+    "OLD = ['b']\n" + WRAPPER.format("fix(k, OLD)") + "@wrap('c')\ndef f(a): ...": ["a", "b", "c"],
+    WRAPPER.format("k = {n: k[n] for n in k if known(n)}") + "@wrap\ndef f(a): ...": None,
+    WRAPPER.format("k = {snake(n): k[n] for n in k}") + "@wrap\ndef f(a): ...": None,
+    WRAPPER.format("for n in list(k): del k[n]") + "@wrap\ndef f(a): ...": None,
+    "def wrap(f):\n  def inner(*a, **k):\n    return f(*a)\n  return inner\n"
+    "@wrap\ndef f(a): ...": None,
+    "def f(a, **k):\n  k.pop('b', 0)\n  if k:\n    raise TypeError(k)": ["a", "b"],
+    "def f(a, **k):\n  take(k)\n  if k:\n    raise TypeError(k)": None,
+    "def f(a, **k):\n  if a:\n    return 1\n  if k:\n    raise TypeError(k)": None,
+    "class _A: ...\nclass _B:\n  def f(self, a): ...\nclass _C(_A, _B): ...\n"
+    "_main = _C()\nf = _main.f": ["a"],
+    "class f:\n  def __new__(cls, **k):\n    return object.__new__(cls)\n"
+    "  def __init__(self, a): ...": ["a"],
+    "class f:\n  def __new__(cls, **k):\n    return Other(**k)\n  def __init__(self, a): ...": None,
+    WRAPPER.format("pass") + "class M(type):\n  def __init__(cls, *a):\n"
+    "    cls.__init__ = wrap(cls.__init__)\n"
+    "class f(metaclass=M):\n  def __init__(self, a): ...": ["a"],
     "def task(run):\n  return Task(run)\n@task\ndef f(a): ...": None,
     "def mark(run):\n  return cast(F, run)\n@mark\ndef f(a): ...": ["a"],
     "from absent import wrap\n@wrap\ndef f(a): ...": None,
@@ -129,6 +146,17 @@ MODULES = {
     "def __getattr__(name):\n  return make(name)": False,
     "def __getattr__(n):\n  if n.startswith('a'):\n    return 1\n  raise AttributeError": False,
     "T = {'a': 1}\ndef add(k):\n  T[k] = 1\ndef __getattr__(name):\n  return T[name]": False,
+    "def attach(names):\n  def get(name):\n    if name in names:\n      return 1\n"
+    "    raise AttributeError\n  return get, 0\n__getattr__, __dir__ = attach(['a'])": True,
+    "__getattr__, __dir__ = attach(['a'])": False,
+    "__getattr__, __dir__ = attach_stub(__name__, __file__)": False,
+    "_SEEN = {}\ndef __getattr__(name):\n  if name in _SEEN:\n    return _SEEN[name]\n"
+    "  raise AttributeError": True,
+    "def rename(names):\n  for one in names.values():\n    one.__module__ = 'a'\n"
+    "rename(globals())": True,
+    "class M(ModuleType):\n  a = 1\nsys.modules[__name__].__class__ = M": True,
+    "class M(ModuleType):\n  def __getattr__(self, n): ...\n"
+    "sys.modules[__name__].__class__ = M": False,
     "from absent import *": False,
     "globals().update(made())": False,
     "def fill(m):\n  setattr(m, input(), 1)\nfill(current_module())": False,
@@ -144,6 +172,21 @@ def test_a_module_is_closed_only_if_its_names_are_known(module, source, is_close
     assert module(source).is_closed("kiln") == is_closed
 
 
+def test_a_module_that_loads_its_stub_has_the_stubs_names(tmp_path):
+    files = {
+        "kiln/__init__.py": "__getattr__, __dir__ = lazy.attach_stub(__name__, __file__)",
+        "kiln/__init__.pyi": "from ._core import fire",
+        "kiln/_core.py": "def fire(heat): ...",
+    }
+    library = Library(tmp_path, files)
+    assert library.public() == {"kiln", "kiln.fire"}
+    assert library.is_closed("kiln")
+
+
+METACLASS = (
+    "class M(type):\n  def __new__(cls, name, bases, body):\n    {}\n"
+    "    return super().__new__(cls, name, bases, body)\nclass C(metaclass=M):\n  a = 1"
+)
 CLASSES = {
     "class C(dict):\n  def __init__(self):\n    self.a = 1": True,
     "class Protocol:\n  a = 1\nclass C(Protocol): ...": True,
@@ -155,6 +198,9 @@ CLASSES = {
     "class C(Base): ...": False,
     "from absent import Base\nclass C(Base): ...": False,
     "class C:\n  def __init__(self, **k):\n    self.__dict__.update(k)": False,
+    METACLASS.format("seen[name] = body['_a'] = 1"): True,
+    METACLASS.format("body[name] = 1"): False,
+    METACLASS.format("fill(body)\n    seen[name] = 1"): False,
     "class C: ...\nfor name in made():\n  setattr(C, name, 1)": False,
     "def add(cls):\n  setattr(cls, input(), 1)\n@add\nclass C: ...": False,
 }
@@ -215,6 +261,9 @@ DEPRECATIONS = {
     'def f():\n  """Fire.\n\n  a\n    Old.\n\n    .. deprecated:: 2\n  """': "",
     'def f():\n  """Replaces the deprecated g."""': "",
     '@overload\n@deprecated("No.")\ndef f(a): ...\n@overload\ndef f(): ...\ndef f(a=0): ...': "",
+    WRAPPER.format("warn('Use g.', DeprecationWarning)") + "@wrap\ndef f(): ...": "Use g.",
+    WRAPPER.format("if a: warn('Use g.', DeprecationWarning)") + "@wrap\ndef f(): ...": "",
+    WRAPPER.format("warn('It is new.', FutureWarning)") + "@wrap\ndef f(): ...": "",
     "@deprecate_positional_args\ndef f(a): ...": "",
 }
 
@@ -246,6 +295,13 @@ def test_deprecated_and_removed_parameters(module):
         "cone": "cone is going",
     }
     assert fire.removed_parameters == {"fuel": "fuel was removed"}
+
+
+def test_a_wrapper_or_a_default_deprecates_a_parameter(module):
+    warning = "if k.pop('temp', None): warn('temp is now heat', DeprecationWarning)"
+    source = WRAPPER.format(warning) + "@wrap\ndef fire(heat, cone='deprecated'): ..."
+    told = module(source).symbols["kiln.fire"].deprecated_parameters
+    assert told == {"temp": "temp is now heat", "cone": "Deprecated."}
 
 
 def test_stubs_compiled_code_and_attached_docs(tmp_path):

@@ -15,6 +15,7 @@ from gemdocs_hooks.build.formats.python.notices import Notices
 from gemdocs_hooks.build.formats.python.patches import Patches
 from gemdocs_hooks.build.formats.python.value_types import ValueTypes
 from gemdocs_hooks.build.formats.python.values import Evaluator
+from gemdocs_hooks.build.formats.python.wrappers import Wrappers
 
 
 class Analysis:
@@ -24,6 +25,7 @@ class Analysis:
         evaluator = Evaluator(self.loader, DATA_RULES | LOGIC_RULES)
         self.resolver = evaluator.resolver
         self.decorators = Decorators(self.resolver)
+        self.wrappers = Wrappers(self.resolver, self.decorators)
         self.modules = ModuleFacts(evaluator, self.decorators, self.patches.targets)
         self.classes = Classes(self.resolver)
         self.openness = ClassOpenness(evaluator, self.classes, self.decorators, self.patches)
@@ -31,15 +33,22 @@ class Analysis:
         self.docs = AttachedDocs(evaluator, self.patches.docs)
         self.types = ValueTypes(self.resolver)
 
-    def is_as_declared(self, function: Function, notices: Notices) -> bool:
-        """Whether a call reaches this function with the keywords that it was given."""
+    def undeclared_keywords(self, function: Function, notices: Notices) -> list[str] | None:
+        """Those that a call may name beside the function's own. None if that may be any."""
         scope = function.scope
         if function.is_doubtful:
-            return False
+            return None
         if scope.file.endswith(".pyi") and not are_stubs_vouched_for(scope.module):
-            return False
-        others = [node for node in function.decorators if node not in notices.understood]
-        return all(self.decorators.keeps_keywords(node, scope) for node in others)
+            return None
+        keywords = []
+        for node in function.decorators:
+            added = (
+                [] if node in notices.understood else self.wrappers.keywords_added_by(node, scope)
+            )
+            if added is None:
+                return None
+            keywords += added
+        return keywords
 
     def keeps_result(self, function: Function) -> bool:
         """Whether a call gives what the function's annotation says, whatever decorates it."""

@@ -9,6 +9,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
     External,
     Function,
     Module,
+    Scope,
     Variable,
     last_name,
 )
@@ -16,6 +17,7 @@ from gemdocs_hooks.build.formats.python.describing import Describer
 from gemdocs_hooks.build.formats.python.docstrings import read_docstring
 from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames
 from gemdocs_hooks.build.formats.python.loading import names_on_disk, refuse_as_too_deep
+from gemdocs_hooks.build.formats.python.module_facts import has_extended_path
 from gemdocs_hooks.build.formats.python.naming import Entry, Named, Names
 from gemdocs_hooks.build.formats.python.neighbours_names import neighbours_names
 from gemdocs_hooks.build.formats.python.notices import tidied
@@ -131,8 +133,14 @@ class Builder:
                 found = resolver.entered(found) if is_offered else found
                 symbol.members[name] = self._member(symbol, name, found, is_offered)
         self._add_dynamic(symbol, self._analysis.modules.dynamic_names(module))
-        is_hooked = module.name in self._analysis.patches.import_hooks
-        symbol.has_all_submodules = bool(module.source_file and scope) and not is_hooked
+        if scope and module.source_file:
+            self._note_submodules(symbol, scope)
+
+    def _note_submodules(self, symbol: Symbol, scope: Scope) -> None:
+        symbol.has_all_submodules = scope.module.name not in self._analysis.patches.import_hooks
+        if symbol.is_closed and has_extended_path(scope):
+            symbol.is_closed = False
+            symbol.has_all_methods = True
 
     def _class(self, symbol: Symbol, owner: Class) -> None:
         self._describer.klass(symbol, owner)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from gemdocs_hooks.build.formats.python.analysis import Analysis
+from gemdocs_hooks.build.formats.python.class_openness import gives_new_object
+from gemdocs_hooks.build.formats.python.decorators import SETS_ANY_NAME
 from gemdocs_hooks.build.formats.python.definitions import (
     Class,
     External,
@@ -14,7 +16,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
     callee_name,
     last_name,
 )
-from gemdocs_hooks.build.formats.python.forwarding import forwarding_of
+from gemdocs_hooks.build.formats.python.forwarding import forwarding_of, keywords_before_refusal
 from gemdocs_hooks.build.formats.python.notices import Notices
 from gemdocs_hooks.build.formats.python.parameters import (
     Parameter,
@@ -23,7 +25,9 @@ from gemdocs_hooks.build.formats.python.parameters import (
     parameters_of,
 )
 
-_ALTERS_CONSTRUCTOR = re.compile(r"__init__|__new__|setattr\(|    class ")
+_ALTERS_CONSTRUCTOR = re.compile(r"""__(init|new)__( =|["'])|    class """)
+_REPLACES_INITIALISER = re.compile(r"""__init__( =|["'])""")
+_WRAPS_INITIALISER = re.compile(r"(\S*__init__\S*) = (\w+)\(\1\)")
 _DEEPEST_FORWARDING = 6
 
 
@@ -43,16 +47,17 @@ class Calls:
         self._depth = 0
         self._declared = cache(parameters_of)
         self._notices = cache(analysis.deprecations.of_function)
-        self._has_calling_hook = cache(self._find_calling_hook)
+        self._added_by_hooks_of = cache(self._read_hooks)
 
     def of_function(self, function: Function, receiver: Class | None) -> Call:
         call = Call(self._declared(function), notices=self._notices(function))
-        if self._analysis.is_as_declared(function, call.notices):
+        undeclared = self._analysis.undeclared_keywords(function, call.notices)
+        if undeclared is not None:
             call.keywords = _keywords(function, call.declared)
             if call.keywords is None and self._depth < _DEEPEST_FORWARDING:
                 self._follow_others(call, function, receiver)
         if call.keywords is not None:
-            older = [*call.notices.deprecated, *call.notices.accepted]
+            older = [*call.notices.deprecated, *call.notices.accepted, *(undeclared or ())]
             call.keywords = list(dict.fromkeys(call.keywords + older))
         return call
 
@@ -64,8 +69,9 @@ class Calls:
         elif constructor := self._constructor(owner):
             call = self.of_function(constructor, owner)
             call.constructor = constructor
-        if call.keywords is not None and not self._is_built_plainly(owner):
-            call.keywords = None
+        if call.keywords is not None:
+            added = self._added_by_hooks(owner) if self._is_built_plainly(owner) else None
+            call.keywords = None if added is None else call.keywords + added
         return call
 
     def _follow_others(self, call: Call, function: Function, receiver: Class | None) -> None:
@@ -74,6 +80,9 @@ class Calls:
             return
         forwarding = forwarding_of(self._analysis, function, others[2:], receiver)
         if not forwarding:
+            taken = keywords_before_refusal(function, others[2:])
+            if taken is not None:
+                call.keywords = (keywords_in(call.declared[:-1]) or []) + taken
             return
         self._depth += 1
         onward = self._of_target(forwarding.target, receiver)
@@ -121,7 +130,7 @@ class Calls:
     def _is_built_plainly(self, owner: Class) -> bool:
         """Whether a call of the class goes straight to the one constructor that was found."""
         classes = self._classes
-        if classes.inherited(owner, "__new__") and classes.inherited(owner, "__init__"):
+        if classes.inherited(owner, "__init__") and self._may_skip_initialiser(owner):
             return False
         for holder in (owner, *classes.facts(owner).ancestors):
             if isinstance(holder, External) or self._may_alter_constructor(holder):
@@ -130,23 +139,59 @@ class Calls:
                 break
             if classes.facts(holder).has_unknown_base:
                 return False
-        return not any(map(self._has_calling_hook, (owner, *classes.facts(owner).classes)))
+        return True
+
+    def _may_skip_initialiser(self, owner: Class) -> bool:
+        """`__init__` gets every keyword, unless `__new__` gives an object of another class."""
+        for holder in (owner, *self._classes.facts(owner).classes):
+            maker = holder.body.names.get("__new__")
+            if maker and not (isinstance(maker, Function) and gives_new_object(maker)):
+                return True
+        return False
+
+    def _added_by_hooks(self, owner: Class) -> list[str] | None:
+        keywords = []
+        for holder in (owner, *self._classes.facts(owner).classes):
+            added = self._added_by_hooks_of(holder)
+            if added is None:
+                return None
+            keywords += added
+        return keywords
 
     def _may_alter_constructor(self, holder: Class) -> bool:
         for node in holder.decorators:
             source = self._analysis.decorators.source(node, holder.scope)
-            if source is None or _ALTERS_CONSTRUCTOR.search(source):
+            if source is None or _ALTERS_CONSTRUCTOR.search(source) or SETS_ANY_NAME.search(source):
                 return True
         return holder.is_uncertain
 
-    def _find_calling_hook(self, holder: Class) -> bool:
+    def _read_hooks(self, holder: Class) -> list[str] | None:
+        """The keywords that a metaclass or `__init_subclass__` may add to a constructor's."""
         metaclasses = self._classes.metaclasses(holder)
         if metaclasses is None or any("__call__" in one.body.names for one in metaclasses):
-            return True
-        sources = [self._analysis.decorators.source_of(one) or "" for one in metaclasses]
-        hook = holder.body.names.get("__init_subclass__")
-        sources += [hook.text.body] if isinstance(hook, Function) else []
-        return bool(re.search(r"""__init__( =|["'])""", "".join(sources)))
+            return None
+        keywords = []
+        for hook in _hooks_of(holder, metaclasses):
+            if _REPLACES_INITIALISER.search(self._analysis.decorators.source_of(hook) or ""):
+                added = self._added_by_wrapping(hook)
+                if added is None:
+                    return None
+                keywords += added
+        return keywords
+
+    def _added_by_wrapping(self, hook: Function) -> list[str] | None:
+        """For `cls.__init__ = wrap(cls.__init__)`."""
+        wrapping = _WRAPS_INITIALISER.search(hook.text.body)
+        if not wrapping:
+            return None
+        return self._analysis.wrappers.keywords_added_by(ast.Name(wrapping[2]), hook.scope)
+
+
+def _hooks_of(holder: Class, metaclasses: list[Class]) -> list[Function]:
+    hooks = [method for method in holder.methods() if method.name == "__init_subclass__"]
+    for metaclass in metaclasses:
+        hooks += metaclass.methods()
+    return hooks
 
 
 def _keywords(function: Function, declared: list[Parameter]) -> list[str] | None:

@@ -24,9 +24,8 @@ _SETS_ON_SELF = re.compile(r"setattr(__)?\(\s*self,.*|__dict__(\.update|\[.*\] =
 _SETS_METHOD = re.compile(r"partial|[Mm]ethod|lambda|func|wrap|\bfn?\)|call")
 _RETURNED = re.compile(r"(?m)^\s+return (.+)")
 _COPYING = ("__setstate__", "__setattr__", "__copy__", "__deepcopy__", "copy")
-_SHAPES_CLASS = re.compile(
-    r"\w\[.*\] = |\.update\(|\.setdefault\(|^\s+class |new_class", re.MULTILINE
-)
+_MAKES_CLASS = re.compile(r"^\s+class |new_class", re.MULTILINE)
+_ADDS_ITEM = r"""(\[(?!["']_\w+["']\]).*\] = |\.update\(|\.setdefault\((?!["']_))"""
 
 
 class ClassOpenness:
@@ -107,7 +106,7 @@ class ClassOpenness:
             self._decorators.source_of(one) for one in metaclass.methods() if one is not hook
         ]
         source = "".join(filter(None, sources))
-        return _sets_any_name(source) or bool(_SHAPES_CLASS.search(source))
+        return _sets_any_name(source) or _adds_to_class(source, _namespace_parameter(metaclass))
 
     def _is_shaped_by_helper(self, owner: Class) -> bool:
         """By a decorator, by its hook for subclasses, or by a function that it is handed to."""
@@ -120,6 +119,26 @@ class ClassOpenness:
         for call in self._calls_given(owner.scope).get(owner.name, ()):
             sources.append(self._decorators.source(call, owner.scope))
         return any(map(_sets_any_name, filter(None, sources)))
+
+
+def _namespace_parameter(metaclass: Class) -> str:
+    """What a metaclass calls the body of the class that it makes, if it keeps that to itself."""
+    maker = metaclass.body.names.get("__new__")
+    tree = maker.tree() if isinstance(maker, Function) else None
+    if not tree or len(tree.args.args) != 4 or "__prepare__" in metaclass.body.names:
+        return ""
+    _, _, bases, namespace = [parameter.arg for parameter in tree.args.args]
+    code = ast.unparse(tree)
+    is_replaced = re.search(rf"\b({bases}|{namespace}) [+|]?= ", code)
+    handed_over = re.findall(rf"(\w+)\([^()]*\b{namespace}[,)]", code)
+    is_made_from_it = re.search(rf"__new__\(.*\b{bases}, {namespace}[,)]", code)
+    is_kept = is_made_from_it and not is_replaced and set(handed_over) <= {"f", "__new__"}
+    return namespace if is_kept else ""
+
+
+def _adds_to_class(source: str, namespace: str) -> bool:
+    """With no `namespace`, any table that it adds to may be the class's."""
+    return bool(_MAKES_CLASS.search(source) or re.search(rf"{namespace}{_ADDS_ITEM}", source))
 
 
 def _shapes_itself(owner: Class) -> bool:
@@ -139,9 +158,15 @@ def _is_a_factory(owner: Class) -> bool:
     maker = owner.body.names.get("__new__")
     if not isinstance(maker, Function) or maker.text.returns.strip(" '\"") in ("Self", owner.name):
         return False
+    return not gives_new_object(maker)
+
+
+def gives_new_object(maker: Function) -> bool:
+    """Whether a `__new__` only ever gives an object of the class that was called."""
     body = maker.text.body
     made_here = re.findall(r"(\w+) = \S*__new__\(\s*cls\b", body)
-    return any(one not in made_here and "__new__(cls" not in one for one in _RETURNED.findall(body))
+    is_own = all(one in made_here or "__new__(cls" in one for one in _RETURNED.findall(body))
+    return is_own and " cls = " not in body
 
 
 def _stored_on_self(methods: list[Function]) -> str:

@@ -59,8 +59,8 @@ class Decorators:
         if found is None:
             return False
         if found not in self._keeping:
-            functions = list(self._functions_behind(found, 0))
-            is_kept = any(_gives_function_back(function) for function in functions)
+            functions = self.functions_behind(found)
+            is_kept = any(map(gives_function_back, functions))
             self._keeping[found] = is_kept and all(map(_only_forwards, functions))
         return self._keeping[found]
 
@@ -72,9 +72,13 @@ class Decorators:
         if isinstance(found, External):
             return "" if is_standard(found.path) else None
         if found not in self._sources:
-            bodies = [function.text.body for function in self._functions_behind(found, 0)]
+            bodies = [function.text.body for function in self.functions_behind(found)]
             self._sources[found] = "".join(bodies) if bodies else None
         return self._sources[found]
+
+    def functions_behind(self, found: Definition | None) -> list[Function]:
+        """The function, or a class's methods, with the helpers that they call."""
+        return list(self._functions_behind(found, 0))
 
     def _functions_behind(self, found: Definition | None, depth: int) -> Iterator[Function]:
         if isinstance(found, Variable) and isinstance(found.value, ast.Call):
@@ -97,7 +101,7 @@ class Decorators:
                     yield from self._functions_behind(helper, depth + 1)
 
 
-def _gives_function_back(function: Function) -> bool:
+def gives_function_back(function: Function) -> bool:
     """As it is or wrapped, and not as an object that holds it, such as a command or a task."""
     code = f"def f({function.text.parameters}):\n{function.text.body}"
     if _WRAPS.search(code):

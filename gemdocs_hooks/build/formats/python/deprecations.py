@@ -2,33 +2,39 @@
 
 import ast
 import re
+from functools import cache
 
 from gemdocs_hooks.build.formats.python.body_warnings import WarningBody
 from gemdocs_hooks.build.formats.python.decorators import Decorators
 from gemdocs_hooks.build.formats.python.definitions import (
     Binding,
     Class,
+    Definition,
     Function,
     Scope,
     Variable,
     arguments_of,
+    callee_name,
     dotted_name,
     last_name,
     string_in,
 )
+from gemdocs_hooks.build.formats.python.names import callee_of
 from gemdocs_hooks.build.formats.python.notices import (
+    BARE_NOTICE,
     Notices,
     gathered,
     tidied,
     warning_in,
 )
-from gemdocs_hooks.build.formats.python.values import Evaluator, Frame
+from gemdocs_hooks.build.formats.python.values import GAP, Evaluator, Frame
 
 _ABOUT_PARAMETERS = re.compile(r"(?i)(deprecat|renam|remov|delet)\w*?(param|arg|kw|keyword|option)")
 _ABOUT_POSITIONS = re.compile(r"(?i)position|nonkey|non_key|keyword_only")
 _OLD_NAME_KEYWORD = re.compile(r"old.*|name|.*(warn|deprecated|removed)|args?|param(eter)?s?")
 _NEW_NAME_KEYWORD = re.compile(r"new.*|alternative|replacement")
 _IS_NOTICE = re.compile(r"(deprecat(ed|ion)|removed)_(details|message|msg|reason|_)$")
+_MAKES_DEPRECATED = re.compile(r"deprecat(e|ed)(_|$)|^Deprecated(?!.*(Since|Warning))")
 _CUES = ("eprecat", "RemovedIn", "FutureWarning", " removed", " renamed", "no longer")
 
 
@@ -36,6 +42,7 @@ class Deprecations:
     def __init__(self, evaluator: Evaluator, decorators: Decorators) -> None:
         self._evaluator = evaluator
         self._decorators = decorators
+        self._told_by_wrapper = cache(self._read_only_wrapper)
 
     def of_function(self, function: Function) -> Notices:
         notices = self.of_decorated(function)
@@ -59,7 +66,26 @@ class Deprecations:
             elif self._decorators.deprecates(node, decorated.scope):
                 notices.whole = gathered(node, decorated.name, self._evaluator, frame)
                 notices.understood.append(node)
+            if node not in notices.understood:
+                self._read_wrapper(node, frame, decorated.name, notices)
         return notices
+
+    def _read_wrapper(self, node: ast.expr, frame: Frame, name: str, notices: Notices) -> None:
+        """A decorator of any name may make a wrapper that warns."""
+        told = self._told_by_wrapper(callee_of(self._evaluator.resolver, node, frame.scope))
+        if told.whole:
+            from_arguments = gathered(node, name, self._evaluator, frame)
+            is_filled_in = GAP in told.whole and from_arguments != BARE_NOTICE
+            notices.whole = notices.whole or (from_arguments if is_filled_in else told.whole)
+        notices.deprecated = told.deprecated | notices.deprecated
+
+    def _read_only_wrapper(self, decorator: Definition | None) -> Notices:
+        told = Notices()
+        if not isinstance(decorator, Function) or not _may_tell(decorator.text.body):
+            return told
+        if wrapper := _only_wrapper(decorator.tree()):
+            WarningBody(self._evaluator, decorator.scope, wrapper, told).read()
+        return told
 
     def of_class(self, owner: Class) -> Notices:
         notices = self.of_decorated(owner)
@@ -85,12 +111,18 @@ class Deprecations:
         call = variable.value
         if not isinstance(call, ast.Call) or "deprecat" in variable.name.lower():
             return ""
-        if not re.search(r"deprecat(e|ed)(_|$)|^Deprecated(?!.*(Since|Warning))", last_name(call)):
+        if not _MAKES_DEPRECATED.search(last_name(call)) and not self._wraps_to_warn(
+            variable, call
+        ):
             return ""
         if _ABOUT_PARAMETERS.search(last_name(call)) or _ABOUT_POSITIONS.search(last_name(call)):
             return ""
         told = call.func if isinstance(call.func, ast.Call) else call
         return gathered(told, variable.name, self._evaluator, Frame(variable.scope))
+
+    def _wraps_to_warn(self, variable: Variable, call: ast.Call) -> bool:
+        maker = self._evaluator.resolver.find(callee_name(call), variable.scope)
+        return bool(self._told_by_wrapper(maker).whole)
 
     def of_module(self, scope: Scope) -> str:
         for call in scope.unconditional_calls():
@@ -169,6 +201,19 @@ def _notices_by_keyword(values: dict[str, object]) -> dict[str, str]:
         if isinstance(value, list) and (sentences := list(filter(_is_sentence, value))):
             found[keyword] = tidied(sentences[0])
     return found
+
+
+def _only_wrapper(tree: ast.FunctionDef | None) -> ast.FunctionDef | None:
+    """The function with `**` that a decorator always makes, however deep it is nested."""
+    while tree:
+        inner = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+        may_choose = any(isinstance(node, ast.If | ast.Try) for node in tree.body)
+        if len(inner) != 1 or may_choose:
+            return None
+        tree = inner[0]
+        if tree.args.kwarg:
+            return tree
+    return None
 
 
 def _may_tell(body: str) -> bool:

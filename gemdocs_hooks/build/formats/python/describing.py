@@ -16,11 +16,12 @@ from gemdocs_hooks.build.formats.python.definitions import (
 from gemdocs_hooks.build.formats.python.doc_blocks import list_item
 from gemdocs_hooks.build.formats.python.docstrings import Doc, read_docstring
 from gemdocs_hooks.build.formats.python.history import history_in
-from gemdocs_hooks.build.formats.python.notices import notice_in_prose, tidied
+from gemdocs_hooks.build.formats.python.notices import BARE_NOTICE, notice_in_prose, tidied
 from gemdocs_hooks.build.formats.python.parameters import Parameter, compact, parameters_of
 from gemdocs_hooks.core.symbols import Symbol
 
 MOST_OVERLOADS = 4
+_DEPRECATED_DEFAULT = re.compile(r"""(?i)= ?(\w+\.)*["'_]?deprecated(["']|\(\))?$""")
 _ALIAS_KINDS = ("Union", "Optional", "Literal", "Callable", "Annotated", "NewType", "TypeAliasType")
 
 
@@ -140,7 +141,16 @@ def _deprecated_in_prose(declared: list[Parameter], doc: Doc) -> dict[str, str]:
     for name, text in doc.parameters.items():
         if name not in told and (notice := notice_in_prose(text, name, [])):
             told[name] = notice
+    for parameter in declared:
+        if parameter.name not in told and _DEPRECATED_DEFAULT.search(parameter.details):
+            told[parameter.name] = _notice_from(doc.parameters.get(parameter.name, ""))
     return told
+
+
+def _notice_from(text: str) -> str:
+    """For a parameter that is known to be deprecated: what its doc says after describing it."""
+    _, mark, rest = text.partition("Deprecated")
+    return tidied(mark + rest if mark else f"{BARE_NOTICE} {text}")
 
 
 def _better_notice(first: str, second: str) -> str:

@@ -104,14 +104,36 @@ class _Tracer:
     def _closure_bound_by(self, binding: Binding) -> _Closure | None:
         found: Any = self._evaluator.resolver.follow(binding)
         if isinstance(found, Variable) and found.value:
-            paths = list(self._values(found.value, Frame(found.scope)))
-            found = paths[0].value if len(paths) == 1 else None
+            found = self._only_value(found.value, Frame(found.scope))
         return None if binding.rival else self._as_closure(found)
+
+    def _only_value(self, node: ast.expr, frame: Frame) -> Any:
+        if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
+            unpacked = self._only_value(node.value, frame)
+            items: dict[Any, Any] = dict(enumerate(unpacked)) if isinstance(unpacked, list) else {}
+            return items.get(node.slice.value)
+        paths = list(self._values(node, frame))
+        return paths[0].value if len(paths) == 1 else None
 
     def _as_closure(self, value: Any) -> _Closure | None:
         if isinstance(value, Function) and (tree := self._tree_of(value)):
-            return _Closure(tree, Frame(value.scope))
+            return _Closure(tree, Frame(value.scope, self._own_caches(value)))
         return value if isinstance(value, _Closure) else None
+
+    def _own_caches(self, function: Function) -> dict[str, Any]:
+        """A table that starts empty, and that only this code mentions, holds its past answers."""
+        scope = function.scope
+        text = self._evaluator.resolver.loader.text(scope.module, scope.file) or ""
+        caches: dict[str, Any] = {}
+        for name, binding in scope.names.items():
+            is_empty = isinstance(binding, Variable) and binding.value_code == "{}"
+            if (
+                is_empty
+                and name[0] == "_"
+                and text.count(name) == function.text.body.count(name) + 1
+            ):
+                caches[name] = {}
+        return caches
 
     def _run(self, closure: _Closure, positional: list[Any], named: dict[str, Any]) -> list[_Path]:
         frame = closure.frame.copy()

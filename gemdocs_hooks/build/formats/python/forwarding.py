@@ -1,10 +1,11 @@
 """Where a function's `**kwargs` go, if they only go on to one other function."""
 
+import ast
 import re
 from typing import NamedTuple
 
 from gemdocs_hooks.build.formats.python.analysis import Analysis
-from gemdocs_hooks.build.formats.python.definitions import Class, Function
+from gemdocs_hooks.build.formats.python.definitions import Class, Function, dotted_name
 
 _CALLEE = re.compile(r"(?<![\w.)\]])(super\([\w, ]*\)\.\w+|[A-Za-z_][\w.]*)$")
 _READ_KEY = re.compile(r"""\.(?:pop|get|setdefault)\(\s*["'](\w+)["']|\[["'](\w+)["']\]""")
@@ -31,6 +32,21 @@ def forwarding_of(
         return None
     target = _target(analysis, function, callee, receiver)
     return Forwarding(target, keywords) if target and target is not function else None
+
+
+def keywords_before_refusal(function: Function, others: str) -> list[str] | None:
+    """For a function that takes some keywords out of `others`, and raises if any is left."""
+    tree = function.tree() if f"if {others}:" in function.text.body else None
+    before: list[ast.stmt] = []
+    for statement in tree.body if tree else ():
+        if isinstance(statement, ast.If) and dotted_name(statement.test) == others:
+            is_refusal = isinstance(statement.body[-1], ast.Raise)
+            code = "\n".join(map(ast.unparse, before))
+            is_reached = not re.search(r"(?m)^\s*return\b", code + ast.unparse(statement))
+            is_kept = f"**{others}" not in code
+            return _keys_read(code, others) if is_refusal and is_reached and is_kept else None
+        before.append(statement)
+    return None
 
 
 def _keys_read(body: str, others: str) -> list[str] | None:

@@ -1,15 +1,19 @@
 """Whether a module's names are all known, and which ones it makes as it runs."""
 
+import ast
 from functools import cache
 from typing import Any
 
 from gemdocs_hooks.build.formats.python.decorators import Decorators
 from gemdocs_hooks.build.formats.python.definitions import (
     Module,
+    Scope,
+    Variable,
 )
 from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames, trace_getattr
 from gemdocs_hooks.build.formats.python.loading import are_stubs_vouched_for
 from gemdocs_hooks.build.formats.python.namespace_writes import NamespaceWrites
+from gemdocs_hooks.build.formats.python.publicity import loads_its_stub
 from gemdocs_hooks.build.formats.python.values import (
     Evaluator,
 )
@@ -31,6 +35,8 @@ class ModuleFacts:
         hook = self._resolver.namespace(scope).bindings.get("__getattr__")
         if not scope or not hook:
             return made
+        if loads_its_stub(scope):
+            return made if self._resolver.loader.stub(module) else DynamicNames(is_closed=False)
         traced = (
             DynamicNames(is_closed=False) if scope.is_stub else trace_getattr(self._evaluator, hook)
         )
@@ -55,7 +61,7 @@ class ModuleFacts:
             return DynamicNames(is_closed=False)
         namespace = self._resolver.namespace(scope)
         made = DynamicNames(is_closed=namespace.is_complete)
-        if module.name.rpartition(".")[2] in self._patched or "__path__" in scope.names:
+        if module.name.rpartition(".")[2] in self._patched or _may_move(scope):
             made.is_closed = False
         if scope.is_stub and not (scope.names and are_stubs_vouched_for(module)):
             made.is_closed = False
@@ -74,6 +80,16 @@ class ModuleFacts:
             made.is_closed = made.is_closed and theirs.is_closed and not is_lazy
         if source.name.rpartition(".")[2].startswith("_") or listed is None:
             made.removed |= theirs.removed
+
+
+def _may_move(scope: Scope) -> bool:
+    return "__path__" in scope.names and not has_extended_path(scope)
+
+
+def has_extended_path(scope: Scope) -> bool:
+    """Whether other packages may add submodules to it, and nothing else."""
+    path = scope.names.get("__path__")
+    return isinstance(path, Variable) and bool(path.value and "extend_path" in ast.dump(path.value))
 
 
 def _without(table: dict[str, Any], names: set[str]) -> dict[str, Any]:

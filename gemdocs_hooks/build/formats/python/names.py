@@ -23,7 +23,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
 from gemdocs_hooks.build.formats.python.loading import Loader, are_stubs_vouched_for, is_standard
 
 _MOST_PACKAGES_CROSSED = 5
-_MOST_BASES_SEARCHED = 8
+_MOST_BASES_SEARCHED = 100
 _EXPORTING_DECORATOR = re.compile("export|public", re.IGNORECASE)
 
 
@@ -90,18 +90,28 @@ class Resolver:
             return self.lookup(holder, name) or elsewhere
         if isinstance(holder, External):
             return External(f"{holder.path}.{name}", holder.importer)
-        if isinstance(holder, Variable) and holder.annotation.isidentifier():
-            holder = self.lookup(holder.scope.module, holder.annotation)
+        if isinstance(holder, Variable):
+            holder = self._class_of(holder)
         return self.follow(self._declared(holder, name)) if isinstance(holder, Class) else None
 
+    def _class_of(self, variable: Variable) -> Definition | None:
+        written = variable.annotation
+        if not written and isinstance(variable.value, ast.Call) and not variable.rival:
+            written = dotted_name(variable.value.func)
+        return self.lookup(variable.scope.module, written) if written.isidentifier() else None
+
     def _declared(self, owner: Class, name: str) -> Binding | None:
-        """In a class or along its first bases."""
+        """In a class or in its bases, each with its own bases before the next."""
+        waiting = [owner]
         for _ in range(_MOST_BASES_SEARCHED):
-            if name in owner.body.names or not owner.bases:
+            if not waiting:
                 break
-            base = self.lookup(owner.scope.module, callee_name(owner.bases[0]))
-            owner = base if isinstance(base, Class) else owner
-        return owner.body.names.get(name)
+            owner = waiting.pop(0)
+            if name in owner.body.names:
+                return owner.body.names[name]
+            bases = [self.lookup(owner.scope.module, callee_name(base)) for base in owner.bases]
+            waiting[:0] = [base for base in bases if isinstance(base, Class)]
+        return None
 
     def follow(self, binding: Binding | None) -> Definition | None:
         """Past imports and aliases. Of rival bindings, the first that leads somewhere counts."""
@@ -180,7 +190,9 @@ class Resolver:
         if not name or (owner and owner.is_enumeration):
             return None
         found = self.find(name, variable.scope)
-        return None if isinstance(found, Variable) else found
+        if isinstance(found, Variable):
+            return found if _is_brought_object(found, variable) else None
+        return found
 
     def _add_star(self, namespace: Namespace, star: Import) -> bool:
         """Says whether all that it brings is known."""
@@ -227,6 +239,12 @@ def _better(
         for found in known:
             found.is_uncertain = True
     return known[0]
+
+
+def _is_brought_object(found: Variable, alias: Variable) -> bool:
+    """For `cache = _cache` after `from .x import cache as _cache`. It is the same thing."""
+    is_same_name = found.name == alias.name and not found.scope.owner and not alias.scope.owner
+    return is_same_name and found.scope is not alias.scope and not alias.doc
 
 
 def _has_foreign(*found: Definition | None) -> bool:

@@ -20,6 +20,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
 )
 from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames
 from gemdocs_hooks.build.formats.python.notices import BARE_NOTICE, gathered
+from gemdocs_hooks.build.formats.python.parameters import parameters_of
 from gemdocs_hooks.build.formats.python.values import (
     UNKNOWN,
     Evaluator,
@@ -37,11 +38,14 @@ _WRITES_NAMESPACE = re.compile(
     re.MULTILINE,
 )
 _GLOBAL = re.compile(r"^\s+global ([\w, ]+)", re.MULTILINE)
-_WRITES = re.compile(r"\] *=[^=]|\.update\(|\.setdefault\(|setattr\(|exec\(|\.__\w+__ *=[^=]")
+_WRITES = re.compile(
+    r"\] *=[^=]|\.update\(|\.setdefault\(|setattr\(|exec\(|\.__(dict|class|getattr)__ *=[^=]"
+)
 _REACHED_MODULE = re.compile(
     r"(?m)^ *(?:(\w+)(?::[^=\n]*)? = )?"
     r"(.*(?:modules\[|modules\.get|import_module|f_globals|f_locals|__import__).*)"
 )
+_LOOKING_UP = ("__getattr__", "__getattribute__")
 _READERS = {
     "list",
     "set",
@@ -143,7 +147,17 @@ class NamespaceWrites:
             elif isinstance(target, ast.Subscript) and self._is_namespace(target.value, frame):
                 self._add(self._evaluator.constant(target.slice, frame), node.value)
             elif isinstance(target, ast.Attribute) and self._is_namespace(target.value, frame):
-                self._made.is_closed = False
+                self._set_attribute(target.attr, node.value)
+
+    def _set_attribute(self, name: str, value: ast.expr) -> None:
+        """A module may take on a class of its own, which hardly ever adds names."""
+        found = self._scope.names.get(dotted_name(value)) if name == "__class__" else None
+        is_plain = isinstance(found, Class) and list(map(last_name, found.bases)) == ["ModuleType"]
+        if not isinstance(found, Class) or not is_plain:
+            self._made.is_closed = False
+            return
+        self._made.given |= dict.fromkeys(found.body.names)
+        self._made.is_closed &= found.body.names.keys().isdisjoint(_LOOKING_UP)
 
     def _add(self, name: Any, value: ast.expr) -> None:
         if not is_whole_string(name):
@@ -175,12 +189,18 @@ class NamespaceWrites:
         arguments = arguments_of(call)
         if any(self._may_be_namespace(argument, frame) for argument in arguments):
             source = self._decorators.source(call, self._scope)
-            return source is None or bool(_WRITES.search(source))
+            return source is None or (bool(_WRITES.search(source)) and self._reads_arguments(call))
         is_named = "__name__" in map(dotted_name, arguments)
         if not is_named and call not in self._statement_calls:
             return False
         source = self._decorators.source(call, self._scope) or ""
         return (is_named or "frame" in source) and _writes_to_a_module(source)
+
+    def _reads_arguments(self, call: ast.Call) -> bool:
+        helper = self._scope.names.get(dotted_name(call.func))
+        if not isinstance(helper, Function):
+            return True
+        return any(one.name.strip("*") in helper.text.body for one in parameters_of(helper))
 
     def _may_be_namespace(self, node: ast.expr, frame: Frame) -> bool:
         is_found = isinstance(node, ast.Call) and re.search("module|globals", last_name(node))

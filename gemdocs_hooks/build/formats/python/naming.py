@@ -14,7 +14,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
     Variable,
 )
 from gemdocs_hooks.build.formats.python.loading import refuse_as_too_deep
-from gemdocs_hooks.build.formats.python.publicity import Offers, is_offered
+from gemdocs_hooks.build.formats.python.publicity import Offers, is_offered, loads_its_stub
 from gemdocs_hooks.core.symbols import TAKEN_MARK
 
 Named = Module | Class | Function | Variable
@@ -129,7 +129,9 @@ class Names:
                 continue
             if offers.is_clear(binding) or self._is_reexported_by_stub(module, name):
                 found = resolver.entered(resolver.lookup(module, name)) or _unknown(binding)
-                if _is_named_here(found, offers.is_declared(binding)):
+                if _is_named_here(
+                    found, offers.is_declared(binding) and not _is_stray(found, binding)
+                ):
                     yield name, found, True
             elif offers.is_possible(binding):
                 possible = resolver.lookup(module, name)
@@ -146,7 +148,12 @@ class Names:
     def _is_reexported_by_stub(self, module: Module, name: str) -> bool:
         stub = self._analysis.loader.stub(module)
         declared = stub.names.get(name) if stub else None
-        return declared is not None and (not isinstance(declared, Import) or declared.is_reexport)
+        if not stub or not isinstance(declared, Import):
+            return declared is not None
+        source = self._analysis.loader.source(module)
+        if declared.is_reexport or (source and loads_its_stub(source)):
+            return True
+        return name in (self._analysis.resolver.listed(stub) or ())
 
     def _import_place(self, path: str) -> int:
         """The first import name is the package's own; the others are often for old habits."""
@@ -202,6 +209,12 @@ class Names:
 def _unknown(binding: Binding) -> Variable:
     """Stands for something that is offered and cannot be read, such as compiled code."""
     return Variable(binding.name, binding.scope, binding.line)
+
+
+def _is_stray(found: Definition, binding: Binding) -> bool:
+    """A star also brings the other packages that its source has imported."""
+    is_starred = isinstance(binding, Import) and binding.is_starred
+    return is_starred and isinstance(found, Module) and found.code is not binding.scope.module.code
 
 
 def _is_named_here(found: Definition | None, is_declared: bool) -> TypeGuard[Named]:

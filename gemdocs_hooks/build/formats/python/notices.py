@@ -23,7 +23,8 @@ _NAME = re.compile(r"[A-Za-z_][\w.]*(\(\))?")
 _VERSION = re.compile(r"v?\d+(\.\w+)+")
 
 _DOC_NOTICE = re.compile(
-    rf"{DEPRECATED_SINCE} [^\s:]*(?:\.$|: )|\W{{0,3}}(?:DEPRECATED\b|Deprecated\b(?=[.:;,!*)\]]| - "
+    rf"{DEPRECATED_SINCE} ?[^\s:]*(?:\.$|: )"
+    r"|\W{0,3}(?:DEPRECATED\b|Deprecated\b(?=[.:;,!*)\]]| - "
     r"| in | since | as of | alias| and | as | use |$))[.:;,!*)\] -]*"
 )
 _THING = "function|method|class|property|attribute|module|parameter|argument|keyword|option|field"
@@ -191,7 +192,9 @@ def notice_in_prose(doc: str, name: str, parameters: Iterable[str]) -> str:
             marked = _DOC_NOTICE.match(general)
             found = _FITTING.match(general[marked.end() :]) if marked else _STATED.search(general)
             if found and not _is_partial(general, parameters):
-                return tidied(block.replace("**", ""))
+                return tidied(
+                    block.replace("**", "").replace(f"{DEPRECATED_SINCE}:", "Deprecated:")
+                )
     return ""
 
 

@@ -11,6 +11,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
     Module,
     Scope,
     Variable,
+    last_name,
 )
 from gemdocs_hooks.build.formats.python.loading import is_standard
 from gemdocs_hooks.build.formats.python.names import Resolver
@@ -32,6 +33,12 @@ def is_test(module_name: str) -> bool:
 def is_offered(module_name: str) -> bool:
     """Whether its own path is one that users would import."""
     return not (_NOT_OFFERED.search(module_name) or is_test(module_name))
+
+
+def loads_its_stub(scope: Scope) -> bool:
+    """Whether a module's `__getattr__` is made from its stub, whose imports are then its names."""
+    hook = scope.names.get("__getattr__")
+    return isinstance(hook, Variable) and hook.value is not None and "stub" in last_name(hook.value)
 
 
 class Offers:

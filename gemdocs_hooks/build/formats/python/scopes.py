@@ -120,10 +120,19 @@ class _Collector:
     def _assignment(self, node: ast.Assign) -> None:
         for target in node.targets:
             if not isinstance(target, ast.Name):
-                self._scope.effects.append(node)
-                self._bind_unknown(target)
+                self._unpack(target, node)
             elif not self._wraps_earlier(target.id, node.value):
                 self._bind_variable(target.id, node, node.value)
+
+    def _unpack(self, target: ast.expr, node: ast.Assign) -> None:
+        """Only the first of `__getattr__, __dir__ = attach(…)` is worth following."""
+        self._bind_unknown(target)
+        names = list(map(dotted_name, target.elts)) if isinstance(target, ast.Tuple) else []
+        if "__getattr__" in names:
+            value = ast.Subscript(node.value, ast.Constant(names.index("__getattr__")))
+            self._bind(Variable("__getattr__", self._scope, node.lineno, value))
+        else:
+            self._scope.effects.append(node)
 
     def _annotated(self, node: ast.AnnAssign) -> None:
         if isinstance(node.target, ast.Name):
