@@ -4,20 +4,14 @@ A check imports this only once it has found something. `spelt` is the thing as t
 it, in full, as in `httpx.Client.get`; it defaults to the symbol's own name.
 """
 
-from gemdocs_hooks.code import suggestions
-from gemdocs_hooks.code.likeness import Wanted
+from gemdocs_hooks.code import hints, suggestions
+from gemdocs_hooks.code.hints import listed, quoted, suggest
 from gemdocs_hooks.code.misuse import Misuse
-from gemdocs_hooks.code.suggestions import CLEAR_LIKENESS, Candidate, Usage
+from gemdocs_hooks.code.suggestions import CLEAR_LIKENESS, Usage
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 
-MOST_INSTEAD = 3
+MOST_INSTEAD = hints.MOST_INSTEAD
 MOST_NAMES_LISTED = suggestions.MOST_NAMES_LISTED
-LONGEST_LIST = 360
-LONGEST_QUOTE = 320
-_LONGEST_DECLARATION = 100
-_MOST_BESIDE_A_FIX = 6
-
-
 _ADVISING = (
     *("use ", "instead", "renamed", "replace", "moved", "now ", "import "),
     *("favo", "prefer", "migrat"),
@@ -31,7 +25,7 @@ def deprecated(table: SymbolTable, line: int, symbol: Symbol, spelt: str = "") -
     holder = table.get(symbol.name.rpartition(".")[0])
     _follow_notice(misuse, symbol.deprecation, holder, symbol.last_name)
     if holder and not misuse.is_fix_known and symbol.kind != "module":
-        _suggest(misuse, holder, symbol.last_name, Usage(), CLEAR_LIKENESS)
+        suggest(misuse, holder, symbol.last_name, Usage(), CLEAR_LIKENESS)
     return misuse
 
 
@@ -51,7 +45,7 @@ def missing_member(
     misuse = Misuse(table, line, used, _with_notice(f"{_release(table)} has no `{used}`", notice))
     _follow_notice(misuse, notice, holder, name)
     if not misuse.is_fix_known:
-        _suggest(misuse, holder, name, usage or Usage(is_called))
+        suggest(misuse, holder, name, usage or Usage(is_called))
         # What the package says it has removed has not merely moved.
         misuse.is_fix_known &= table.removal(holder, name) is None
     return misuse
@@ -62,17 +56,16 @@ def missing_module(
 ) -> Misuse:
     """For an import path that leads nowhere. `imported` are the names that it was to give."""
     misuse = Misuse(table, line, path, f"{_release(table)} has no module `{path}`.")
+    lost = []
     for name in imported[:MOST_INSTEAD]:
-        moved = suggestions.moved(table, name, path, wants_member=False)
+        moved = hints.present_places(table, name, path)
         misuse.instead += sorted(moved, key=lambda symbol: symbol.kind == "module")[:1]
-    if misuse.instead:
-        misuse.cause += f" It has {_listed([symbol.name for symbol in misuse.instead])}."
-        misuse.is_fix_known = misuse.instead[0].kind != "module"
+        lost += [] if moved else [name]
+    hints.tell_namesakes(misuse, misuse.instead)
+    is_next_door = hints.tell_of_neighbours(misuse, lost)
+    misuse.is_fix_known = misuse.instead[0].kind != "module" if misuse.instead else is_next_door
     if parent and not misuse.is_fix_known:
-        step = path.removeprefix(parent.name)[1:].replace("/", ".").partition(".")[0]
-        _suggest(misuse, parent, step, Usage())
-        for name in imported[:1]:
-            _suggest(misuse, parent, name, Usage(), CLEAR_LIKENESS)
+        hints.suggest_modules(misuse, parent, path, lost[:1])
     return misuse
 
 
@@ -109,45 +102,14 @@ def missing_keyword(
 
 
 def _list_keywords(misuse: Misuse, callee: Symbol, keyword: str, literal: str) -> None:
-    """The likest first, and that one as it is declared, since a long signature may be cut."""
-    wanted = Wanted(keyword)
-    declared = _declarations(callee.signature)
-    scores = {}
-    for name in callee.parameters or ():
-        if name not in callee.deprecated_parameters and name[:1] != "_":
-            scores[name] = wanted.likeness(name) + _fit_of_value(literal, declared.get(name, ""))
-    current = sorted(scores, key=scores.__getitem__, reverse=True)
+    from gemdocs_hooks.code.keyword_choices import keywords_like
+
+    current = keywords_like(callee, keyword, literal)
     if current:
-        misuse.is_fix_known = scores[current[0]] >= CLEAR_LIKENESS
-        if scores[current[0]] > 1:
-            del current[_MOST_BESIDE_A_FIX:]
-        current[0] = declared.get(current[0], current[0])[:_LONGEST_DECLARATION]
-        misuse.cause += f" It takes {_listed(current)}."
-
-
-def _declarations(signature: str) -> dict[str, str]:
-    """Each parameter of a signature as it is written, by name."""
-    declared: dict[str, str] = {}
-    name = ""
-    for piece in signature.partition("\n")[0].partition("(")[2].rpartition(")")[0].split(", "):
-        start = piece.partition(":")[0].partition("=")[0].strip("? ")
-        if start.isidentifier() and _is_balanced(declared.get(name, "")):
-            name = start
-            declared[name] = piece
-        elif not _is_balanced(declared.get(name, "")):
-            declared[name] += f", {piece}"
-    return declared
-
-
-def _is_balanced(code: str) -> bool:
-    return sum(map(code.count, "([{")) == sum(map(code.count, ")]}"))
-
-
-def _fit_of_value(literal: str, declaration: str) -> float:
-    """A string that a parameter has as its default, or among its choices, was meant for it."""
-    text = literal.strip("'\"")
-    is_telling = text != literal and len(text) > 1
-    return 0.4 if is_telling and f'"{text}"' in declaration.replace("'", '"') else 0.0
+        misuse.is_fix_known = current[0].score >= CLEAR_LIKENESS
+        if current[0].score > 1:
+            del current[hints.MOST_BESIDE_A_FIX :]
+        misuse.cause += f" It takes {listed(hints.shown(current))}."
 
 
 def _follow_notice(misuse: Misuse, notice: str, holder: Symbol | None, old: str) -> None:
@@ -186,53 +148,6 @@ def _can_stand_in(symbol: Symbol, holder: Symbol | None) -> bool:
     return not symbol.deprecation and symbol.kind != "module" and symbol is not holder
 
 
-def _suggest(misuse: Misuse, holder: Symbol, name: str, usage: Usage, least: float = 0.0) -> None:
-    """Where the name is now, what the docs say became of it, and the names that are like it."""
-    moved = _tell_where_it_is(misuse, holder, name)
-    told = _told_of(misuse, holder, name)
-    candidates = suggestions.nearest(misuse.table, holder, name, usage)
-    if moved and holder.kind == "module":
-        candidates = candidates[:_MOST_BESIDE_A_FIX]
-    nearest = [candidate for candidate in candidates if candidate.score >= least or not least]
-    _tell_nearest(misuse, holder, nearest, usage)
-    symbols = [candidate.symbol for candidate in nearest]
-    ranked = [*moved, *symbols] if holder.kind == "module" else [*symbols[:1], *moved, *symbols]
-    misuse.instead = list(dict.fromkeys(filter(None, [*misuse.instead, *told, *ranked])))
-    del misuse.instead[MOST_INSTEAD:]
-
-
-def _tell_where_it_is(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]:
-    is_in_module = holder.kind == "module"
-    moved = suggestions.moved(misuse.table, name, holder.name, not is_in_module)[:2]
-    if moved:
-        misuse.cause += f" It has {_listed([symbol.name for symbol in moved])}."
-        misuse.is_fix_known = is_in_module and suggestions.is_next_door(moved[0], holder.name)
-    elif is_in_module and (path := suggestions.in_neighbour(misuse.table, name)):
-        misuse.cause += f" A package that it needs has `{path}`."
-        misuse.is_fix_known = True
-    return moved
-
-
-def _tell_nearest(misuse: Misuse, holder: Symbol, nearest: list[Candidate], usage: Usage) -> None:
-    if usage.passed_as and (
-        choices := suggestions.choices_for(misuse.table, holder, usage.passed_as)
-    ):
-        misuse.cause += f" For `{usage.passed_as}` it has {_listed(choices)}."
-    elif nearest:
-        misuse.cause += f" Nearest: {_listed([candidate.shown for candidate in nearest])}."
-
-
-def _told_of(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]:
-    """The symbol whose doc says what became of the name."""
-    near = {holder.name, *misuse.table.members(holder).values()}
-    for teller, sentence in misuse.table.history(name):
-        symbol = misuse.table.get(teller)
-        if symbol and not symbol.deprecation and (teller in near or len(name) > 8):
-            misuse.cause += f" The doc of `{teller}` says: {_quoted(sentence)}"
-            return [] if symbol is holder else [symbol]
-    return []
-
-
 def _release(table: SymbolTable) -> str:
     return f"{table.package} {table.version}"
 
@@ -243,17 +158,4 @@ def _advises(notice: str) -> bool:
 
 
 def _with_notice(statement: str, notice: str) -> str:
-    return f"{statement}." if notice in ("", "Deprecated.") else f"{statement}: {_quoted(notice)}"
-
-
-def _quoted(text: str) -> str:
-    if len(text) > LONGEST_QUOTE:
-        return text[:LONGEST_QUOTE].rpartition(" ")[0] + " …"
-    return text if text.endswith((".", "!", "…")) else f"{text}."
-
-
-def _listed(names: list[str]) -> str:
-    text = ", ".join(f"`{name}`" for name in names)
-    return (
-        text if len(text) <= LONGEST_LIST else text[:LONGEST_LIST].rpartition(",")[0] + " and more"
-    )
+    return f"{statement}." if notice in ("", "Deprecated.") else f"{statement}: {quoted(notice)}"

@@ -29,6 +29,10 @@ _SYNONYMS = (
     "label name title",
     "method mode kind type strategy",
 )
+_PROVISIONAL = ("experimental", "unstable", "beta")
+"""A name loses such a start when it is taken into the main API."""
+_CHANCE_SPELLING = 0.3
+"""Unrelated names often share this much of their pairs of letters."""
 _ALIKE: dict[str, set[str]] = {}
 for _group in _SYNONYMS:
     for _word in _group.split():
@@ -39,18 +43,24 @@ class Wanted:
     """A name that does not exist, ready to be compared with many that do."""
 
     def __init__(self, name: str) -> None:
-        self.words = words_of(name)
+        self.name = name
+        self.style = style_of(name)
+        self.words = words_of(name.replace(".", "_"))
+        if len(self.words) > 1 and self.words[0] in _PROVISIONAL:
+            del self.words[0]
         self._letters = "".join(self.words)
         self._pairs = _pairs(self._letters)
 
     def likeness(self, name: str) -> float:
         """0 for nothing in common, and 1 or more for the same words."""
-        words = words_of(name)
+        words = words_of(name.replace(".", "_"))
         letters = "".join(words)
-        if letters == self._letters:
+        if letters == self._letters or name == self.name:
             return 2.0
         pairs = _pairs(letters)
         spelling = 2 * len(pairs & self._pairs) / (len(pairs) + len(self._pairs))
+        if spelling < _CHANCE_SPELLING:
+            spelling /= 3
         return 0.55 * spelling + 0.3 * self._shared_words(words) + self._shape(letters)
 
     def words_and_synonyms(self) -> list[str]:
@@ -58,11 +68,16 @@ class Wanted:
         return sorted(_ALIKE.get(self._letters, ())) or list(self.words)
 
     def share_in(self, sentence: str) -> float:
-        """The share of its words that a sentence has."""
+        """The share of its words that a sentence has. A synonym counts half."""
         sentence = sentence.lower()
-        telling = [word for word in self.words if len(word) > 3]
-        found = [word for word in telling if word.removesuffix("s") in sentence]
-        return len(found) / len(telling) if telling else 0.0
+        telling = [word for word in self.words if len(word) > 2]
+        share = 0.0
+        for word in telling:
+            if word.removesuffix("s") in sentence:
+                share += 1 / len(telling)
+            elif not _ALIKE.get(word, set()).isdisjoint(sentence.split()):
+                share += 0.5 / len(telling)
+        return share
 
     def _shared_words(self, words: list[str]) -> float:
         shared = 0.0
@@ -85,6 +100,13 @@ class Wanted:
         if short[:3] == long[:3]:
             return 0.2 if _is_scattered_in(short, long) else 0.12
         return 0.0
+
+
+def style_of(name: str) -> str:
+    """Constants, classes and the rest are each written in their own way."""
+    if name.isupper() and len(name) > 1:
+        return "constant"
+    return "class" if name[:1].isupper() else "plain"
 
 
 def _pairs(letters: str) -> set[str]:

@@ -1,24 +1,29 @@
 """Searches a package's symbols for what could stand in for a name that it lacks."""
 
-from gemdocs_hooks.code.likeness import Wanted
-from gemdocs_hooks.core.symbols import NEIGHBOURS_NAMES, Symbol, SymbolTable
+from gemdocs_hooks.code.likeness import Wanted, style_of
+from gemdocs_hooks.code.places import distance, is_out_of_the_way
+from gemdocs_hooks.core.symbols import Symbol, SymbolTable, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
 MOST_NAMES_LISTED = 14
-_FEW_MEMBERS = 25
 CLEAR_LIKENESS = 0.55
+FAIR_LIKENESS = 0.3
+SAME_WORDS = 1.5
+_VERY_FEW_MEMBERS = 25
+_FEW_MEMBERS = 120
+_MANY_MEMBERS = 300
+_SLIGHT_LIKENESS = 0.1
 _MOST_WEIGHED = 30
-_LEAST_LIKENESS = 0.2
 _LEAST_LIKENESS_ELSEWHERE = 0.36
-_MOST_ELSEWHERE = 4
-_PLAIN_LIKENESS = 0.9
-_MOST_BESIDE_CLEAR = 6
-_MEMBER_KINDS = ("method", "property")
-_CALLABLE_KINDS = ("function", "method", "class")
+_MOST_ELSEWHERE = 7
+_MOST_PATHS = 2
+_LONGEST_PATH = 3
 _OLD_PLACES = (".v1.", ".legacy.", ".deprecated.", ".compat.", "/v3.", "/legacy.")
+_UNFIT = -9.0
+_CALLABLE_KINDS = ("function", "method", "class")
 
 
 class Usage:
@@ -31,6 +36,8 @@ class Usage:
         self.keywords = keywords
         self.passed_as = passed_as
         """The parameter that it is given for."""
+        self.followed_by = ""
+        """The member that the code takes from it."""
 
 
 class Candidate:
@@ -40,57 +47,23 @@ class Candidate:
         self.score = score
 
 
-def moved(table: SymbolTable, name: str, old_place: str, wants_member: bool) -> list[Symbol]:
-    """What has this very name in another place, the likeliest place first."""
-    found = [symbol for symbol in table.namesakes(name) if not symbol.deprecation]
-    if not wants_member:
-        found = [symbol for symbol in found if not _needs_object(table, symbol)]
-    wanted = Wanted(old_place.replace(".", "_"))
-
-    def remoteness(symbol: Symbol) -> tuple[bool, float]:
-        place = symbol.name.rpartition(".")[0].replace(".", "_")
-        return is_kept_for_old_code(symbol), -wanted.likeness(place)
-
-    ranked = sorted(found, key=remoteness)
-    return list(dict.fromkeys(ranked[:1] + found[:1] + ranked))  # the shortest is the best known
+def candidates(table: SymbolTable, holder: Symbol, name: str, usage: Usage) -> list[Candidate]:
+    """The holder's members, and the likest functions, classes and methods elsewhere. Best first."""
+    wanted = Wanted(name)
+    by_name = {one.shown: one for one in _members_like(table, holder, wanted, usage)}
+    by_name.pop(name, None)
+    elsewhere = _like_elsewhere(table, holder, wanted, usage)
+    room = len(by_name) + _MOST_ELSEWHERE
+    for candidate in elsewhere:
+        last_name = candidate.shown.rpartition(".")[2]
+        if len(by_name) < room and last_name != name:
+            by_name.setdefault(last_name, candidate)
+    paths = _paths_like(table, holder, Wanted(f"{name}.{usage.followed_by}"), elsewhere)
+    return _best([*by_name.values(), *paths])
 
 
 def is_kept_for_old_code(symbol: Symbol) -> bool:
     return any(place in symbol.name for place in _OLD_PLACES)
-
-
-def is_next_door(symbol: Symbol, old_place: str) -> bool:
-    """Whether it lies above, below or beside a place. A namesake far off may be another thing."""
-    steps = symbol.name.split(".")[:-1]
-    old_steps = old_place.split(".")
-    shared = min(len(steps), len(old_steps)) - 1
-    return steps[:shared] == old_steps[:shared] and not is_kept_for_old_code(symbol)
-
-
-def in_neighbour(table: SymbolTable, name: str) -> str:
-    """The path of this name in a package that this one is built on, or ""."""
-    neighbours = table.get(NEIGHBOURS_NAMES)
-    return neighbours.members.get(name, "") if neighbours else ""
-
-
-def nearest(table: SymbolTable, holder: Symbol, name: str, usage: Usage) -> list[Candidate]:
-    """The holder's likest members, and the likest functions, classes and methods elsewhere."""
-    wanted = Wanted(name)
-    elsewhere = _like_elsewhere(table, holder, wanted, usage, wanted.words_and_synonyms())
-    if holder.kind != "module":
-        elsewhere += _like_elsewhere(
-            table, holder, wanted, usage, [f".{word}" for word in wanted.words]
-        )
-    by_name = {one.shown: one for one in _members_like(table, holder, wanted, usage)}
-    by_name.pop(name, None)
-    room = len(by_name) + _MOST_ELSEWHERE
-    for candidate in _best(elsewhere):
-        last_name = candidate.shown.rpartition(".")[2]
-        if len(by_name) < room and last_name != name:
-            by_name.setdefault(last_name, candidate)
-    ranked = _best(list(by_name.values()))
-    is_clear = bool(ranked) and ranked[0].score >= _PLAIN_LIKENESS
-    return ranked[: _MOST_BESIDE_CLEAR if is_clear else MOST_NAMES_LISTED]
 
 
 def choices_for(table: SymbolTable, holder: Symbol, parameter: str) -> list[str]:
@@ -107,10 +80,9 @@ def related_to_call(table: SymbolTable, callee: Symbol, keyword: str, literal: s
     """What beside a function may have taken over the work of one of its keywords."""
     holder = table.get(callee.name.rpartition(".")[0])
     members = table.members(holder) if holder else {}
+    hints = [literal.strip("'\"").lower(), keyword]
     related = []
-    for name in _related_names(
-        list(members), callee.last_name, [literal.strip("'\"").lower(), keyword]
-    ):
+    for name in _related_names(list(members), callee.last_name, hints):
         symbol = table.get(members[name])
         if symbol and symbol.kind == callee.kind and not symbol.deprecation:
             related.append(symbol)
@@ -127,57 +99,135 @@ def _related_names(names: list[str], own: str, hints: list[str]) -> list[str]:
 def _members_like(
     table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage
 ) -> list[Candidate]:
-    members = table.members(holder)
-    scores = {
-        name: wanted.likeness(name) for name in members if name[:1] != "_" and "*" not in name
-    }
-    few = _if_few(holder, members)
+    members = _public_members(table, holder)
+    scores = {name: wanted.likeness(name) for name in members}
     likest = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]
+    few = _if_few(holder, members, wanted)
+    least = -1.0 if len(few) <= _FEW_MEMBERS else _SLIGHT_LIKENESS
     found = []
     for name in dict.fromkeys(likest + few):
         symbol = table.get(members[name])
-        score = scores[name] + _fitness(symbol, wanted, usage)
-        if score >= _LEAST_LIKENESS or (name in few and score > -1):
+        score = scores[name] + _fitness(name, symbol, wanted, usage)
+        if score >= 2 * _SLIGHT_LIKENESS or (symbol and name in few and score >= least):
             found.append(Candidate(name, symbol, score))
     return found
 
 
-def _if_few(holder: Symbol, members: dict[str, str]) -> list[str]:
-    """Where the holder has few members of its own, even the unlike are worth naming."""
-    own = [name for name, target in members.items() if target == f"{holder.name}.{name}"]
-    public = [name for name in own if name[:1] != "_" and "*" not in name]
-    return public if len(public) <= _FEW_MEMBERS else []
+def _public_members(table: SymbolTable, holder: Symbol) -> dict[str, str]:
+    public = {}
+    for name, target in table.members(holder).items():
+        if name[:1] != "_" and "*" not in name and not is_out_of_the_way(name, holder.name):
+            public[name] = target
+    return public
+
+
+def _if_few(holder: Symbol, members: dict[str, str], wanted: Wanted) -> list[str]:
+    """A new name need not be like the old, and a reader can pick it out of a short list."""
+    known = [name for name in members if members[name]]
+    if len(known) <= _VERY_FEW_MEMBERS:
+        return known
+    alike = [name for name in known if style_of(name) == wanted.style]
+    if len(alike) > _MANY_MEMBERS:
+        alike = [name for name in alike if name in holder.members]
+    return alike if len(alike) <= _MANY_MEMBERS else []
 
 
 def _like_elsewhere(
-    table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage, words: list[str]
+    table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage
 ) -> list[Candidate]:
     scores = {}
-    for name in {name for word in words for name in table.names_with_word(word)}:
-        scores[name] = wanted.likeness(name.rpartition(".")[2]) - _distance(holder.name, name)
+    for name in _names_sharing_a_word(table, holder, wanted):
+        scores[name] = wanted.likeness(name.rpartition(".")[2]) - distance(holder.name, name)
+    is_method = holder.kind != "module" and wanted.style == "plain"
     found = []
-    for name in sorted(sorted(scores), key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]:
+    for name in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]:
         symbol = table.get(name)
-        score = scores[name] + _fitness(symbol, wanted, usage)
-        if symbol and score >= _LEAST_LIKENESS_ELSEWHERE and not is_kept_for_old_code(symbol):
+        score = scores[name] + _fitness(name.rpartition(".")[2], symbol, wanted, usage)
+        if is_method and symbol and symbol.kind == "class":
+            score -= 0.15
+        if symbol and score >= _LEAST_LIKENESS_ELSEWHERE:
             found.append(Candidate(name, symbol, score))
-    return found
+    return _best(found)
 
 
-def _distance(holder: str, name: str) -> float:
-    """A cost for each step from the holder's place to the name's. Steps up cost less."""
-    start = set(holder.split("."))
-    end = set(name.split(".")[:-1])
-    return 0.04 * len(end - start) + 0.02 * len(start - end) + 0.01
+def _names_sharing_a_word(table: SymbolTable, holder: Symbol, wanted: Wanted) -> list[str]:
+    words = wanted.words_and_synonyms()
+    if holder.kind != "module":
+        words += [f".{word}" for word in wanted.words]
+    names = {name for word in words for name in table.names_with_word(word)}
+    return [name for name in sorted(names) if not is_out_of_the_way(name, holder.name)]
 
 
-def _fitness(symbol: Symbol | None, wanted: Wanted, usage: Usage) -> float:
-    """What a candidate's kind, summary and parameters add to the likeness of its name."""
+def _paths_like(
+    table: SymbolTable, holder: Symbol, wanted: Wanted, elsewhere: list[Candidate]
+) -> list[Candidate]:
+    """Several steps that share out the name's words, as `chat.create` does `createChat`'s."""
+    stems = _stems(wanted.name)
+    paths = []
+    for path, symbol in _paths(table, holder, stems, elsewhere):
+        steps = [step for step in path.split(".") if _stems(step) & stems]
+        is_whole = _stems(".".join(steps)) == stems
+        score = SAME_WORDS if is_whole else min(wanted.likeness(".".join(steps)), 1.0)
+        if len(steps) > 1 and score >= CLEAR_LIKENESS and not symbol.deprecation:
+            paths.append(Candidate(path, symbol, score))
+    return _best(paths)[:_MOST_PATHS]
+
+
+def _paths(
+    table: SymbolTable, holder: Symbol, stems: set[str], elsewhere: list[Candidate]
+) -> "Iterator[tuple[str, Symbol]]":
+    yield from _paths_from(table, holder, "", stems, _LONGEST_PATH)
+    for client in _clients(table, holder):
+        yield from _paths_from(table, client, f"{client.last_name}().", stems, _LONGEST_PATH)
+    for owner in filter(None, [candidate.symbol for candidate in elsewhere]):
+        own_stems = _stems(owner.last_name)
+        if owner.kind == "class" and own_stems < stems:
+            yield from _paths_from(table, owner, f"{owner.name}.", stems - own_stems, 1)
+
+
+def _paths_from(
+    table: SymbolTable, holder: Symbol, start: str, stems: set[str], most_steps: int
+) -> "Iterator[tuple[str, Symbol]]":
+    for name, target in _public_members(table, holder).items():
+        is_possible = any(stem in name.lower() for stem in stems)
+        symbol = table.get(target) if start and is_possible else None
+        if symbol and _stems(name) & stems:
+            yield start + name, symbol
+        if is_possible and most_steps > 1 and _stems(name) < stems:
+            inner = _inside(table, target)
+            rest = stems - _stems(name)
+            yield from _paths_from(table, inner, f"{start}{name}.", rest, most_steps - 1)
+
+
+def _inside(table: SymbolTable, name: str) -> Symbol:
+    """What has the members that can follow this one after a dot."""
+    symbol = table.get(name)
+    if symbol and symbol.kind in ("property", "variable"):
+        symbol = table.get(symbol.value_type)
+    return symbol or Symbol(name, "")
+
+
+def _clients(table: SymbolTable, holder: Symbol) -> list[Symbol]:
+    """A module's functions often become the methods of a class that is named after it."""
+    own = holder.last_name.lower()
+    names = [name for name in holder.members if name.lower() in (own, f"{own}client", "client")]
+    symbols = [table.member(holder, name) for name in names if holder.kind == "module"]
+    return [symbol for symbol in symbols if symbol and symbol.kind == "class"]
+
+
+def _stems(name: str) -> set[str]:
+    return {word.removesuffix("s") for word in words_of(name.replace(".", "_")) if word != "s"}
+
+
+def _fitness(name: str, symbol: Symbol | None, wanted: Wanted, usage: Usage) -> float:
+    """What a candidate's style, kind, summary and parameters add to the likeness of its name."""
     if not symbol:
         return -0.15
     if symbol.deprecation:
-        return -9.0
+        return _UNFIT
     fitness = 0.2 * wanted.share_in(symbol.summary)
+    if style_of(name) != wanted.style:
+        fitness -= 0.1
     if usage.is_called and symbol.kind not in _CALLABLE_KINDS:
         fitness -= 0.15
     if usage.keywords and symbol.parameters:
@@ -185,12 +235,5 @@ def _fitness(symbol: Symbol | None, wanted: Wanted, usage: Usage) -> float:
     return fitness
 
 
-def _best(candidates: list[Candidate]) -> list[Candidate]:
-    return sorted(candidates, key=lambda candidate: -candidate.score)
-
-
-def _needs_object(table: SymbolTable, symbol: Symbol) -> bool:
-    """A constant in a class, such as an enumeration's, does not."""
-    holder = table.get(symbol.name.rpartition(".")[0])
-    is_inside = holder is not None and holder.kind != "module"
-    return symbol.kind in _MEMBER_KINDS or (is_inside and not symbol.last_name.isupper())
+def _best(found: list[Candidate]) -> list[Candidate]:
+    return sorted(found, key=lambda candidate: -candidate.score)

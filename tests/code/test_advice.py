@@ -27,7 +27,12 @@ def table(tmp_path):
     members[0].deprecated_parameters = {"temp": "Use `max_heat` instead."}
     root = symbol("kiln", "module", members={one.last_name: one.name for one in members})
     root.removed_members = {"burn": "Use `kiln.fire` instead."}
-    symbols = [root, *members, symbol("kiln.errors.Crack", "class")]
+    door = symbol("kiln.Door", "class", members={"open": "kiln.Door.open"})
+    oven = symbol("kiln.Oven", "class", members={"door": "kiln.Oven.door"})
+    symbols = [root, *members, door, oven, symbol("kiln.errors.Crack", "class")]
+    symbols += [symbol("kiln.Door.open", "method"), symbol("kiln.v1.fired")]
+    symbols += [symbol("kiln.Oven.door", "property", value_type="kiln.Door")]
+    symbols += [symbol("kiln.Jar", "class"), symbol("kiln.Jar.seal", "method")]
     write_table(str(tmp_path / "table"), [table_entries("kiln", "2.0", symbols)])
     opened = SymbolTable(str(tmp_path / "table"))
     yield opened
@@ -53,6 +58,28 @@ def test_a_missing_name_gets_its_fix_first(table, name):
 
 def test_a_deprecated_name_is_never_suggested(table):
     assert "`bake`" not in advice.missing_member(table, 1, table.get("kiln"), "baked").cause
+
+
+def test_the_present_api_comes_before_what_is_kept_for_old_code(table):
+    misuse = advice.missing_member(table, 1, table.get("kiln"), "fired")
+    assert misuse.cause.index("`fire`") < misuse.cause.index("`kiln.v1.fired`")
+    assert misuse.instead[0].name == "kiln.fire"
+
+
+def test_a_namesake_counts_only_in_a_related_class(table):
+    oven = table.get("kiln.Oven")
+    assert "It has `kiln.Door.open`" in advice.missing_member(table, 1, oven, "open").cause
+    assert "Jar" not in advice.missing_member(table, 1, oven, "seal").cause
+
+
+def test_a_name_may_have_become_several_steps(table):
+    misuse = advice.missing_member(table, 1, table.get("kiln.Oven"), "open_door")
+    assert "Nearest: `door.open`" in misuse.cause
+
+
+def test_unlike_names_are_listed_unless_one_differs_only_in_spelling(table):
+    assert "`quench`" in advice.missing_member(table, 1, table.get("kiln"), "stoke").cause
+    assert "`quench`" not in advice.missing_member(table, 1, table.get("kiln"), "removeGlaze").cause
 
 
 def test_a_deprecation_quotes_the_package(table):

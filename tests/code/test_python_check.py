@@ -50,6 +50,7 @@ KILN = {
         @deprecated("Use `throw` instead.")
         def make_pot(): ...
     """,
+    "kiln/plugins/__init__.py": "__path__ = extend_path(__path__, __name__)\nclass Plugin: ...",
     "kiln/errors.py": "class Crack(Exception): ...\nclass Warp(Exception): ...",
     "kiln/cool/__init__.py": "from .slowly import slowly",
     "kiln/cool/slowly.py": "def slowly(): ...\ndef rate(): ...",
@@ -73,6 +74,10 @@ STALE = {
     "from kiln.throw import throw": ("kiln.throw", "no module"),
     "from kiln import wedge": ("kiln.wedge", "clay.wedge"),
     "from kiln.cool.slowly import rates": ("kiln.cool.slowly.rates", "rate"),
+    "from kiln.wedging import wedge": ("kiln.wedging", "clay.wedge"),
+    "from kiln.plugins import Plugins": ("kiln.plugins.Plugins", "Plugin"),
+    "import kiln\nkiln.problems.Warp": ("kiln.problems", "kiln.errors.Warp"),
+    "from kiln import Faults\nFaults.Warp": ("kiln.Faults", "kiln.errors.Warp"),
     "import kiln as k\nk.make_pot()": ("kiln.make_pot", "throw"),
     "import kiln\nkiln.Kiln(heat=1)": ("kiln.Kiln(heat=)", "max_heat=900"),
     "import kiln\nkiln.throw(wet=True)": ("kiln.throw(wet=)", "wet=True"),
@@ -139,6 +144,7 @@ VALID = [
     "import kiln\nclass Jug(kiln.Pot):\n  def glaze(self, coats): ...\nJug().dip(coats=2)",
     "import kiln\nkiln.Pot().field.upper()",
     "from kiln import Pot\nfrom mine import *\nPot(gone=1)",
+    "from kiln.plugins import anothers",
     "import kiln\nkiln.gone(",
 ]
 

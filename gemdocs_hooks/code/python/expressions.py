@@ -3,7 +3,7 @@
 import _ast
 
 from gemdocs_hooks.code.python.guards import expects_trouble, last_name, tests_version
-from gemdocs_hooks.code.python.judge import Judge
+from gemdocs_hooks.code.python.judge import Absent, Judge
 from gemdocs_hooks.code.python.values import (
     DECLARED,
     NOTHING,
@@ -111,17 +111,18 @@ class Expressions:
             holder = holder.inherited
         if isinstance(holder, Named | Instance):
             return self.judge.member(holder, node.attr, line, is_called)
+        if isinstance(holder, Absent):
+            holder.finding.followed_by = node.attr
         if isinstance(holder, SharedFolder):
             found = self.judge.in_shared_folder(holder.path, node.attr, line)
             return found or SharedFolder(f"{holder.path}.{node.attr}")
         return None
 
     def _call(self, node: _ast.Call) -> Value | None:
-        findings = self.judge.findings
-        count = len(findings)
         callee = self._callee(node.func)
-        if len(findings) > count:
-            findings[-1].keywords = [word.arg for word in node.keywords if word.arg]
+        if isinstance(callee, Absent):
+            callee.finding.is_called = True
+            callee.finding.keywords = [word.arg for word in node.keywords if word.arg]
         self._notice_builtin(node)
         self._arguments(node, callee)
         if isinstance(callee, Named):
@@ -131,15 +132,14 @@ class Expressions:
         return callee.result if isinstance(callee, OwnFunction) else None
 
     def _arguments(self, node: _ast.Call, callee: Value | None) -> None:
-        findings = self.judge.findings
         arguments: list[tuple[int | str, _ast.expr]] = list(enumerate(node.args))
         arguments += [(word.arg or "", word.value) for word in node.keywords]
         for place, argument in arguments:
-            count = len(findings)
-            if not isinstance(argument, _ast.Lambda) or not expects_trouble(node):
-                self.value(argument)
-            if len(findings) > count and isinstance(callee, Named):
-                findings[-1].passed_as = findings[-1].passed_as or (callee.symbol, place)
+            if isinstance(argument, _ast.Lambda) and expects_trouble(node):
+                continue
+            given = self.value(argument)
+            if isinstance(given, Absent) and isinstance(callee, Named):
+                given.finding.passed_as = (callee.symbol, place)
 
     def _callee(self, node: _ast.expr) -> Value | None:
         if not isinstance(node, _ast.Attribute):

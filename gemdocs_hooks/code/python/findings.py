@@ -39,6 +39,7 @@ def _advised(finding: Finding) -> Misuse:
         return advice.missing_module(table, line, finding.name, symbol, finding.imported)
     if finding.kind == judge.MISSING_MEMBER:
         usage = Usage(finding.is_called, finding.keywords, _parameter(finding))
+        usage.followed_by = finding.followed_by
         return advice.missing_member(table, line, symbol, finding.name, spelt, usage=usage)
     if finding.kind == judge.MISSING_KEYWORD:
         return advice.missing_keyword(table, line, symbol, finding.name, spelt, finding.literal)

@@ -38,6 +38,14 @@ class Finding:
         self.passed_as: tuple[Symbol, int | str] | None = None
         """The function that it is an argument of, and its place or keyword there."""
         self.literal = ""
+        self.followed_by = ""
+
+
+class Absent(Value):
+    """A name that a library lacks. How the code goes on to use it helps to find its heir."""
+
+    def __init__(self, finding: Finding) -> None:
+        self.finding = finding
 
 
 class Judge:
@@ -106,7 +114,7 @@ class Judge:
         self, holder: Named | Instance, name: str, line: int, is_called: bool
     ) -> Value | None:
         if proofs.lacks_member(holder, name, is_called):
-            self.note(Finding(MISSING_MEMBER, line, holder.named, name)).is_called = is_called
+            return Absent(self.note(Finding(MISSING_MEMBER, line, holder.named, name)))
         dynamic = None if is_called or name[0] == "_" else self.special(holder, "__getattr__")
         return self.result(dynamic, []) if dynamic else None
 

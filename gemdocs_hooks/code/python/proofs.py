@@ -28,6 +28,13 @@ def lacks_member(holder: Named | Instance, name: str, is_called: bool) -> bool:
         return False
     if isinstance(holder, Instance):
         return _object_lacks(holder, name, is_called)
+    return _name_lacks(owner, name, is_called)
+
+
+def _name_lacks(owner: Named, name: str, is_called: bool) -> bool:
+    is_open_to_submodules = owner.symbol.kind == "module" and not owner.symbol.is_closed
+    if is_open_to_submodules and name.islower() and not is_called:
+        return False
     return not owner.own and name not in _OF_EVERY_CLASS and _has_all_methods(owner)
 
 
@@ -70,7 +77,7 @@ def _fits_a_pattern(owner: Named, name: str) -> bool:
 
 def lacks_keyword(callee: Named, name: str) -> bool:
     symbol = callee.symbol
-    if symbol.parameters is None or name in symbol.parameters:
+    if symbol.parameters is None or name in symbol.parameters or name.startswith("_"):
         return False
     if "**" in symbol.signature and _may_forward_elsewhere(callee):
         return False

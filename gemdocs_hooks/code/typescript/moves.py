@@ -5,7 +5,6 @@ from gemdocs_hooks.code.typescript.types import member_shape
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 
 MOST_LOOKED_INTO = 80
-MOST_LISTED = 24
 _VERBS = ("get", "create", "to", "use")
 
 
@@ -18,18 +17,6 @@ def nested_place(owner: Shape, name: str) -> tuple[str, Symbol] | None:
             if symbol and not symbol.deprecation:
                 return f"{member}.{name}", symbol
     return None
-
-
-def other_members(table: SymbolTable, holder: Symbol, told: str) -> list[str]:
-    """Those of a small type that a text does not name yet. A new name need not be like the old."""
-    if len(holder.members) > MOST_LISTED:
-        return []
-    names = []
-    for name, member in holder.members.items():
-        symbol = table.get(member)
-        if symbol and not symbol.deprecation and f"`{name}`" not in told and name[0] != "_":
-            names.append(name)
-    return names
 
 
 def helper_function(table: SymbolTable, name: str) -> tuple[str, Symbol] | None:

@@ -25,6 +25,13 @@ def imported_names(path: "Node") -> list[str]:
     return list(filter(str.isidentifier, names))
 
 
+def following_member(name: "Node") -> str:
+    """`c` for the `b` of `a.b.c`."""
+    around = name.parent.parent if name.parent else None
+    is_member = around is not None and around.type == "member_expression"
+    return text(field(around, "property")) if is_member else ""
+
+
 def spelt_owner(suspect: Suspect, values: Values) -> str:
     if suspect.role in (PATH, OVERLOAD):
         return suspect.deprecated.name if suspect.role == OVERLOAD and suspect.deprecated else ""

@@ -3,15 +3,20 @@
 from gemdocs_hooks.code import advice
 from gemdocs_hooks.code.likeness import Wanted
 from gemdocs_hooks.code.misuse import Misuse
+from gemdocs_hooks.code.suggestions import Usage
 from gemdocs_hooks.code.typescript.installed import Installed
 from gemdocs_hooks.code.typescript.moves import (
     factory_with_method,
     helper_function,
     nested_place,
-    other_members,
 )
 from gemdocs_hooks.code.typescript.nodes import field, text
-from gemdocs_hooks.code.typescript.spelling import imported_names, readable, spelt_owner
+from gemdocs_hooks.code.typescript.spelling import (
+    following_member,
+    imported_names,
+    readable,
+    spelt_owner,
+)
 from gemdocs_hooks.code.typescript.suspects import (
     DEFAULT,
     EXPORT,
@@ -26,7 +31,7 @@ from gemdocs_hooks.code.typescript.values import Values
 from gemdocs_hooks.code.typescript.verdicts import is_called
 from gemdocs_hooks.core.symbols import Symbol
 
-MOST_WEIGHED = 60
+MOST_WEIGHED = 250
 
 
 def worded(suspects: list[Suspect], values: Values) -> list[Misuse]:
@@ -72,25 +77,24 @@ def _misuse(suspect: Suspect, values: Values, owner: str) -> Misuse:
 def _missing_member(suspect: Suspect, holder: Symbol, values: Values) -> Misuse:
     table = suspect.dependency.table
     line = _line(suspect)
-    misuse = advice.missing_member(table, line, holder, suspect.name, is_called=is_called(suspect))
+    usage = Usage(is_called(suspect))
+    usage.followed_by = following_member(suspect.node)
+    misuse = advice.missing_member(table, line, holder, suspect.name, usage=usage)
     _add_new_place(misuse, suspect, holder)
     if values.source.is_compiled:  # the package's code was not searched
         misuse.cause = misuse.cause.replace(" has no `", " declares no `", 1)
-    others = [] if misuse.is_fix_known else other_members(table, holder, misuse.cause)
-    if others:
-        misuse.cause += f" Its other names: `{'`, `'.join(others)}`."
     return misuse
 
 
 def _keep_what_could_stand_in(holder: Symbol, suspect: Suspect, values: Values) -> None:
-    """A type is no substitute for a value, nor is what is marked as unstable or unsafe."""
+    """A type is no substitute for a value."""
     table = suspect.dependency.table
     is_value = _is_used_as_value(suspect, values)
     kept = {}
     for name in _likest(holder, text(suspect.node))[:MOST_WEIGHED]:
         symbol = table.get(holder.members[name])
         is_type = symbol is not None and symbol.kind == "type"
-        if not (is_type and is_value) and not name.lower().startswith(("unsafe_", "unstable_")):
+        if not (is_type and is_value):
             kept[name] = holder.members[name]
     holder.members = kept
 
@@ -189,10 +193,12 @@ def _holder(suspect: Suspect, spelt: str) -> Symbol:
 
 
 def _paths(suspect: Suspect, values: Values) -> Symbol:
-    """A module whose members are the package's entry points."""
+    """A module whose members are the package's entry points, and what the main one exports."""
     installed = Installed(values.source.path, suspect.name, suspect.dependency.table)
     paths = Symbol(installed.name, "module")
     for subpath in installed.subpaths:
         if subpath.startswith("./") and subpath != "./package.json":
             paths.members[installed.name + subpath[1:]] = installed.name + subpath[1:]
+    main = suspect.dependency.table.get(installed.name)
+    paths.members |= main.members if main else {}
     return paths

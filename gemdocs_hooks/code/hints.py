@@ -1,0 +1,168 @@
+"""Adds to a misuse what may stand in for a name, where the package itself names no fix."""
+
+from gemdocs_hooks.code import places, suggestions
+from gemdocs_hooks.code.likeness import style_of
+from gemdocs_hooks.code.misuse import Misuse
+from gemdocs_hooks.code.suggestions import (
+    CLEAR_LIKENESS,
+    FAIR_LIKENESS,
+    MOST_NAMES_LISTED,
+    Candidate,
+    Usage,
+)
+from gemdocs_hooks.core.symbols import Symbol, SymbolTable, words_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+MOST_INSTEAD = 3
+MOST_BESIDE_A_FIX = 6
+LONGEST_LIST = 700
+LONGEST_QUOTE = 320
+
+
+def suggest(misuse: Misuse, holder: Symbol, name: str, usage: Usage, least: float = 0.0) -> None:
+    """Where the name is now, what the docs say became of it, and the names that are like it."""
+    moved = _tell_where_it_is(misuse, holder, name)
+    moved += _tell_what_follows(misuse, holder, usage.followed_by)
+    told = _told_of(misuse, holder, name)
+    found = suggestions.candidates(misuse.table, holder, name, usage)
+    nearest = _at_least(found, max(least, FAIR_LIKENESS))
+    is_settled = _is_plain(nearest, name) or (misuse.is_fix_known and not _is_below(moved, holder))
+    del nearest[MOST_BESIDE_A_FIX if is_settled else MOST_NAMES_LISTED :]
+    _tell_nearest(misuse, holder, nearest, usage)
+    if not is_settled and not least:
+        _tell_others(misuse, holder, found[len(nearest) :])
+    symbols = [candidate.symbol for candidate in nearest]
+    is_in_place = misuse.is_fix_known or holder.kind == "module"
+    _offer(misuse, [*told, *([] if is_in_place else symbols[:1]), *moved, *symbols])
+    _tell_old_place(misuse, holder, name)
+
+
+def _at_least(found: list[Candidate], score: float) -> list[Candidate]:
+    return [candidate for candidate in found if candidate.score >= score]
+
+
+def _is_plain(nearest: list[Candidate], name: str) -> bool:
+    """Whether the likest differs only in its spelling."""
+    if not nearest or nearest[0].score < suggestions.SAME_WORDS:
+        return False
+    return "." in nearest[0].shown or style_of(nearest[0].shown) == style_of(name)
+
+
+def _is_below(moved: list[Symbol], holder: Symbol) -> bool:
+    """A submodule's namesake may be a special case of what the module has under a new name."""
+    return any(symbol.name.startswith(f"{holder.name}.") for symbol in moved[:1])
+
+
+def _offer(misuse: Misuse, symbols: "Sequence[Symbol | None]") -> None:
+    misuse.instead = list(dict.fromkeys(filter(None, [*misuse.instead, *symbols])))
+    del misuse.instead[MOST_INSTEAD:]
+
+
+def _tell_where_it_is(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]:
+    if holder.kind != "module":
+        return tell_namesakes(misuse, places.moved_member(misuse.table, name, holder)[:2])
+    moved = present_places(misuse.table, name, holder.name)[:2]
+    if moved:
+        misuse.is_fix_known = places.is_next_door(moved[0], holder.name)
+    else:
+        misuse.is_fix_known |= tell_of_neighbours(misuse, [name])
+    return tell_namesakes(misuse, moved)
+
+
+def _tell_what_follows(misuse: Misuse, holder: Symbol, following: str) -> list[Symbol]:
+    """In `kiln.old.Pot`, it may be only the step to `Pot` that is gone."""
+    if not following or holder.kind != "module" or misuse.is_fix_known:
+        return []
+    moved = present_places(misuse.table, following, holder.name)[:1]
+    if moved or len(words_of(following)) == 1:
+        return tell_namesakes(misuse, moved)
+    return _tell_like(misuse, holder, following, CLEAR_LIKENESS)
+
+
+def _tell_like(misuse: Misuse, holder: Symbol, name: str, least: float) -> list[Symbol]:
+    """For a name that the code takes from the missing one. Gives the clearly alike."""
+    found = suggestions.candidates(misuse.table, holder, name, Usage())
+    nearest = _at_least(found, least)[:MOST_BESIDE_A_FIX]
+    if nearest:
+        misuse.cause += f" Nearest to `{name}`: {listed(shown(nearest))}."
+    return [one.symbol for one in _at_least(nearest, CLEAR_LIKENESS)[:1] if one.symbol]
+
+
+def present_places(table: SymbolTable, name: str, old_place: str) -> list[Symbol]:
+    moved = places.moved(table, name, old_place)
+    return [symbol for symbol in moved if not places.is_out_of_the_way(symbol.name, old_place)]
+
+
+def tell_namesakes(misuse: Misuse, symbols: list[Symbol]) -> list[Symbol]:
+    if symbols:
+        misuse.cause += f" It has {listed([symbol.name for symbol in symbols])}."
+    return symbols
+
+
+def tell_of_neighbours(misuse: Misuse, names: list[str]) -> bool:
+    paths = list(filter(None, [places.in_neighbour(misuse.table, name) for name in names]))
+    if paths:
+        misuse.cause += f" A package that it needs has {listed(paths)}."
+    return bool(paths)
+
+
+def _tell_old_place(misuse: Misuse, holder: Symbol, name: str) -> None:
+    """It comes last, so that the present API is read first."""
+    moved = places.moved(misuse.table, name, holder.name) if holder.kind == "module" else []
+    if moved and places.is_out_of_the_way(moved[0].name, holder.name):
+        misuse.cause += f" Away from its main entry it has `{moved[0].name}`."
+
+
+def _tell_nearest(misuse: Misuse, holder: Symbol, nearest: list[Candidate], usage: Usage) -> None:
+    if usage.passed_as and (
+        choices := suggestions.choices_for(misuse.table, holder, usage.passed_as)
+    ):
+        misuse.cause += f" For `{usage.passed_as}` it has {listed(choices)}."
+    elif nearest:
+        misuse.cause += f" Nearest: {listed(shown(nearest))}."
+
+
+def _tell_others(misuse: Misuse, holder: Symbol, others: list[Candidate]) -> None:
+    members = misuse.table.members(holder)
+    names = [name for name in shown(others) if name in members]
+    if names:
+        misuse.cause += f" Its other names: {listed(names)}."
+
+
+def shown(candidates: list[Candidate]) -> list[str]:
+    return [candidate.shown for candidate in candidates]
+
+
+def _told_of(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]:
+    """The symbol whose doc says what became of the name."""
+    near = {holder.name, *misuse.table.members(holder).values()}
+    for teller, sentence in misuse.table.history(name):
+        symbol = misuse.table.get(teller)
+        if symbol and not symbol.deprecation and (teller in near or len(name) > 8):
+            misuse.cause += f" The doc of `{teller}` says: {quoted(sentence)}"
+            return [] if symbol is holder else [symbol]
+    return []
+
+
+def suggest_modules(misuse: Misuse, parent: Symbol, path: str, lost: list[str]) -> None:
+    """Names like the one that was to be imported, and then like the step that is missing."""
+    for name in lost:
+        _offer(misuse, _tell_like(misuse, parent, name, FAIR_LIKENESS))
+    step = path.removeprefix(parent.name)[1:].replace("/", ".").partition(".")[0]
+    suggest(misuse, parent, step, Usage())
+
+
+def quoted(text: str) -> str:
+    if len(text) > LONGEST_QUOTE:
+        return text[:LONGEST_QUOTE].rpartition(" ")[0] + " …"
+    return text if text.endswith((".", "!", "…")) else f"{text}."
+
+
+def listed(names: list[str]) -> str:
+    text = ", ".join(f"`{name}`" for name in names)
+    if len(text) <= LONGEST_LIST:
+        return text
+    return text[:LONGEST_LIST].rpartition("`, `")[0] + "` and more"
