@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from gemdocs_hooks.build.formats.history import history_in
 from gemdocs_hooks.build.formats.python.docstrings import read_docstring
-from gemdocs_hooks.build.formats.python.history import history_in
 
 EXPECTED = """\
 Fire a `Pot`.

@@ -12,9 +12,9 @@ from gemdocs_hooks.code.python.values import (
     OwnFunction,
     OwnObject,
     Pending,
-    Scope,
     SharedFolder,
     Value,
+    VariableScope,
     either,
 )
 from gemdocs_hooks.core.symbols import AWAITED, ENTERED
@@ -32,7 +32,7 @@ _NARROWING = ("isinstance", "type", "issubclass")
 class Expressions:
     def __init__(self, judge: Judge, text: str) -> None:
         self.judge = judge
-        self.scope = Scope(None)
+        self.scope = VariableScope(None)
         self.inherited: Instance | None = None
         """What `super()` gives here."""
         self._text = text

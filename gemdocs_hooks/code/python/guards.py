@@ -2,7 +2,7 @@
 
 import _ast
 
-from gemdocs_hooks.code.python.values import VERSION_TEST, Scope
+from gemdocs_hooks.code.python.values import VERSION_TEST, VariableScope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def may_test_version(text: str) -> bool:
     return "ersion" in text or "VERSION" in text or "hasattr" in text
 
 
-def tests_version(test: _ast.expr, scope: Scope) -> bool:
+def tests_version(test: _ast.expr, scope: VariableScope) -> bool:
     """Whether an expression depends on a version, or on whether a feature is there."""
     for node in walk(test):
         if isinstance(node, _ast.Name | _ast.Attribute):

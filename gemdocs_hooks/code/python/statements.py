@@ -15,8 +15,8 @@ from gemdocs_hooks.code.python.values import (
     OwnFunction,
     OwnObject,
     Pending,
-    Scope,
     Value,
+    VariableScope,
 )
 from gemdocs_hooks.core.symbols import AWAITED
 
@@ -32,7 +32,7 @@ _LEAVING = (_ast.Return, _ast.Raise, _ast.Continue, _ast.Break)
 class _Owner:
     """The class whose body is being read."""
 
-    def __init__(self, own: OwnClass, base: Named | None, outer: Scope) -> None:
+    def __init__(self, own: OwnClass, base: Named | None, outer: VariableScope) -> None:
         self.own = own
         self.base = base
         self.outer = outer
@@ -43,7 +43,7 @@ class Statements(Expressions):
     def __init__(self, judge: Judge, text: str) -> None:
         super().__init__(judge, text)
         self._owner: _Owner | None = None
-        self._waiting: list[tuple[Any, Scope, _Owner | None, int]] = []
+        self._waiting: list[tuple[Any, VariableScope, _Owner | None, int]] = []
         """Functions are read last, when all that their outer names can be is known."""
         self._rebound = _names_rebound_from_within(text)
         self._may_test = guards.may_test_version(text)
@@ -196,7 +196,7 @@ class Statements(Expressions):
         for expression in (*node.decorator_list, *node.args.defaults, *node.args.kw_defaults):
             if expression:
                 self.value(expression)
-        scope = Scope(self._owner.outer if self._owner else self.scope)
+        scope = VariableScope(self._owner.outer if self._owner else self.scope)
         self._bind_parameters(node, scope)
         is_guarded = any(map(guards.may_be_skipped, node.decorator_list))
         self._waiting.append((node, scope, self._owner, self.judge.guards + int(is_guarded)))
@@ -207,7 +207,7 @@ class Statements(Expressions):
         self.scope.bind(node.name, OwnFunction(result) if result and is_plain else None)
 
     def _bind_parameters(
-        self, node: _ast.FunctionDef | _ast.AsyncFunctionDef, scope: Scope
+        self, node: _ast.FunctionDef | _ast.AsyncFunctionDef, scope: VariableScope
     ) -> None:
         for parameter in parameters_of(node.args):
             declared = self.declared(parameter.annotation)

@@ -105,8 +105,8 @@ def either(one: Value | None, other: Value | None) -> Value | None:
     return one
 
 
-class Scope:
-    def __init__(self, outer: "Scope | None") -> None:
+class VariableScope:
+    def __init__(self, outer: "VariableScope | None") -> None:
         self.outer = outer
         self.now: dict[str, Value | None] = {}
         """The names at the statement that is being read."""
@@ -125,9 +125,9 @@ class Scope:
             scope = scope.outer
         return scope.ever[name] if scope else None
 
-    def inner(self) -> "Scope":
+    def inner(self) -> "VariableScope":
         """For what runs here and now but keeps its names to itself, as a comprehension does."""
-        scope = Scope(self.outer)
+        scope = VariableScope(self.outer)
         scope.now = dict(self.now)
         return scope
 

@@ -23,7 +23,7 @@ class Dependency(Library):
         """The first path by which the file imports it."""
 
 
-class Module:
+class ImportedModule:
     def __init__(self, dependency: Dependency, path: str) -> None:
         self.dependency = dependency
         self.path = path
@@ -52,14 +52,14 @@ class Imports:
     def __init__(self, table_for: "TableFinder") -> None:
         self.table_for = table_for
         self._dependencies: dict[tuple[str, str], Dependency] = {}
-        self._modules: dict[str, Module | None] = {}
+        self._modules: dict[str, ImportedModule | None] = {}
 
-    def module(self, path: str) -> Module | None:
+    def module(self, path: str) -> ImportedModule | None:
         if path not in self._modules:
             self._modules[path] = self._find(path)
         return self._modules[path]
 
-    def module_of(self, node: "Node") -> Module | None:
+    def module_of(self, node: "Node") -> ImportedModule | None:
         """The module that the import or export around a node names."""
         for around in (node, *ancestors(node)):
             source = field(around, "source")
@@ -67,21 +67,21 @@ class Imports:
                 return self.module(text(source))
         return None
 
-    def module_named(self, name: str) -> Module | None:
+    def module_named(self, name: str) -> ImportedModule | None:
         """The imported module that a symbol is."""
         for module in filter(None, self._modules.values()):
             if module.symbol and name in (module.symbol.name, module.assigned):
                 return module
         return None
 
-    def _find(self, path: str) -> Module | None:
+    def _find(self, path: str) -> ImportedModule | None:
         table = None if path.startswith((".", "/")) or not path else self.table_for(path)
         if table is None:
             return None
         key = (table.package, table.version)
         if key not in self._dependencies:
             self._dependencies[key] = Dependency(table, path)
-        return Module(self._dependencies[key], path)
+        return ImportedModule(self._dependencies[key], path)
 
 
 def loaded_path(call: "Node") -> str:

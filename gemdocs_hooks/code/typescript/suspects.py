@@ -1,6 +1,6 @@
 """The uses that the declarations lack or deprecate. `verdicts.py` decides which of them count."""
 
-from gemdocs_hooks.code.typescript.imports import Dependency, Module, loaded_path
+from gemdocs_hooks.code.typescript.imports import Dependency, ImportedModule, loaded_path
 from gemdocs_hooks.code.typescript.nodes import field, first_part, key_of, parts, text
 from gemdocs_hooks.code.typescript.overloads import possible_overloads
 from gemdocs_hooks.code.typescript.shapes import UNKNOWN, Face, Shape
@@ -73,14 +73,14 @@ def _in_imports(values: Values) -> "Iterator[Suspect]":
             yield from _in_default(module, name)
 
 
-def _in_path(module: Module | None, node: "Node") -> "Iterator[Suspect]":
+def _in_path(module: ImportedModule | None, node: "Node") -> "Iterator[Suspect]":
     if module and (module.symbol is None or module.symbol.deprecation):
         suspect = Suspect(PATH, node, module.path, module.dependency)
         suspect.deprecated = module.symbol
         yield suspect
 
 
-def _in_default(module: Module, name: "Node") -> "Iterator[Suspect]":
+def _in_default(module: ImportedModule, name: "Node") -> "Iterator[Suspect]":
     if module.symbol is None or module.assigned:
         return
     suspect = Suspect(DEFAULT, name, "default", module.dependency)

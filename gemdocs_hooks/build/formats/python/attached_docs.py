@@ -4,9 +4,9 @@ import ast
 import re
 
 from gemdocs_hooks.build.formats.python.definitions import (
+    BindingScope,
     Class,
     Function,
-    Scope,
     Variable,
     last_name,
 )
@@ -20,7 +20,9 @@ _DEEPEST_BORROWING = 3
 
 
 class AttachedDocs:
-    def __init__(self, evaluator: Evaluator, patched: dict[str, tuple[ast.expr, Scope]]) -> None:
+    def __init__(
+        self, evaluator: Evaluator, patched: dict[str, tuple[ast.expr, BindingScope]]
+    ) -> None:
         self._evaluator = evaluator
         self._patched = patched
 

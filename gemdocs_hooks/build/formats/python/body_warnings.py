@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from gemdocs_hooks.build.formats.python.definitions import (
-    Scope,
+    BindingScope,
     arguments_of,
     assigned_in,
     defaults_of,
@@ -26,7 +26,7 @@ class WarningBody:
     """Reads the warnings at the top level of a function, and under tests of one parameter."""
 
     def __init__(
-        self, evaluator: Evaluator, scope: Scope, tree: ast.FunctionDef, notices: Notices
+        self, evaluator: Evaluator, scope: BindingScope, tree: ast.FunctionDef, notices: Notices
     ) -> None:
         self._evaluator = evaluator
         self._tree = tree

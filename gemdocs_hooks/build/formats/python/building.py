@@ -4,21 +4,21 @@ from gemdocs_hooks.build.formats.python.analysis import Analysis
 from gemdocs_hooks.build.formats.python.class_facts import standard_members
 from gemdocs_hooks.build.formats.python.decorators import is_property
 from gemdocs_hooks.build.formats.python.definitions import (
+    BindingScope,
     Class,
     Definition,
     External,
     Function,
-    Module,
-    Scope,
+    PythonModule,
     Variable,
     last_name,
 )
-from gemdocs_hooks.build.formats.python.describing import Describer
+from gemdocs_hooks.build.formats.python.describing import DefinitionDescriber
 from gemdocs_hooks.build.formats.python.docstrings import read_docstring
 from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames
 from gemdocs_hooks.build.formats.python.loading import names_on_disk, refuse_as_too_deep
 from gemdocs_hooks.build.formats.python.module_facts import has_extended_path
-from gemdocs_hooks.build.formats.python.naming import Entry, Named, Names
+from gemdocs_hooks.build.formats.python.naming import Entry, Nameable, Names
 from gemdocs_hooks.build.formats.python.neighbours_names import neighbours_names
 from gemdocs_hooks.build.formats.python.notices import tidied
 from gemdocs_hooks.build.formats.python.value_types import ValueType
@@ -32,10 +32,10 @@ _TELLING_SPECIALS = ("__call__", "__enter__", "__aenter__", "__getitem__", "__ge
 class Builder:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
-        self._describer = Describer(analysis)
+        self._describer = DefinitionDescriber(analysis)
         self._names = Names(analysis)
         self._symbols: dict[str, Symbol] = {}
-        self._aliases: dict[tuple[Named, str], Symbol] = {}
+        self._aliases: dict[tuple[Nameable, str], Symbol] = {}
 
     def symbols(self) -> list[Symbol]:
         self._names.give_public_names()
@@ -44,7 +44,7 @@ class Builder:
                 self._add_entry(entry)
             except RecursionError:
                 found = entry.definition
-                refuse_as_too_deep(found if isinstance(found, Module) else found.scope.module)
+                refuse_as_too_deep(found if isinstance(found, PythonModule) else found.scope.module)
         self._note_subclasses()
         for (definition, _), alias in self._aliases.items():
             _describe_alias(alias, self._symbols[self._names.of[definition].name])
@@ -111,7 +111,7 @@ class Builder:
             symbol.value_access = held.access
             symbol.type_changing_parameters = list(held.unless_given)
 
-    def _module(self, symbol: Symbol, module: Module) -> None:
+    def _module(self, symbol: Symbol, module: PythonModule) -> None:
         resolver = self._analysis.resolver
         scope = resolver.loader.main_scope(module)
         if scope:
@@ -136,7 +136,7 @@ class Builder:
         if scope and module.source_file:
             self._note_submodules(symbol, scope)
 
-    def _note_submodules(self, symbol: Symbol, scope: Scope) -> None:
+    def _note_submodules(self, symbol: Symbol, scope: BindingScope) -> None:
         symbol.has_all_submodules = scope.module.name not in self._analysis.patches.import_hooks
         if symbol.is_closed and has_extended_path(scope):
             symbol.is_closed = False
@@ -184,7 +184,7 @@ class Builder:
             return ""
         own_name = f"{holder.name}.{name}"
         is_renamed = is_offered and not entry.name.rstrip(TAKEN_MARK).endswith(f".{name}")
-        if not is_renamed or isinstance(found, Module):
+        if not is_renamed or isinstance(found, PythonModule):
             return entry.name
         key = (entry.definition, name)
         if key not in self._aliases and own_name not in self._names.taken:

@@ -8,9 +8,9 @@ from gemdocs_hooks.build.formats.python.class_facts import Classes
 from gemdocs_hooks.build.formats.python.decorators import SETS_ANY_NAME, Decorators
 from gemdocs_hooks.build.formats.python.definitions import (
     Binding,
+    BindingScope,
     Class,
     Function,
-    Scope,
     dotted_name,
 )
 from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames, trace_getattr
@@ -208,7 +208,7 @@ def _with_patterns_inline(code: str) -> str:
     return code
 
 
-def _calls_by_argument(scope: Scope) -> dict[str, list[ast.Call]]:
+def _calls_by_argument(scope: BindingScope) -> dict[str, list[ast.Call]]:
     calls: dict[str, list[ast.Call]] = {}
     for call in scope.unconditional_calls():
         for name in map(dotted_name, call.args):

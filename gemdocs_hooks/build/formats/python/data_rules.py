@@ -7,7 +7,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
     Class,
     External,
     Function,
-    Module,
+    PythonModule,
     Variable,
     dotted_name,
     last_name,
@@ -17,10 +17,10 @@ from gemdocs_hooks.build.formats.python.values import (
     GAP,
     UNKNOWN,
     Evaluator,
+    ExpressionRules,
     Frame,
     Mark,
     Raised,
-    Rules,
     as_text,
     filled,
     items_of,
@@ -44,12 +44,12 @@ def _attribute(evaluator: Evaluator, node: ast.Attribute, frame: Frame) -> Any:
     holder = evaluator.value(node.value, frame)
     if holder is Mark.NAMESPACE:
         return holder if node.attr == "__dict__" else UNKNOWN
-    if isinstance(holder, Module | Class | Function | Variable) and node.attr in (
+    if isinstance(holder, PythonModule | Class | Function | Variable) and node.attr in (
         "name",
         "__name__",
     ):
         return holder.name
-    if isinstance(holder, Module | Class | External):
+    if isinstance(holder, PythonModule | Class | External):
         return evaluator.of_definition(evaluator.resolver.attribute(holder, node.attr))
     return UNKNOWN
 
@@ -144,7 +144,7 @@ def _assigned(evaluator: Evaluator, node: ast.NamedExpr, frame: Frame) -> Any:
     return frame.variables[node.target.id]
 
 
-DATA_RULES: Rules = {
+DATA_RULES: ExpressionRules = {
     ast.Constant: lambda evaluator, node, frame: node.value,
     ast.Name: _name,
     ast.Attribute: _attribute,

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from gemdocs_hooks.build.formats.python.definitions import (
+    BindingScope,
     Class,
     Definition,
     External,
     Function,
-    Scope,
     Variable,
     last_name,
 )
@@ -40,7 +40,7 @@ class Decorators:
         self._keeping: dict[Definition, bool] = {}
         self._sources: dict[Definition | None, str | None] = {}
 
-    def deprecates(self, node: ast.expr, scope: Scope) -> bool:
+    def deprecates(self, node: ast.expr, scope: BindingScope) -> bool:
         """Whether it deprecates the whole of what it decorates."""
         if _DEPRECATES.fullmatch(last_name(node)):
             return True
@@ -49,7 +49,7 @@ class Decorators:
             return False
         return bool(re.search(r"(?m)^    return _?deprecated\(", found.text.body))
 
-    def keeps_keywords(self, node: ast.expr, scope: Scope) -> bool:
+    def keeps_keywords(self, node: ast.expr, scope: BindingScope) -> bool:
         """Whether the decorated function takes no keyword but its own."""
         if last_name(node) in ("classmethod", "staticmethod", "overload", "override"):
             return True
@@ -64,7 +64,7 @@ class Decorators:
             self._keeping[found] = is_kept and all(map(_only_forwards, functions))
         return self._keeping[found]
 
-    def source(self, node: ast.expr, scope: Scope) -> str | None:
+    def source(self, node: ast.expr, scope: BindingScope) -> str | None:
         """Its code and its helpers'. None if that is not known."""
         return self.source_of(callee_of(self._resolver, node, scope))
 

@@ -14,18 +14,18 @@ class PackageCode:
 
     package: Package
     files: SourceFiles
-    modules: "dict[str, Module]" = field(default_factory=dict)
+    modules: "dict[str, PythonModule]" = field(default_factory=dict)
 
 
 @dataclass(eq=False)
-class Module:
+class PythonModule:
     name: str
     code: PackageCode
     source_file: str = ""
     stub_file: str = ""
     is_compiled: bool = False
     is_package: bool = False
-    children: "dict[str, Module]" = field(default_factory=dict)
+    children: "dict[str, PythonModule]" = field(default_factory=dict)
 
     def absolute(self, relative: str, level: int) -> str:
         """The module that `from ..relative import` means here."""
@@ -37,10 +37,10 @@ class Module:
 
 
 @dataclass(eq=False, slots=True)
-class Scope:
+class BindingScope:
     """The body of a module or a class, in a source file or in a stub."""
 
-    module: Module
+    module: PythonModule
     file: str
     owner: "Class | None" = None
     doc: str = ""
@@ -65,7 +65,7 @@ class Scope:
 @dataclass(eq=False, slots=True)
 class Binding:
     name: str
-    scope: Scope
+    scope: BindingScope
     line: int
     branch: int = field(default=0, init=False)
     """Tells apart the branches of `if` and `try`. It is 0 outside them."""
@@ -138,7 +138,7 @@ class Class(Binding):
     bases_code: str
     metaclass: ast.expr | None
     decorators: list[ast.expr]
-    body: Scope
+    body: BindingScope
 
     @property
     def doc(self) -> str:
@@ -160,7 +160,7 @@ class External:
     importer: PackageCode
 
 
-Definition = Module | Class | Function | Variable | External
+Definition = PythonModule | Class | Function | Variable | External
 
 
 def last_name(node: ast.expr) -> str:

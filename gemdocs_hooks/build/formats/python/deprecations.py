@@ -8,10 +8,10 @@ from gemdocs_hooks.build.formats.python.body_warnings import WarningBody
 from gemdocs_hooks.build.formats.python.decorators import Decorators
 from gemdocs_hooks.build.formats.python.definitions import (
     Binding,
+    BindingScope,
     Class,
     Definition,
     Function,
-    Scope,
     Variable,
     arguments_of,
     callee_name,
@@ -124,7 +124,7 @@ class Deprecations:
         maker = self._evaluator.resolver.find(callee_name(call), variable.scope)
         return bool(self._told_by_wrapper(maker).whole)
 
-    def of_module(self, scope: Scope) -> str:
+    def of_module(self, scope: BindingScope) -> str:
         for call in scope.unconditional_calls():
             message = warning_in(call, self._evaluator, Frame(scope))
             if message and "__name__" not in map(dotted_name, call.args[1:]):

@@ -2,6 +2,7 @@
 
 import re
 
+from gemdocs_hooks.build.formats.history import history_in
 from gemdocs_hooks.build.formats.python import parameters as parameter_lists
 from gemdocs_hooks.build.formats.python.analysis import Analysis
 from gemdocs_hooks.build.formats.python.calls import Call, Calls
@@ -14,8 +15,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
     last_name,
 )
 from gemdocs_hooks.build.formats.python.doc_blocks import list_item
-from gemdocs_hooks.build.formats.python.docstrings import Doc, read_docstring
-from gemdocs_hooks.build.formats.python.history import history_in
+from gemdocs_hooks.build.formats.python.docstrings import Docstring, read_docstring
 from gemdocs_hooks.build.formats.python.notices import BARE_NOTICE, notice_in_prose, tidied
 from gemdocs_hooks.build.formats.python.parameters import Parameter, compact, parameters_of
 from gemdocs_hooks.core.symbols import Symbol
@@ -25,7 +25,7 @@ _DEPRECATED_DEFAULT = re.compile(r"""(?i)= ?(\w+\.)*["'_]?deprecated(["']|\(\))?
 _ALIAS_KINDS = ("Union", "Optional", "Literal", "Callable", "Annotated", "NewType", "TypeAliasType")
 
 
-class Describer:
+class DefinitionDescriber:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._calls = Calls(analysis)
@@ -79,9 +79,9 @@ class Describer:
         notice = declared.deprecation or self._analysis.deprecations.of_variable(variable)
         _finish(symbol, variable, doc, tidied(notice) if notice else "")
 
-    def _doc(self, symbol: Symbol, definition: Class | Function | Variable) -> Doc:
+    def _doc(self, symbol: Symbol, definition: Class | Function | Variable) -> Docstring:
         raw = self._analysis.docs.raw(definition)
-        return read_docstring(raw) if symbol.is_public or "eprecat" in raw else Doc()
+        return read_docstring(raw) if symbol.is_public or "eprecat" in raw else Docstring()
 
     def _returns(self, function: Function) -> str:
         twin = None if function.text.returns else self._analysis.resolver.twin(function)
@@ -123,7 +123,7 @@ def _is_type_alias(variable: Variable) -> bool:
     return last_name(variable.value) in _ALIAS_KINDS
 
 
-def _add_parameters(symbol: Symbol, call: Call, doc: Doc) -> None:
+def _add_parameters(symbol: Symbol, call: Call, doc: Docstring) -> None:
     _add_annotated_docs(call.declared, doc)
     told = _deprecated_in_prose(call.declared, doc)
     for name, message in call.notices.deprecated.items():
@@ -136,7 +136,7 @@ def _add_parameters(symbol: Symbol, call: Call, doc: Doc) -> None:
         symbol.parameters = list(dict.fromkeys([*call.keywords, *call.notices.deprecated]))
 
 
-def _deprecated_in_prose(declared: list[Parameter], doc: Doc) -> dict[str, str]:
+def _deprecated_in_prose(declared: list[Parameter], doc: Docstring) -> dict[str, str]:
     told = {one.name: tidied(one.deprecation) for one in declared if one.deprecation}
     for name, text in doc.parameters.items():
         if name not in told and (notice := notice_in_prose(text, name, [])):
@@ -159,7 +159,7 @@ def _better_notice(first: str, second: str) -> str:
     return second if not first or (advises(second) and not advises(first)) else first
 
 
-def _add_annotated_docs(declared: list[Parameter], doc: Doc) -> None:
+def _add_annotated_docs(declared: list[Parameter], doc: Docstring) -> None:
     items = []
     for parameter in declared:
         if parameter.doc:
@@ -170,7 +170,9 @@ def _add_annotated_docs(declared: list[Parameter], doc: Doc) -> None:
         doc.blocks += ["**Parameters**", "\n".join(items)]
 
 
-def _finish(symbol: Symbol, definition: Class | Function | Variable, doc: Doc, notice: str) -> None:
+def _finish(
+    symbol: Symbol, definition: Class | Function | Variable, doc: Docstring, notice: str
+) -> None:
     symbol.file = definition.scope.file
     if doc.blocks:
         symbol.doc = doc.text

@@ -37,7 +37,7 @@ _NOT_PROSE = ("```", "- `", "**", "Added in version", "Changed in version", "|")
 
 
 @dataclass
-class Doc:
+class Docstring:
     blocks: list[str] = field(default_factory=list)
     parameters: dict[str, str] = field(default_factory=dict)
     """The text of each parameter that it describes."""
@@ -59,8 +59,8 @@ class Doc:
         return first
 
 
-def read_docstring(raw: str) -> Doc:
-    doc = Doc()
+def read_docstring(raw: str) -> Docstring:
+    doc = Docstring()
     if "\n" not in raw and not raw.startswith((":", "..")):
         doc.blocks = [plain_inline(raw[:LONGEST_DOCSTRING].strip())] if raw.strip() else []
         return doc
@@ -76,7 +76,7 @@ def one_paragraph(raw: str) -> str:
 
 
 class _Reader:
-    def __init__(self, lines: list[str], doc: Doc, depth: int) -> None:
+    def __init__(self, lines: list[str], doc: Docstring, depth: int) -> None:
         self._lines = Lines(lines)
         self._doc = doc
         self._depth = depth

@@ -9,7 +9,7 @@ from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.ecosystems.python.packages import module_of
 from gemdocs_hooks.build.formats.base import SymbolRequest
 from gemdocs_hooks.build.formats.python import cython
-from gemdocs_hooks.build.formats.python.definitions import Module, PackageCode, Scope
+from gemdocs_hooks.build.formats.python.definitions import BindingScope, PackageCode, PythonModule
 from gemdocs_hooks.build.formats.python.scopes import read_scope
 from gemdocs_hooks.build.formats.python.skeleton import PARSE_ERRORS
 from gemdocs_hooks.build.formats.source_files import SourceFiles
@@ -25,28 +25,30 @@ class Loader:
         self._opened: dict[str, PackageCode] = {}
         self._absent: set[str] = set()
         self._texts: dict[str, str | None] = {}
-        self._scopes: dict[str, Scope | None] = {}
+        self._scopes: dict[str, BindingScope | None] = {}
         self.own = self._open(request.package)
 
-    def source(self, module: Module) -> Scope | None:
+    def source(self, module: PythonModule) -> BindingScope | None:
         return self._scope(module, module.source_file)
 
-    def stub(self, module: Module) -> Scope | None:
+    def stub(self, module: PythonModule) -> BindingScope | None:
         return self._scope(module, module.stub_file)
 
-    def main_scope(self, module: Module) -> Scope | None:
+    def main_scope(self, module: PythonModule) -> BindingScope | None:
         """Its source's, or for compiled code its stub's."""
         return self._scope(module, module.source_file or module.stub_file)
 
-    def scopes_read(self) -> list[Scope]:
+    def scopes_read(self) -> list[BindingScope]:
         return list(filter(None, self._scopes.values()))
 
-    def text(self, module: Module, file: str) -> str | None:
+    def text(self, module: PythonModule, file: str) -> str | None:
         if file not in self._texts:
             self._texts[file] = _decoded(module.code.files, file) if file else None
         return self._texts[file]
 
-    def neighbours_module(self, path: str, importer: PackageCode, may_open: bool) -> Module | None:
+    def neighbours_module(
+        self, path: str, importer: PackageCode, may_open: bool
+    ) -> PythonModule | None:
         """The innermost module on a dotted path that leads into another package."""
         if is_standard(path):
             return None
@@ -61,12 +63,12 @@ class Loader:
         self._absent.add(parent)
         return None
 
-    def _scope(self, module: Module, file: str) -> Scope | None:
+    def _scope(self, module: PythonModule, file: str) -> BindingScope | None:
         if file not in self._scopes:
             self._scopes[file] = self._parsed(module, file)
         return self._scopes[file]
 
-    def _parsed(self, module: Module, file: str) -> Scope | None:
+    def _parsed(self, module: PythonModule, file: str) -> BindingScope | None:
         source = self.text(module, file)
         if source and file.endswith(".pyx"):
             folder = file.rpartition("/")[0]
@@ -92,7 +94,7 @@ class Loader:
         return code
 
 
-def refuse_as_too_deep(module: Module) -> None:
+def refuse_as_too_deep(module: PythonModule) -> None:
     """Names that lead on and on cost what was being read of their module, and not the package."""
     module.code.files.refuse(module.source_file or module.stub_file, "its names nest too deeply")
 
@@ -101,7 +103,7 @@ def is_standard(path: str) -> bool:
     return path.partition(".")[0] in _STANDARD
 
 
-def names_on_disk(module: Module) -> list[str]:
+def names_on_disk(module: PythonModule) -> list[str]:
     """What can be imported from a package's folder, whoever put it there."""
     if not module.is_package:
         return []
@@ -122,15 +124,15 @@ def _decoded(files: SourceFiles, file: str) -> str | None:
         return None
 
 
-def _innermost(code: PackageCode, path: str) -> Module | None:
+def _innermost(code: PackageCode, path: str) -> PythonModule | None:
     while path and path not in code.modules:
         path = path.rpartition(".")[0]
     return code.modules.get(path)
 
 
-def _module_named(code: PackageCode, name: str) -> Module:
+def _module_named(code: PackageCode, name: str) -> PythonModule:
     if name not in code.modules:
-        code.modules[name] = Module(name, code)
+        code.modules[name] = PythonModule(name, code)
         parent_name, _, last = name.rpartition(".")
         if parent_name:
             parent = _module_named(code, parent_name)
@@ -139,7 +141,7 @@ def _module_named(code: PackageCode, name: str) -> Module:
     return code.modules[name]
 
 
-def _add_file(module: Module, file: str) -> None:
+def _add_file(module: PythonModule, file: str) -> None:
     """Names come sorted, so a folder's `__init__.py` replaces a module of the same name."""
     if "/__init__." in file:
         module.is_package = True
@@ -151,7 +153,7 @@ def _add_file(module: Module, file: str) -> None:
         module.is_compiled = True
 
 
-def are_stubs_vouched_for(module: Module) -> bool:
+def are_stubs_vouched_for(module: PythonModule) -> bool:
     """Stubs that a package keeps for its own type checks are often incomplete."""
     top = module.name.partition(".")[0]
     is_marked = (module.code.package.root / top / "py.typed").is_file()

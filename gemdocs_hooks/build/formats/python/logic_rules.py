@@ -8,7 +8,7 @@ from typing import Any
 from gemdocs_hooks.build.formats.python.definitions import (
     Class,
     External,
-    Module,
+    PythonModule,
     Variable,
     arguments_of,
     last_name,
@@ -18,10 +18,10 @@ from gemdocs_hooks.build.formats.python.values import (
     GAP,
     UNKNOWN,
     Evaluator,
+    ExpressionRules,
     Frame,
     Mark,
     Raised,
-    Rules,
     as_text,
     filled,
     is_whole_string,
@@ -166,7 +166,7 @@ def _namespace(evaluator: Evaluator, arguments: list[Any], frame: Frame) -> Any:
 def _names_in(evaluator: Evaluator, arguments: list[Any], frame: Frame) -> Any:
     """Its public names alone: the others are always left out again."""
     module = arguments[0] if arguments else frame.scope.module
-    if not isinstance(module, Module):
+    if not isinstance(module, PythonModule):
         return UNKNOWN
     namespace = evaluator.resolver.namespace(evaluator.resolver.loader.source(module))
     names = [name for name in namespace.bindings if not name.startswith("_")]
@@ -190,7 +190,7 @@ def _attribute_named(evaluator: Evaluator, arguments: list[Any], frame: Frame) -
         return None  # a base's own `__getattr__` is judged by itself
     if len(arguments) < 2 or not is_whole_string(arguments[1]) or ANY_NAME in arguments[1]:
         return UNKNOWN
-    if not isinstance(arguments[0], Module | Class | External):
+    if not isinstance(arguments[0], PythonModule | Class | External):
         return UNKNOWN
     return evaluator.resolver.attribute(arguments[0], arguments[1]) or UNKNOWN
 
@@ -208,7 +208,7 @@ _FUNCTIONS: dict[str, Callable[[Evaluator, list[Any], Frame], Any]] = {
     "import_module": _imported,
     "getattr": _attribute_named,
 }
-LOGIC_RULES: Rules = {
+LOGIC_RULES: ExpressionRules = {
     ast.Compare: _comparison,
     ast.UnaryOp: _negation,
     ast.BoolOp: _combination,

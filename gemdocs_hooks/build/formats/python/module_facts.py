@@ -6,8 +6,8 @@ from typing import Any
 
 from gemdocs_hooks.build.formats.python.decorators import Decorators
 from gemdocs_hooks.build.formats.python.definitions import (
-    Module,
-    Scope,
+    BindingScope,
+    PythonModule,
     Variable,
 )
 from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames, trace_getattr
@@ -25,10 +25,10 @@ class ModuleFacts:
         self._resolver = evaluator.resolver
         self._decorators = decorators
         self._patched = patched
-        self._made: dict[Module, DynamicNames] = {}
+        self._made: dict[PythonModule, DynamicNames] = {}
         self.dynamic_names = cache(self._dynamic_names)
 
-    def _dynamic_names(self, module: Module) -> DynamicNames:
+    def _dynamic_names(self, module: PythonModule) -> DynamicNames:
         """What it has beside its bindings. `is_closed` is for the module as a whole."""
         made = self._made_by_statements(module)
         scope = self._resolver.loader.main_scope(module)
@@ -48,13 +48,13 @@ class ModuleFacts:
             made.is_closed and traced.is_closed,
         )
 
-    def _made_by_statements(self, module: Module) -> DynamicNames:
+    def _made_by_statements(self, module: PythonModule) -> DynamicNames:
         if module not in self._made:
             self._made[module] = DynamicNames(is_closed=False)  # stars may lead back here
             self._made[module] = self._read(module)
         return self._made[module]
 
-    def _read(self, module: Module) -> DynamicNames:
+    def _read(self, module: PythonModule) -> DynamicNames:
         loader = self._resolver.loader
         scope = loader.main_scope(module)
         if not scope:
@@ -70,7 +70,7 @@ class ModuleFacts:
             self._add_starred(source, made)
         return made
 
-    def _add_starred(self, source: Module, made: DynamicNames) -> None:
+    def _add_starred(self, source: PythonModule, made: DynamicNames) -> None:
         scope = self._resolver.loader.source(source)
         listed = self._evaluator.listed(scope) if scope else None
         theirs = self._made_by_statements(source)
@@ -82,11 +82,11 @@ class ModuleFacts:
             made.removed |= theirs.removed
 
 
-def _may_move(scope: Scope) -> bool:
+def _may_move(scope: BindingScope) -> bool:
     return "__path__" in scope.names and not has_extended_path(scope)
 
 
-def has_extended_path(scope: Scope) -> bool:
+def has_extended_path(scope: BindingScope) -> bool:
     """Whether other packages may add submodules to it, and nothing else."""
     path = scope.names.get("__path__")
     return isinstance(path, Variable) and bool(path.value and "extend_path" in ast.dump(path.value))

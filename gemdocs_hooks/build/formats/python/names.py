@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 
 from gemdocs_hooks.build.formats.python.definitions import (
     Binding,
+    BindingScope,
     Class,
     Definition,
     External,
     Function,
     Import,
-    Module,
-    Scope,
+    PythonModule,
     Variable,
     callee_name,
     dotted_name,
@@ -32,22 +32,22 @@ class Namespace:
     """The names of one module's source or stub, with those that its stars bring."""
 
     bindings: dict[str, Binding] = field(default_factory=dict)
-    starred: list[Module] = field(default_factory=list)
+    starred: list[PythonModule] = field(default_factory=list)
     is_complete: bool = False
 
 
 class Resolver:
     """It stays inside a package: what lies outside is `External` until it is `entered`."""
 
-    def __init__(self, loader: Loader, listed: Callable[[Scope], list[str] | None]) -> None:
+    def __init__(self, loader: Loader, listed: Callable[[BindingScope], list[str] | None]) -> None:
         self.loader = loader
         self.listed = listed
         """Gives a module's `__all__`, if that can be worked out."""
-        self._namespaces: dict[Scope | None, Namespace] = {None: Namespace()}
-        self._found: dict[tuple[Module, str], Definition | None] = {}
+        self._namespaces: dict[BindingScope | None, Namespace] = {None: Namespace()}
+        self._found: dict[tuple[PythonModule, str], Definition | None] = {}
         self._following: set[Binding] = set()
 
-    def namespace(self, scope: Scope | None) -> Namespace:
+    def namespace(self, scope: BindingScope | None) -> Namespace:
         if scope and scope not in self._namespaces:
             namespace = Namespace(dict(scope.names) if scope.stars else scope.names)
             self._namespaces[scope] = namespace
@@ -55,13 +55,13 @@ class Resolver:
             namespace.is_complete = all(outcomes)
         return self._namespaces[scope]
 
-    def bindings(self, module: Module) -> dict[str, Binding]:
+    def bindings(self, module: PythonModule) -> dict[str, Binding]:
         """The source's, and those that only the stub has."""
         from_source = self.namespace(self.loader.source(module)).bindings
         from_stub = self.namespace(self.loader.stub(module)).bindings
         return from_stub | from_source if from_stub else from_source
 
-    def lookup(self, module: Module, name: str) -> Definition | None:
+    def lookup(self, module: PythonModule, name: str) -> Definition | None:
         """What `module.name` is."""
         key = (module, name)
         if key not in self._found:
@@ -69,7 +69,7 @@ class Resolver:
             self._found[key] = self._best_definition(module, name)
         return self._found[key] or module.children.get(name)
 
-    def find(self, dotted: str, scope: Scope, in_module: bool = False) -> Definition | None:
+    def find(self, dotted: str, scope: BindingScope, in_module: bool = False) -> Definition | None:
         """What a dotted name means where it is written, or else in that place's module."""
         first, *rest = dotted.split(".")
         local = scope.names.get(first) if scope.owner and not in_module else None
@@ -84,7 +84,7 @@ class Resolver:
         return found
 
     def attribute(self, holder: Definition | None, name: str) -> Definition | None:
-        if isinstance(holder, Module):
+        if isinstance(holder, PythonModule):
             is_shared = not holder.source_file and not holder.stub_file and not holder.is_compiled
             elsewhere = External(f"{holder.name}.{name}", holder.code) if is_shared else None
             return self.lookup(holder, name) or elsewhere
@@ -149,7 +149,7 @@ class Resolver:
         stub = self.loader.stub(scope.module)
         return stub.names.get(definition.name) if stub else None
 
-    def star_names(self, module: Module) -> list[str]:
+    def star_names(self, module: PythonModule) -> list[str]:
         """What `from module import *` binds. In doubt, it is too many."""
         scope = self.loader.main_scope(module)
         listed = self.listed(scope) if scope else None
@@ -157,7 +157,7 @@ class Resolver:
             return listed + [name for name, bound in scope.names.items() if _is_exported(bound)]
         return [name for name in (*self.bindings(module), *module.children) if name[0] != "_"]
 
-    def _best_definition(self, module: Module, name: str) -> Definition | None:
+    def _best_definition(self, module: PythonModule, name: str) -> Definition | None:
         found = self.follow(self.namespace(self.loader.source(module)).bindings.get(name))
         if not module.stub_file or self._is_telling(found):
             return found
@@ -200,7 +200,7 @@ class Resolver:
         source = module.code.modules.get(star.module) or self.entered(
             External(star.module, module.code)
         )
-        if not isinstance(source, Module):
+        if not isinstance(source, PythonModule):
             return False
         namespace.starred.append(source)
         for name in self._names_brought(source, module):
@@ -211,13 +211,13 @@ class Resolver:
                 namespace.bindings[name] = brought
         return self._is_all_known(source)
 
-    def _names_brought(self, source: Module, importer: Module) -> list[str]:
+    def _names_brought(self, source: PythonModule, importer: PythonModule) -> list[str]:
         """Of two submodules with one name, the importer's own is the one that is meant."""
         shared = source.children.keys() & importer.children.keys()
-        hidden = {name for name in shared if isinstance(self.lookup(source, name), Module)}
+        hidden = {name for name in shared if isinstance(self.lookup(source, name), PythonModule)}
         return [name for name in self.star_names(source) if name not in hidden]
 
-    def _is_all_known(self, source: Module) -> bool:
+    def _is_all_known(self, source: PythonModule) -> bool:
         scope = self.loader.main_scope(source)
         if not scope or (scope.is_stub and not are_stubs_vouched_for(source)):
             return False
@@ -262,7 +262,7 @@ def _is_exported(binding: Binding) -> bool:
     return any(_EXPORTING_DECORATOR.search(last_name(node)) for node in binding.decorators)
 
 
-def callee_of(resolver: Resolver, node: ast.expr, scope: Scope) -> Definition | None:
+def callee_of(resolver: Resolver, node: ast.expr, scope: BindingScope) -> Definition | None:
     """What a call, a decorator or a base class names, even if it is a neighbour's."""
     name = callee_name(node)
     return resolver.entered(resolver.find(name, scope)) if name else None

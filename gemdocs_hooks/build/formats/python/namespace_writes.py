@@ -9,9 +9,9 @@ from typing import Any
 from gemdocs_hooks.build.formats.python.decorators import Decorators
 from gemdocs_hooks.build.formats.python.definitions import (
     Binding,
+    BindingScope,
     Class,
     Function,
-    Scope,
     Variable,
     arguments_of,
     dotted_name,
@@ -65,7 +65,7 @@ class NamespaceWrites:
     """Notes the names that can be worked out, and otherwise that the module is open."""
 
     def __init__(
-        self, evaluator: Evaluator, decorators: Decorators, scope: Scope, made: DynamicNames
+        self, evaluator: Evaluator, decorators: Decorators, scope: BindingScope, made: DynamicNames
     ) -> None:
         self._evaluator = evaluator
         self._decorators = decorators

@@ -10,19 +10,19 @@ from gemdocs_hooks.build.formats.python.definitions import (
     Definition,
     Function,
     Import,
-    Module,
+    PythonModule,
     Variable,
 )
 from gemdocs_hooks.build.formats.python.loading import refuse_as_too_deep
 from gemdocs_hooks.build.formats.python.publicity import Offers, is_offered, loads_its_stub
 from gemdocs_hooks.core.symbols import TAKEN_MARK
 
-Named = Module | Class | Function | Variable
+Nameable = PythonModule | Class | Function | Variable
 
 
 class Entry(NamedTuple):
     name: str
-    definition: Named
+    definition: Nameable
     is_public: bool
 
 
@@ -50,10 +50,10 @@ class Names:
         self.entries: list[Entry] = []
         self.of: dict[Definition | None, Entry] = {}
         self.taken: set[str] = set()
-        self._offers_by_module: dict[Module, Offers] = {}
-        self.offered: set[tuple[Module, str]] = set()
+        self._offers_by_module: dict[PythonModule, Offers] = {}
+        self.offered: set[tuple[PythonModule, str]] = set()
 
-    def give(self, name: str, definition: Named, is_public: bool) -> Entry:
+    def give(self, name: str, definition: Nameable, is_public: bool) -> Entry:
         """Unless it has a name already."""
         if definition not in self.of:
             while name in self.taken:
@@ -82,14 +82,14 @@ class Names:
             self.give(path, module, True)  # after `from .fire import fire`, that name is taken
         self._name_inherited_members()
 
-    def _best_offers(self, paths: dict[Module, str]) -> Iterable[_Offer]:
+    def _best_offers(self, paths: dict[PythonModule, str]) -> Iterable[_Offer]:
         """A module that is offered and has no public path, as a neighbour's, joins `paths`."""
-        best: dict[Named, _Offer] = {}
+        best: dict[Nameable, _Offer] = {}
         queue = sorted(paths, key=lambda module: module.name.count("."))
         for module in queue:
             for offer in self._readable_offers(module, paths[module]):
                 found = offer.entry.definition
-                if not isinstance(found, Module):
+                if not isinstance(found, PythonModule):
                     if found not in best or offer.rank < best[found].rank:
                         best[found] = offer
                 elif found not in paths:
@@ -97,13 +97,13 @@ class Names:
                     queue.append(found)
         return best.values()
 
-    def _readable_offers(self, module: Module, path: str) -> Iterator[_Offer]:
+    def _readable_offers(self, module: PythonModule, path: str) -> Iterator[_Offer]:
         try:
             yield from self._offers(module, path)
         except RecursionError:
             refuse_as_too_deep(module)
 
-    def _offers(self, module: Module, path: str) -> Iterator[_Offer]:
+    def _offers(self, module: PythonModule, path: str) -> Iterator[_Offer]:
         scope = self._analysis.loader.main_scope(module)
         if not scope:
             return
@@ -114,14 +114,14 @@ class Names:
             if is_clear:
                 self.offered.add((module, name))
             is_doubtful = is_outdated or not is_clear
-            is_borrowed = isinstance(found, Module) or found.scope.module is not module
+            is_borrowed = isinstance(found, PythonModule) or found.scope.module is not module
             rank = _Rank(
                 is_doubtful, place, path.count("."), found.name != name, is_borrowed, len(path)
             )
             is_public = is_borrowed or offers.is_meant(name, found)
             yield _Offer(rank, Entry(f"{path}.{name}", found, is_public))
 
-    def _bound(self, module: Module, offers: Offers) -> Iterator[tuple[str, Named, bool]]:
+    def _bound(self, module: PythonModule, offers: Offers) -> Iterator[tuple[str, Nameable, bool]]:
         """Each name with its definition, and whether it is clearly offered."""
         resolver = self._analysis.resolver
         for name, binding in resolver.bindings(module).items():
@@ -138,14 +138,14 @@ class Names:
                 if isinstance(possible, Class | Function):
                     yield name, possible, False
 
-    def _given(self, module: Module, offers: Offers) -> Iterator[tuple[str, Named, bool]]:
+    def _given(self, module: PythonModule, offers: Offers) -> Iterator[tuple[str, Nameable, bool]]:
         dynamic = self._analysis.modules.dynamic_names(module)
         for name, given in dynamic.given.items():
             is_current = name not in dynamic.deprecated and name[0] != "_"
             if is_current and _is_named_here(given, name in offers.listed):
                 yield name, given, name in offers.listed
 
-    def _is_reexported_by_stub(self, module: Module, name: str) -> bool:
+    def _is_reexported_by_stub(self, module: PythonModule, name: str) -> bool:
         stub = self._analysis.loader.stub(module)
         declared = stub.names.get(name) if stub else None
         if not stub or not isinstance(declared, Import):
@@ -214,11 +214,15 @@ def _unknown(binding: Binding) -> Variable:
 def _is_stray(found: Definition, binding: Binding) -> bool:
     """A star also brings the other packages that its source has imported."""
     is_starred = isinstance(binding, Import) and binding.is_starred
-    return is_starred and isinstance(found, Module) and found.code is not binding.scope.module.code
+    return (
+        is_starred
+        and isinstance(found, PythonModule)
+        and found.code is not binding.scope.module.code
+    )
 
 
-def _is_named_here(found: Definition | None, is_declared: bool) -> TypeGuard[Named]:
+def _is_named_here(found: Definition | None, is_declared: bool) -> TypeGuard[Nameable]:
     """A module gets a new path only where that is plainly meant."""
     return isinstance(found, Class | Function | Variable) or (
-        is_declared and isinstance(found, Module)
+        is_declared and isinstance(found, PythonModule)
     )

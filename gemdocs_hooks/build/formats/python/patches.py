@@ -4,9 +4,9 @@ import ast
 import re
 
 from gemdocs_hooks.build.formats.python.definitions import (
+    BindingScope,
     Class,
-    Module,
-    Scope,
+    PythonModule,
     dotted_name,
     last_name,
     string_in,
@@ -34,14 +34,14 @@ _IS_ADDING_DOC = re.compile(r"_*(add|set)_?(new)?_?doc\w*")
 class Patches:
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
-        self._scanned: set[Module] = set()
+        self._scanned: set[PythonModule] = set()
         self.names: set[str] = set()
         """The attributes that it sets on something other than `self`."""
         self.targets: set[str] = set()
         """The last names of what it gives attributes whose names are not spelt out."""
         self.import_hooks: set[str] = set()
         """The modules that may make import paths that are not on disk."""
-        self.docs: dict[str, tuple[ast.expr, Scope]] = {}
+        self.docs: dict[str, tuple[ast.expr, BindingScope]] = {}
         """By a last name, or by a class's and then a member's."""
         for module in loader.own.modules.values():
             if module.source_file and not is_test(module.name):
@@ -53,7 +53,7 @@ class Patches:
             self._scan(owner.scope.module)
         return owner.name in self.targets
 
-    def _scan(self, module: Module) -> None:
+    def _scan(self, module: PythonModule) -> None:
         self._scanned.add(module)
         text = self._loader.text(module, module.source_file) or ""
         self._read_names(text)
@@ -73,7 +73,7 @@ class Patches:
         if "__dict__[" in text or "modules[" in text:
             self.names.update(_KEYED_NAME.findall(text))
 
-    def _read_docs(self, scope: Scope) -> None:
+    def _read_docs(self, scope: BindingScope) -> None:
         for call in scope.unconditional_calls():
             if _IS_ADDING_DOC.fullmatch(last_name(call)) and len(call.args) > 1:
                 self._add_doc(
@@ -84,7 +84,7 @@ class Patches:
                 name = dotted_name(node.targets[0]).removesuffix(".__doc__")
                 self._add_doc(name, node.value, scope)
 
-    def _add_doc(self, name: str, told: ast.expr, scope: Scope) -> None:
+    def _add_doc(self, name: str, told: ast.expr, scope: BindingScope) -> None:
         if isinstance(told, ast.Tuple) and len(told.elts) == 2:
             name += "." + string_in(told.elts[0])
             told = told.elts[1]

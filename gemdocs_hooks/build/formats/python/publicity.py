@@ -4,12 +4,12 @@ import re
 
 from gemdocs_hooks.build.formats.python.definitions import (
     Binding,
+    BindingScope,
     Class,
     Definition,
     Function,
     Import,
-    Module,
-    Scope,
+    PythonModule,
     Variable,
     last_name,
 )
@@ -35,7 +35,7 @@ def is_offered(module_name: str) -> bool:
     return not (_NOT_OFFERED.search(module_name) or is_test(module_name))
 
 
-def loads_its_stub(scope: Scope) -> bool:
+def loads_its_stub(scope: BindingScope) -> bool:
     """Whether a module's `__getattr__` is made from its stub, whose imports are then its names."""
     hook = scope.names.get("__getattr__")
     return isinstance(hook, Variable) and hook.value is not None and "stub" in last_name(hook.value)
@@ -44,7 +44,9 @@ def loads_its_stub(scope: Scope) -> bool:
 class Offers:
     """Tells the names that a module offers from those that it imports for its own use."""
 
-    def __init__(self, resolver: Resolver, scope: Scope, others: "dict[Module, Offers]") -> None:
+    def __init__(
+        self, resolver: Resolver, scope: BindingScope, others: "dict[PythonModule, Offers]"
+    ) -> None:
         """`others` remembers the offers of the modules that stars lead to."""
         self._resolver = resolver
         self._scope = scope

@@ -6,11 +6,11 @@ from typing import Any
 
 from gemdocs_hooks.build.formats.python.definitions import (
     Binding,
+    BindingScope,
     Class,
     Function,
     Import,
-    Module,
-    Scope,
+    PythonModule,
     Variable,
     assigned_in,
     docstring_in,
@@ -24,14 +24,14 @@ _LONGEST_VALUE = 100
 _ACCESSORS = ("setter", "deleter", "getter", "expression", "comparator", "register")
 
 
-def read_scope(module: Module, file: str, source: str) -> Scope:
+def read_scope(module: PythonModule, file: str, source: str) -> BindingScope:
     skeleton = Skeleton(source)
-    scope = Scope(module, file)
+    scope = BindingScope(module, file)
     _Collector(skeleton, scope).read_body(skeleton.tree.body)
     return scope
 
 
-def imports_in(node: ast.Import | ast.ImportFrom, scope: Scope) -> list[Import]:
+def imports_in(node: ast.Import | ast.ImportFrom, scope: BindingScope) -> list[Import]:
     found = []
     for alias in node.names:
         name = alias.asname or alias.name.partition(".")[0]
@@ -45,7 +45,7 @@ def imports_in(node: ast.Import | ast.ImportFrom, scope: Scope) -> list[Import]:
 
 
 class _Collector:
-    def __init__(self, skeleton: Skeleton, scope: Scope) -> None:
+    def __init__(self, skeleton: Skeleton, scope: BindingScope) -> None:
         self._skeleton = skeleton
         self._scope = scope
         self._branch = 0
@@ -109,7 +109,7 @@ class _Collector:
         self._bind(function)
 
     def _class(self, node: ast.ClassDef) -> None:
-        body = Scope(self._scope.module, self._scope.file)
+        body = BindingScope(self._scope.module, self._scope.file)
         metaclass = next((word.value for word in node.keywords if word.arg == "metaclass"), None)
         bases_code = ", ".join(map(self._skeleton.code, node.bases))
         place = (node.name, self._scope, node.lineno)

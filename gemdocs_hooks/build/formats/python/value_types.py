@@ -5,10 +5,10 @@ import re
 from typing import NamedTuple
 
 from gemdocs_hooks.build.formats.python.definitions import (
+    BindingScope,
     Class,
     External,
     Function,
-    Scope,
     Variable,
     dotted_name,
 )
@@ -89,13 +89,13 @@ class ValueTypes:
             returns = re.sub(r"^[\w.]+\[", "ContextManager[", returns) if "[" in returns else ""
         return self._of_annotation(returns, function.scope) if returns else None
 
-    def _of_annotation(self, code: str, scope: Scope, depth: int = 0) -> ValueType | None:
+    def _of_annotation(self, code: str, scope: BindingScope, depth: int = 0) -> ValueType | None:
         key = (scope.file, code)
         if key not in self._annotated:
             self._annotated[key] = self._read(_NOISE.sub("", code), scope, depth)
         return self._annotated[key]
 
-    def _read(self, code: str, scope: Scope, depth: int) -> ValueType | None:
+    def _read(self, code: str, scope: BindingScope, depth: int) -> ValueType | None:
         named = _NAMED.fullmatch(code)
         if not named or depth > _DEEPEST_ALIAS:
             return None
@@ -108,7 +108,9 @@ class ValueTypes:
         is_neighbours = isinstance(found, External) and not is_standard(found.path)
         return ValueType(found) if is_neighbours or isinstance(found, Class) else None  # type: ignore[arg-type]
 
-    def _wrapped(self, wrapper: str, inside: str, scope: Scope, depth: int) -> ValueType | None:
+    def _wrapped(
+        self, wrapper: str, inside: str, scope: BindingScope, depth: int
+    ) -> ValueType | None:
         arguments = _ARGUMENT.findall(inside) or [""]
         inner = self._of_annotation(
             arguments[-1 if wrapper == "Coroutine" else 0], scope, depth + 1

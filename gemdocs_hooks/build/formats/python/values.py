@@ -12,10 +12,10 @@ from enum import Enum
 from typing import Any
 
 from gemdocs_hooks.build.formats.python.definitions import (
+    BindingScope,
     Class,
     Function,
-    Module,
-    Scope,
+    PythonModule,
     Variable,
 )
 from gemdocs_hooks.build.formats.python.loading import Loader
@@ -51,7 +51,7 @@ class TooComplexError(Exception):
 
 @dataclass
 class Frame:
-    scope: Scope
+    scope: BindingScope
     variables: dict[str, Any] = field(default_factory=dict)
     warning: str = ""
     """The deprecation that has been warned of on the way here."""
@@ -69,7 +69,7 @@ class Frame:
 
 
 class Evaluator:
-    def __init__(self, loader: Loader, rules: "Rules") -> None:
+    def __init__(self, loader: Loader, rules: "ExpressionRules") -> None:
         self._rules = rules
         self.resolver = Resolver(loader, self.listed)
         self.names_tested: dict[str, None] = {}
@@ -79,7 +79,7 @@ class Evaluator:
         self.steps = 0
         self._variables: dict[Variable, Any] = {}
 
-    def listed(self, scope: Scope) -> list[str] | None:
+    def listed(self, scope: BindingScope) -> list[str] | None:
         """A module's `__all__`."""
         binding = scope.names.get("__all__")
         found = self.resolver.follow(binding)
@@ -174,7 +174,7 @@ def is_whole_string(value: Any) -> bool:
 
 def as_text(value: Any) -> str:
     """As it would appear in a message."""
-    if isinstance(value, Module | Class | Function):
+    if isinstance(value, PythonModule | Class | Function):
         return value.name
     return str(value) if isinstance(value, str | int | float) else GAP
 
@@ -200,5 +200,5 @@ def items_of(value: Any) -> list[Any] | None:
     return list(value) if isinstance(value, list | dict) else None
 
 
-Rules = dict[type[ast.expr], Callable[[Evaluator, Any, Frame], Any]]
+ExpressionRules = dict[type[ast.expr], Callable[[Evaluator, Any, Frame], Any]]
 """How each kind of expression is worked out."""

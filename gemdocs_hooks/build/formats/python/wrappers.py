@@ -11,9 +11,9 @@ from functools import cache
 
 from gemdocs_hooks.build.formats.python.decorators import Decorators, gives_function_back
 from gemdocs_hooks.build.formats.python.definitions import (
+    BindingScope,
     Definition,
     Function,
-    Scope,
     Variable,
     last_name,
     string_in,
@@ -32,7 +32,7 @@ class Wrappers:
         self._decorators = decorators
         self.keywords_known_to = cache(self._keywords_known_to)
 
-    def keywords_added_by(self, decorator: ast.expr, scope: Scope) -> list[str] | None:
+    def keywords_added_by(self, decorator: ast.expr, scope: BindingScope) -> list[str] | None:
         """Too many rather than too few. None if the decorated function may take any."""
         if self._decorators.keeps_keywords(decorator, scope):
             return []
@@ -53,7 +53,7 @@ class Wrappers:
             names.update(self._names_in(tree, function.scope), _wrappers_parameters(function, tree))
         return sorted(names) if functions and len(names) <= MOST_KEYWORDS else None
 
-    def _names_in(self, tree: ast.AST, scope: Scope) -> list[str]:
+    def _names_in(self, tree: ast.AST, scope: BindingScope) -> list[str]:
         """Those that it spells out, itself or in the module's variables that it reads."""
         names = _spelt_out(tree)
         for node in ast.walk(tree):

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from gemdocs_hooks.build.formats.typescript.scopes import Entity, Link, Scope, exported_value
+from gemdocs_hooks.build.formats.typescript.scopes import (
+    DeclarationScope,
+    Entity,
+    Link,
+    exported_value,
+)
 from gemdocs_hooks.build.formats.typescript.syntax import field_text, text, with_comments
 from gemdocs_hooks.code.typescript.nodes import first_part, parts
 
@@ -15,7 +20,7 @@ _BRANCHES = {"if_statement", "else_clause", "statement_block"}
 _LONGEST_REQUIRE = 300
 
 
-def read_commonjs(scope: Scope) -> None:
+def read_commonjs(scope: DeclarationScope) -> None:
     for node, comment in _statements(scope, scope.file.root):
         if node.type == "variable_declarator":
             _read_variable(scope, node, comment)
@@ -25,7 +30,7 @@ def read_commonjs(scope: Scope) -> None:
             _read_helper_call(scope, node)
 
 
-def _statements(scope: Scope, body: Node) -> Iterator[tuple[Node, Node | None]]:
+def _statements(scope: DeclarationScope, body: Node) -> Iterator[tuple[Node, Node | None]]:
     for node, comment in with_comments(body, scope.file):
         if node.type in _BRANCHES:
             yield from _statements(scope, node)
@@ -34,14 +39,14 @@ def _statements(scope: Scope, body: Node) -> Iterator[tuple[Node, Node | None]]:
                 yield part, comment
 
 
-def _required(scope: Scope, value: Node) -> Link | None:
+def _required(scope: DeclarationScope, value: Node) -> Link | None:
     if value.end_byte - value.start_byte > _LONGEST_REQUIRE:
         return None
     found = _REQUIRE.fullmatch(text(value))
     return Link(scope, found[1], tuple(found[2].split(".")[1:])) if found else None
 
 
-def _read_variable(scope: Scope, node: Node, comment: Node | None) -> None:
+def _read_variable(scope: DeclarationScope, node: Node, comment: Node | None) -> None:
     name = node.child_by_field_name("name")
     value = node.child_by_field_name("value")
     if name is None or value is None:
@@ -55,7 +60,7 @@ def _read_variable(scope: Scope, node: Node, comment: Node | None) -> None:
         _import(scope, name, link)
 
 
-def _import(scope: Scope, name: Node, link: Link) -> None:
+def _import(scope: DeclarationScope, name: Node, link: Link) -> None:
     if name.type == "identifier":
         scope.declared.pop(text(name), None)
         scope.imported[text(name)] = link
@@ -66,7 +71,7 @@ def _import(scope: Scope, name: Node, link: Link) -> None:
             scope.imported[local] = Link(scope, link.path, (*link.names, key))
 
 
-def _read_assignment(scope: Scope, node: Node, comment: Node | None) -> None:
+def _read_assignment(scope: DeclarationScope, node: Node, comment: Node | None) -> None:
     targets = []
     value: Node | None = node
     while value and value.type == "assignment_expression":
@@ -78,7 +83,7 @@ def _read_assignment(scope: Scope, node: Node, comment: Node | None) -> None:
         _assign(scope, target, value, comment)
 
 
-def _assign(scope: Scope, target: str, value: Node, comment: Node | None) -> None:
+def _assign(scope: DeclarationScope, target: str, value: Node, comment: Node | None) -> None:
     owner, _, name = target.rpartition(".")
     if target == "module.exports":
         _assign_module(scope, value, comment)
@@ -86,11 +91,11 @@ def _assign(scope: Scope, target: str, value: Node, comment: Node | None) -> Non
         scope.exported[name] = _entity_or_link(scope, value, comment, name)
     elif entity := scope.declared.get(owner.removesuffix(".prototype")):
         if not entity.bodies:
-            entity.bodies.append(Scope(scope.file, scope, entity, is_open=True))
+            entity.bodies.append(DeclarationScope(scope.file, scope, entity, is_open=True))
         entity.bodies[0].exported[name] = _entity_or_link(scope, value, comment, name)
 
 
-def _assign_module(scope: Scope, value: Node, comment: Node | None) -> None:
+def _assign_module(scope: DeclarationScope, value: Node, comment: Node | None) -> None:
     if value.type != "object":
         if text(value) != "exports":
             scope.assigned = _entity_or_link(scope, value, comment, "default")
@@ -106,17 +111,19 @@ def _assign_module(scope: Scope, value: Node, comment: Node | None) -> None:
             scope.exported[name] = _entity_or_link(scope, inner, said, name)
 
 
-def _entity_or_link(scope: Scope, value: Node, comment: Node | None, name: str) -> Entity | Link:
+def _entity_or_link(
+    scope: DeclarationScope, value: Node, comment: Node | None, name: str
+) -> Entity | Link:
     return _required(scope, value) or exported_value(scope, value, comment, name)
 
 
-def _add_star(scope: Scope, value: Node | None) -> None:
+def _add_star(scope: DeclarationScope, value: Node | None) -> None:
     link = _required(scope, value) if value else None
     if link:
         scope.stars.append(link.path)
 
 
-def _read_helper_call(scope: Scope, call: Node) -> None:
+def _read_helper_call(scope: DeclarationScope, call: Node) -> None:
     """What compilers write for `export { a } from` and `export *`."""
     callee = call.child_by_field_name("function")
     arguments = parts(call.child_by_field_name("arguments"))
@@ -128,7 +135,7 @@ def _read_helper_call(scope: Scope, call: Node) -> None:
         _define_export(scope, arguments)
 
 
-def _define_export(scope: Scope, arguments: list[Node]) -> None:
+def _define_export(scope: DeclarationScope, arguments: list[Node]) -> None:
     if len(arguments) < 3 or arguments[1].type != "string" or text(arguments[1]) == "__esModule":
         return
     returned = re.search(r"(?:return|=>|value:) ([\w$.]+)", text(arguments[2]))

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from gemdocs_hooks.build.formats.python.history import history_in
+from gemdocs_hooks.build.formats.history import history_in
 from gemdocs_hooks.build.formats.typescript import jsdoc
 from gemdocs_hooks.build.formats.typescript.facts import FactFinder, Facts, is_accessor
 from gemdocs_hooks.build.formats.typescript.linking import Linker
@@ -31,7 +31,7 @@ _TYPE_SIDES = {*TYPES, "object_type"} - {"enum_declaration"}
 _PLAIN_MEMBERS = {"property_signature", "method_signature", "public_field_definition"}
 
 
-class Describer:
+class EntityDescriber:
     def __init__(self, linker: Linker, naming: Naming, own: PackageFiles) -> None:
         self._linker = linker
         self._naming = naming

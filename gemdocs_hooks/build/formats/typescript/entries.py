@@ -8,7 +8,7 @@ from gemdocs_hooks.build.formats.typescript.linking import Linker
 from gemdocs_hooks.build.formats.typescript.naming import Naming
 from gemdocs_hooks.build.formats.typescript.packages import PackageFiles
 from gemdocs_hooks.build.formats.typescript.program import Program
-from gemdocs_hooks.build.formats.typescript.scopes import CLASSES, Entity, Scope
+from gemdocs_hooks.build.formats.typescript.scopes import CLASSES, DeclarationScope, Entity
 from gemdocs_hooks.code.typescript.exports import split_import_path
 
 _MADE_UP_NAME = re.compile(r"_*default(\$\d+|_\d+)?|_\w*|\w{1,2}")
@@ -73,7 +73,7 @@ def _entry_module(program: Program, package: PackageFiles, files: list[str]) -> 
     if main and modules[1:]:
         # What only browsers get is not missing.
         file = main.bodies[0].file
-        extra = modules[1].bodies if modules[1] else [Scope(file, is_open=True)]
+        extra = modules[1].bodies if modules[1] else [DeclarationScope(file, is_open=True)]
         return Entity(main.name, bodies=main.bodies + extra)
     return main
 

@@ -14,9 +14,10 @@ from gemdocs_hooks.build.formats.typescript.members import (
     modifiers,
 )
 from gemdocs_hooks.build.formats.typescript.naming import Naming, Place
+from gemdocs_hooks.build.formats.typescript.plain_notes import Notation
 from gemdocs_hooks.build.formats.typescript.scopes import CLASSES, NAMESPACES, TYPES, Declaration
 from gemdocs_hooks.build.formats.typescript.signatures import function_in
-from gemdocs_hooks.build.formats.typescript.type_notes import Notation, TypeNotes
+from gemdocs_hooks.build.formats.typescript.type_notes import TypeNotes
 from gemdocs_hooks.code.typescript.nodes import first_part, parts
 
 Facts = dict[str, Any]

@@ -43,15 +43,15 @@ _LABELS = {
 }
 
 
-class Doc(NamedTuple):
+class JsDoc(NamedTuple):
     markdown: str = ""
     summary: str = ""
     is_internal: bool = False
 
 
-def read(declaration: Declaration) -> Doc:
+def read(declaration: Declaration) -> JsDoc:
     if declaration.comment is None:
-        return Doc()
+        return JsDoc()
     prose = []
     blocks: list[str] = []
     is_internal = False
@@ -66,7 +66,7 @@ def read(declaration: Declaration) -> Doc:
             del blocks[-2:]  # a description often begins with the summary
         is_next_item = tag in _PARAMETER_TAGS and blocks and blocks[-1].startswith("- `")
         blocks += ["\n" if is_next_item else "\n\n", block]
-    return Doc("".join(blocks[1:]), _summary(prose), is_internal)
+    return JsDoc("".join(blocks[1:]), _summary(prose), is_internal)
 
 
 def deprecation(declaration: Declaration) -> str:

@@ -7,7 +7,13 @@ from typing import NamedTuple
 from gemdocs_hooks.build.formats.typescript import jsdoc
 from gemdocs_hooks.build.formats.typescript.members import Members, read_members
 from gemdocs_hooks.build.formats.typescript.program import Program, merge
-from gemdocs_hooks.build.formats.typescript.scopes import NAMESPACES, TYPES, Entity, Link, Scope
+from gemdocs_hooks.build.formats.typescript.scopes import (
+    NAMESPACES,
+    TYPES,
+    DeclarationScope,
+    Entity,
+    Link,
+)
 from gemdocs_hooks.build.formats.typescript.syntax import field_text
 from gemdocs_hooks.code.typescript.exports import NODE_TYPES, split_import_path
 from gemdocs_hooks.code.typescript.nodes import first_part
@@ -31,7 +37,7 @@ class Linker:
         self._deprecated_names: dict[Link, Entity] = {}
         self._depth = 0
         self._augmentations_seen = 0
-        self.merged_at_home: set[Scope] = set()
+        self.merged_at_home: set[DeclarationScope] = set()
         """The augmentations of a package by itself, which change no other package's symbols."""
 
     def members(self, entity: Entity) -> Members:
@@ -103,7 +109,7 @@ class Linker:
             elif package.depends_on(name) or package.depends_on(name, "peerDependencies"):
                 self._augment(path, block)
 
-    def _augment(self, path: str, block: Scope) -> None:
+    def _augment(self, path: str, block: DeclarationScope) -> None:
         module = self.program.imported(block.file, path)
         if module is None:
             return
@@ -139,13 +145,13 @@ class Linker:
                         sources.append(other)
         return Exports(names, is_open)
 
-    def _taken_from(self, body: Scope) -> Iterator[Entity | None]:
+    def _taken_from(self, body: DeclarationScope) -> Iterator[Entity | None]:
         for path in body.stars:
             yield self.program.imported(body.file, path)
         if body.assigned:
             yield self.follow(body.assigned)
 
-    def _is_value(self, entity: Entity, body: Scope) -> bool:
+    def _is_value(self, entity: Entity, body: DeclarationScope) -> bool:
         """Whether `export =` names something with more members than a namespace lists."""
         is_namespace = all(each.node.type in NAMESPACES for each in entity.declarations)
         return bool(body.assigned) and (_differs_when_required(entity) or not is_namespace)
@@ -166,7 +172,7 @@ class Linker:
             entity = self.member(entity, name) if entity else None
         return entity
 
-    def _look_up(self, scope: Scope | None, name: str, meaning: str) -> Entity | None:
+    def _look_up(self, scope: DeclarationScope | None, name: str, meaning: str) -> Entity | None:
         while scope:
             entity = scope.declared.get(name)
             if entity and name in scope.imported and not meaning:
@@ -217,13 +223,15 @@ def _differs_when_required(module: Entity) -> bool:
     return any("default" in body.exported and body.parent is None for body in module.bodies)
 
 
-def _is_nodes(module: Entity, importer: Scope) -> bool:
+def _is_nodes(module: Entity, importer: DeclarationScope) -> bool:
     """Whether a package passes on a module of Node's, whose exports vary with Node's version."""
     packages = {body.file.package.package.name for body in module.bodies}
     return NODE_TYPES in packages and importer.file.package.package.name != NODE_TYPES
 
 
-def _add_exports(names: dict[str, Entity | Link], body: Scope, with_default: bool) -> None:
+def _add_exports(
+    names: dict[str, Entity | Link], body: DeclarationScope, with_default: bool
+) -> None:
     for name, way in body.exported.items():
         if name != "default" or with_default:
             names.setdefault(name, way)

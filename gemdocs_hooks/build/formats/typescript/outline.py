@@ -1,7 +1,7 @@
 """Fills in what every reader of symbols knows: bases, value types, options and closedness."""
 
 from gemdocs_hooks.build.formats.typescript.facts import Facts
-from gemdocs_hooks.build.formats.typescript.type_notes import NOTHING, Notation
+from gemdocs_hooks.build.formats.typescript.plain_notes import NOTHING, Notation
 from gemdocs_hooks.code.typescript.notation import AUGMENTATIONS, declared_name
 from gemdocs_hooks.code.typescript.shapes import Shape
 from gemdocs_hooks.code.typescript.types import Library

@@ -7,7 +7,12 @@ from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.formats.base import SymbolRequest
 from gemdocs_hooks.build.formats.typescript.commonjs import read_commonjs
 from gemdocs_hooks.build.formats.typescript.packages import JAVASCRIPT, PackageFiles
-from gemdocs_hooks.build.formats.typescript.scopes import Declaration, Entity, Scope, read_scope
+from gemdocs_hooks.build.formats.typescript.scopes import (
+    Declaration,
+    DeclarationScope,
+    Entity,
+    read_scope,
+)
 from gemdocs_hooks.build.formats.typescript.syntax import ParsedFile, first_error_line
 from gemdocs_hooks.code.typescript.exports import NODE_TYPES, split_import_path
 
@@ -25,13 +30,13 @@ class Program:
         self.ambient: dict[str, Entity] = {}
         """The modules that `declare module` makes."""
         self.globals = Entity("globals", is_global=True)
-        self.augmentations: list[tuple[str, Scope]] = []
+        self.augmentations: list[tuple[str, DeclarationScope]] = []
         """The blocks that add to a module of this path, or with "" to the globals."""
         self._packages = {request.package.root: self.home}
         self._neighbours: dict[tuple[PackageFiles, str], PackageFiles | None] = {}
         self._modules: dict[tuple[PackageFiles, str], Entity | None] = {}
         self._imports: dict[tuple[PackageFiles, str, str], Entity | None] = {}
-        self._unfollowed: deque[Scope] = deque()
+        self._unfollowed: deque[DeclarationScope] = deque()
         self._is_following = False
         self._nodes = 0
         self._bytes = 0
@@ -111,7 +116,7 @@ class Program:
         if file is None:
             return None
         module = Entity(name)
-        scope = Scope(file, owner=module)
+        scope = DeclarationScope(file, owner=module)
         module.bodies.append(scope)
         try:
             read_scope(scope, file.root)
@@ -145,7 +150,7 @@ class Program:
             package.files.refuse(name, f"line {line} does not parse, so some names may be left out")
         return file
 
-    def _register(self, scope: Scope) -> None:
+    def _register(self, scope: DeclarationScope) -> None:
         is_script = not (scope.is_module or scope.file.is_javascript)
         if is_script:
             scope.is_open = True
@@ -158,7 +163,7 @@ class Program:
             elif path:
                 self._add_ambient(path, declaration, block)
 
-    def _add_globals(self, block: Scope) -> None:
+    def _add_globals(self, block: DeclarationScope) -> None:
         add_body(self.globals, block)
         entities = list(block.declared.values())
         for entity in entities:
@@ -167,7 +172,7 @@ class Program:
                 if body.file is block.file:
                     entities += body.declared.values()
 
-    def _add_ambient(self, path: str, declaration: Declaration, block: Scope) -> None:
+    def _add_ambient(self, path: str, declaration: Declaration, block: DeclarationScope) -> None:
         module = self.ambient.setdefault(path, Entity(path))
         module.declarations.append(declaration)
         add_body(module, block)
@@ -183,7 +188,7 @@ class Program:
                 self._follow(scope)
         self._is_following = False
 
-    def _follow(self, scope: Scope) -> None:
+    def _follow(self, scope: DeclarationScope) -> None:
         for kind, path in scope.file.references():
             if kind == "path":
                 self.imported(scope.file, "./" + path)
@@ -193,14 +198,14 @@ class Program:
             self.imported(scope.file, path)
 
 
-def add_body(owner: Entity, block: Scope) -> None:
+def add_body(owner: Entity, block: DeclarationScope) -> None:
     """Give a module one more block. What it declares again merges with what was there."""
     block.owner = owner
     owner.bodies.append(block)
     merge_blocks(owner, block)
 
 
-def merge_blocks(owner: Entity, block: Scope) -> None:
+def merge_blocks(owner: Entity, block: DeclarationScope) -> None:
     for name, entity in block.declared.items():
         first = next(
             body.declared[name] for body in [*owner.bodies, block] if name in body.declared
@@ -209,7 +214,7 @@ def merge_blocks(owner: Entity, block: Scope) -> None:
             merge(first, entity, block)
 
 
-def merge(first: Entity, later: Entity, block: Scope) -> None:
+def merge(first: Entity, later: Entity, block: DeclarationScope) -> None:
     """Make `later`, which the block declares, a part of `first`."""
     first.declarations += later.declarations
     for body in later.bodies:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from gemdocs_hooks.build.formats.base import SymbolRequest
 from gemdocs_hooks.build.formats.typescript import entries, outline
-from gemdocs_hooks.build.formats.typescript.describing import Describer
+from gemdocs_hooks.build.formats.typescript.describing import EntityDescriber
 from gemdocs_hooks.build.formats.typescript.facts import Facts
 from gemdocs_hooks.build.formats.typescript.linking import Linker
 from gemdocs_hooks.build.formats.typescript.members import read_members
 from gemdocs_hooks.build.formats.typescript.naming import Naming
+from gemdocs_hooks.build.formats.typescript.plain_notes import NOTHING
 from gemdocs_hooks.build.formats.typescript.program import Program
-from gemdocs_hooks.build.formats.typescript.scopes import Entity, Scope
-from gemdocs_hooks.build.formats.typescript.type_notes import NOTHING
+from gemdocs_hooks.build.formats.typescript.scopes import DeclarationScope, Entity
 from gemdocs_hooks.code.typescript.nodes import has_word
 from gemdocs_hooks.code.typescript.notation import ANY_MEMBER, AUGMENTATIONS, facts_symbol
 from gemdocs_hooks.core.symbols import Symbol
@@ -46,7 +46,7 @@ def _read(request: SymbolRequest) -> tuple[dict[str, Symbol], dict[str, Facts]]:
     linker.merge_augmentations()
     naming = Naming(name)
     entries.name_exports(linker, naming, modules)
-    describer = Describer(linker, naming, package)
+    describer = EntityDescriber(linker, naming, package)
     merged = set(linker.merged_at_home)  # what is merged later may come too late for its target
     describer.describe_all()
     for module in modules.values():
@@ -56,7 +56,9 @@ def _read(request: SymbolRequest) -> tuple[dict[str, Symbol], dict[str, Facts]]:
     return describer.symbols, describer.facts
 
 
-def _finish_module(describer: Describer, naming: Naming, name: str, value: Entity | None) -> None:
+def _finish_module(
+    describer: EntityDescriber, naming: Naming, name: str, value: Entity | None
+) -> None:
     module = describer.symbols[name]
     module.signature = ""
     names_some = any(member.startswith(f"{name}.") for member in module.members.values())
@@ -70,7 +72,7 @@ def _finish_module(describer: Describer, naming: Naming, name: str, value: Entit
             module.doc = module.doc or assigned.doc
 
 
-def _add_augmentations(describer: Describer, blocks: list[Scope]) -> None:
+def _add_augmentations(describer: EntityDescriber, blocks: list[DeclarationScope]) -> None:
     symbol = Symbol(AUGMENTATIONS, "module")
     symbol.is_public = False
     for block in blocks:

@@ -32,7 +32,7 @@ _NAMES = {"identifier", "nested_identifier", "member_expression"}
 class Declaration(NamedTuple):
     node: Node
     comment: Node | None
-    scope: "Scope"
+    scope: "DeclarationScope"
     generics: frozenset[str] = frozenset()
     """The type parameters of the declarations around it."""
 
@@ -43,7 +43,7 @@ class Entity:
 
     name: str
     declarations: list[Declaration] = field(default_factory=list)
-    bodies: list["Scope"] = field(default_factory=list)
+    bodies: list["DeclarationScope"] = field(default_factory=list)
     """The blocks whose exports are its members."""
     same: "Entity | None" = None
     """What it is a deprecated name for."""
@@ -56,7 +56,7 @@ class Entity:
 class Link(NamedTuple):
     """A way to an entity: from a module if there is a `path`, else from a name in the scope."""
 
-    scope: "Scope"
+    scope: "DeclarationScope"
     path: str
     names: tuple[str, ...]
     declaration: Declaration | None = None
@@ -64,9 +64,9 @@ class Link(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Scope:
+class DeclarationScope:
     file: ParsedFile
-    parent: "Scope | None" = None
+    parent: "DeclarationScope | None" = None
     owner: Entity | None = None
     declared: dict[str, Entity] = field(default_factory=dict)
     imported: dict[str, Link] = field(default_factory=dict)
@@ -74,7 +74,7 @@ class Scope:
     stars: list[str] = field(default_factory=list)
     assigned: Entity | Link | None = None
     """What `export =` names."""
-    blocks: list[tuple[str, Declaration, "Scope"]] = field(default_factory=list)
+    blocks: list[tuple[str, Declaration, "DeclarationScope"]] = field(default_factory=list)
     """Each `declare module` with its path, and each `declare global` with ""."""
     side_effects: list[str] = field(default_factory=list)
     is_module: bool = False
@@ -93,7 +93,7 @@ class Scope:
         return Link(self, "", tuple("".join(text(node).split()).split(".")))
 
 
-def read_scope(scope: Scope, body: Node | None) -> Scope:
+def read_scope(scope: DeclarationScope, body: Node | None) -> DeclarationScope:
     if body is None:
         scope.is_open = True
         return scope
@@ -107,7 +107,7 @@ def read_scope(scope: Scope, body: Node | None) -> Scope:
     return scope
 
 
-def _read_statement(scope: Scope, node: Node, comment: Node | None) -> list[Entity]:
+def _read_statement(scope: DeclarationScope, node: Node, comment: Node | None) -> list[Entity]:
     """Gives what the statement declares."""
     kind = node.type
     if kind in TYPES or kind in FUNCTIONS:
@@ -116,7 +116,7 @@ def _read_statement(scope: Scope, node: Node, comment: Node | None) -> list[Enti
     return (read(scope, node, comment) or []) if read else []
 
 
-def _read_wrapper(scope: Scope, node: Node, comment: Node | None) -> list[Entity]:
+def _read_wrapper(scope: DeclarationScope, node: Node, comment: Node | None) -> list[Entity]:
     """`declare ...`, or a namespace, which the grammar takes for an expression."""
     inner = first_part(node)
     if inner is None:
@@ -129,13 +129,15 @@ def _read_wrapper(scope: Scope, node: Node, comment: Node | None) -> list[Entity
     return _read_statement(scope, inner, comment)
 
 
-def _add_block(scope: Scope, path: str, declaration: Declaration, body: Node | None) -> None:
-    block = read_scope(Scope(scope.file, scope), body)
+def _add_block(
+    scope: DeclarationScope, path: str, declaration: Declaration, body: Node | None
+) -> None:
+    block = read_scope(DeclarationScope(scope.file, scope), body)
     scope.blocks.append((path, declaration, block))
     scope.blocks += [inner for inner in block.blocks if not inner[0]]
 
 
-def _read_variables(scope: Scope, node: Node, comment: Node | None) -> list[Entity]:
+def _read_variables(scope: DeclarationScope, node: Node, comment: Node | None) -> list[Entity]:
     entities = []
     for variable, own_comment in with_comments(node, scope.file):
         name = variable.child_by_field_name("name")
@@ -146,7 +148,7 @@ def _read_variables(scope: Scope, node: Node, comment: Node | None) -> list[Enti
     return entities
 
 
-def _read_namespace(scope: Scope, node: Node, comment: Node | None) -> list[Entity]:
+def _read_namespace(scope: DeclarationScope, node: Node, comment: Node | None) -> list[Entity]:
     name = node.child_by_field_name("name")
     body = node.child_by_field_name("body")
     if name is None or name.type == "string" or text(name) == GLOBAL_BLOCK:
@@ -159,13 +161,13 @@ def _read_namespace(scope: Scope, node: Node, comment: Node | None) -> list[Enti
         if chain:
             scope.exported[step] = entity
         chain.append(entity)
-        scope = Scope(scope.file, scope, entity)
+        scope = DeclarationScope(scope.file, scope, entity)
         entity.bodies.append(scope)
     read_scope(scope, body)
     return chain[:1]
 
 
-def _read_import(scope: Scope, node: Node, comment: Node | None) -> None:
+def _read_import(scope: DeclarationScope, node: Node, comment: Node | None) -> None:
     scope.is_module = True
     path = field_text(node, "source")
     clause = first_part(node)
@@ -178,7 +180,7 @@ def _read_import(scope: Scope, node: Node, comment: Node | None) -> None:
             _read_import_part(scope, part, path)
 
 
-def _read_import_part(scope: Scope, part: Node, path: str) -> None:
+def _read_import_part(scope: DeclarationScope, part: Node, path: str) -> None:
     if part.type == "identifier":
         scope.imported[text(part)] = Link(scope, path, ("default",))
     elif part.type == "namespace_import":
@@ -191,12 +193,12 @@ def _read_import_part(scope: Scope, part: Node, path: str) -> None:
             scope.imported[field_text(specifier, "alias") or name] = Link(scope, path, (name,))
 
 
-def _read_import_alias(scope: Scope, node: Node, comment: Node | None) -> None:
+def _read_import_alias(scope: DeclarationScope, node: Node, comment: Node | None) -> None:
     names = parts(node)
     scope.imported[text(names[0])] = scope.link(names[-1])
 
 
-def _read_export(scope: Scope, node: Node, comment: Node | None) -> None:
+def _read_export(scope: DeclarationScope, node: Node, comment: Node | None) -> None:
     scope.is_module = True
     declaration = node.child_by_field_name("declaration")
     if declaration is None:
@@ -210,7 +212,7 @@ def _read_export(scope: Scope, node: Node, comment: Node | None) -> None:
         scope.exported[name] = scope.imported[name]
 
 
-def _read_export_list(scope: Scope, node: Node, comment: Node | None) -> None:
+def _read_export_list(scope: DeclarationScope, node: Node, comment: Node | None) -> None:
     inner = first_part(node)
     if inner is None or has_word(node, "namespace"):
         return
@@ -228,13 +230,17 @@ def _read_export_list(scope: Scope, node: Node, comment: Node | None) -> None:
     scope.lists_exports |= inner.type not in CLASSES
 
 
-def exported_value(scope: Scope, value: Node, comment: Node | None, name: str) -> Entity | Link:
+def exported_value(
+    scope: DeclarationScope, value: Node, comment: Node | None, name: str
+) -> Entity | Link:
     if value.type in _NAMES:
         return scope.link(value)
     return Entity(field_text(value, "name") or name, [Declaration(value, comment, scope)])
 
 
-def _read_specifiers(scope: Scope, clause: Node, path: str, comment: Node | None) -> None:
+def _read_specifiers(
+    scope: DeclarationScope, clause: Node, path: str, comment: Node | None
+) -> None:
     specifiers = list(with_comments(clause, scope.file))
     for specifier, own_comment in specifiers:
         name = field_text(specifier, "name")
@@ -247,7 +253,7 @@ def _read_specifiers(scope: Scope, clause: Node, path: str, comment: Node | None
             scope.exported[exported_name] = Link(scope, "", ("",))
 
 
-_STATEMENTS: dict[str, Callable[[Scope, Node, Node | None], list[Entity] | None]] = {
+_STATEMENTS: dict[str, Callable[[DeclarationScope, Node, Node | None], list[Entity] | None]] = {
     "ambient_declaration": _read_wrapper,
     "export_statement": _read_export,
     "expression_statement": _read_wrapper,

@@ -9,51 +9,22 @@ from tree_sitter import Node
 from gemdocs_hooks.build.formats.typescript.linking import Linker
 from gemdocs_hooks.build.formats.typescript.members import generics_inside, mapping_of
 from gemdocs_hooks.build.formats.typescript.naming import Naming
-from gemdocs_hooks.build.formats.typescript.scopes import TYPES, Declaration, Entity, Link, Scope
+from gemdocs_hooks.build.formats.typescript.plain_notes import (
+    BUILTINS,
+    PRIMITIVES,
+    UTILITIES,
+    Notation,
+    union_note,
+)
+from gemdocs_hooks.build.formats.typescript.scopes import (
+    TYPES,
+    Declaration,
+    DeclarationScope,
+    Entity,
+    Link,
+)
 from gemdocs_hooks.build.formats.typescript.syntax import field_text, text
 from gemdocs_hooks.code.typescript.nodes import first_part, parts
-
-Notation = list[Any] | None
-
-MOST_TEXTS = 40
-NOTHING = ["kind"]
-_PRIMITIVES: dict[str, Notation] = {
-    "Error": ["mapped", ["texts", "cause", "message", "name", "stack"], None],
-    "bigint": ["kind", "number"],
-    "boolean": ["kind", "boolean"],
-    "false": ["kind", "boolean"],
-    "never": NOTHING,
-    "null": NOTHING,
-    "number": ["kind", "number"],
-    "object": ["record", None],
-    "string": ["kind", "string"],
-    "symbol": ["kind", "builtin"],
-    "true": ["kind", "boolean"],
-    "undefined": NOTHING,
-    "void": NOTHING,
-}
-# TypeScript's own generic types: the tag for each, and how many of its arguments that takes.
-_UTILITIES = {
-    "Array": ("array", 1),
-    "Awaited": ("awaited", 1),
-    "Exclude": ("conditional", 1),
-    "Extract": ("loose", 1),
-    "InstanceType": ("instance", 1),
-    "NoInfer": ("and", 1),
-    "NonNullable": ("and", 1),
-    "Omit": ("omit", 2),
-    "Partial": ("and", 1),
-    "Pick": ("pick", 2),
-    "Promise": ("promise", 1),
-    "PromiseLike": ("promise", 1),
-    "Readonly": ("and", 1),
-    "ReadonlyArray": ("array", 1),
-    "Record": ("mapped", 2),
-    "Required": ("and", 1),
-    "ReturnType": ("result", 1),
-}
-# No object literal is one of these, so they add no keys to a union of options.
-_BUILTINS = {"ArrayBuffer", "Blob", "Buffer", "Date", "Map", "RegExp", "Set", "URL", "Uint8Array"}
 
 
 @dataclass(slots=True)
@@ -62,7 +33,7 @@ class TypeNotes:
 
     linker: Linker
     naming: Naming
-    scope: Scope
+    scope: DeclarationScope
     generics: frozenset[str]
     prefix: str
     """What the members of an object type that is written here are named after."""
@@ -125,11 +96,11 @@ class TypeNotes:
         return reference + [self.inside().note(part) for part in parts(arguments)]
 
     def _builtin(self, name: str, arguments: list[Node]) -> Notation:
-        if name in _BUILTINS:
+        if name in BUILTINS:
             return ["kind", "builtin"]
-        if name not in _UTILITIES:
-            return _PRIMITIVES.get(name)
-        tag, count = _UTILITIES[name]
+        if name not in UTILITIES:
+            return PRIMITIVES.get(name)
+        tag, count = UTILITIES[name]
         if len(arguments) < count:
             return None
         notes = self if tag in ("and", "omit", "pick") else self.inside()
@@ -200,36 +171,14 @@ def _flattened(node: Node) -> list[Node]:
 
 
 def _union(notes: TypeNotes, node: Node) -> Notation:
-    kinds: list[str] = []
-    texts: list[str] = []
-    others: list[Notation] = []
-    for noted in map(notes.note, _flattened(node)):
-        if noted and noted[0] == "kind":
-            kinds += noted[1:]
-        elif noted and noted[0] == "texts":
-            texts += noted[1:]
-        else:
-            others.append(noted)
-    others += _simple_parts(kinds, texts)
-    return others[0] if len(others) == 1 else ["or", *others]
-
-
-def _simple_parts(kinds: list[str], texts: list[str]) -> list[Notation]:
-    simple: list[Notation] = []
-    if len(texts) > MOST_TEXTS:
-        kinds.append("string")
-    elif texts:
-        simple.append(["texts", *texts])
-    if kinds:
-        simple.append(["kind", *sorted(set(kinds))])
-    return simple
+    return union_note(list(map(notes.note, _flattened(node))))
 
 
 def _literal(notes: TypeNotes, node: Node) -> Notation:
     inner = first_part(node) or node
     if inner.type == "string":
         return ["texts", text(inner)]
-    return _PRIMITIVES.get(inner.type, _PRIMITIVES["number"])
+    return PRIMITIVES.get(inner.type, PRIMITIVES["number"])
 
 
 def _object(notes: TypeNotes, node: Node) -> Notation:
@@ -311,11 +260,11 @@ _RULES: dict[str, Callable[[TypeNotes, Node], Notation]] = {
     "optional_parameter": _labelled,
     "optional_type": _inner,
     "parenthesized_type": _inner,
-    "predefined_type": lambda notes, node: _PRIMITIVES.get(text(node)),
+    "predefined_type": lambda notes, node: PRIMITIVES.get(text(node)),
     "readonly_type": _inner,
     "required_parameter": _labelled,
     "rest_type": lambda notes, node: ["element", _inner(notes, node)],
-    "template_literal_type": lambda notes, node: _PRIMITIVES["string"],
+    "template_literal_type": lambda notes, node: PRIMITIVES["string"],
     "this_type": lambda notes, node: ["parameter", "this"],
     "tuple_type": lambda notes, node: ["array", ["or", *map(notes.inside().note, parts(node))]],
     "type_annotation": _inner,
