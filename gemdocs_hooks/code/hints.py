@@ -79,6 +79,8 @@ def _tell_what_follows(misuse: Misuse, holder: Symbol, following: str) -> list[S
     moved = present_places(misuse.table, following, holder.name)[:1]
     if moved or len(words_of(following)) == 1:
         return tell_namesakes(misuse, moved)
+    if methods := places.moved_member(misuse.table, following, holder)[:2]:
+        return tell_namesakes(misuse, methods)
     return _tell_like(misuse, holder, following, CLEAR_LIKENESS)
 
 

@@ -12,7 +12,8 @@ MOST_NAMES_LISTED = 14
 CLEAR_LIKENESS = 0.55
 FAIR_LIKENESS = 0.3
 SAME_WORDS = 1.5
-_VERY_FEW_MEMBERS = 25
+_VERY_FEW_MEMBERS = 45
+_MOST_SUBMODULES = 80
 _FEW_MEMBERS = 120
 _MANY_MEMBERS = 300
 _SLIGHT_LIKENESS = 0.1
@@ -145,7 +146,7 @@ def _like_elsewhere(
         score = scores[name] + _fitness(name.rpartition(".")[2], symbol, wanted, usage)
         if is_method and symbol and symbol.kind == "class":
             score -= 0.15
-        if symbol and score >= _LEAST_LIKENESS_ELSEWHERE:
+        if symbol and symbol.is_public and score >= _LEAST_LIKENESS_ELSEWHERE:
             found.append(Candidate(name, symbol, score))
     return _best(found)
 
@@ -155,7 +156,24 @@ def _names_sharing_a_word(table: SymbolTable, holder: Symbol, wanted: Wanted) ->
     if holder.kind != "module":
         words += [f".{word}" for word in wanted.words]
     names = {name for word in words for name in table.names_with_word(word)}
+    if holder.kind == "module":
+        names.update(_in_submodules(table, holder, wanted))
     return [name for name in sorted(names) if not is_out_of_the_way(name, holder.name)]
+
+
+def _in_submodules(table: SymbolTable, holder: Symbol, wanted: Wanted) -> "Iterator[str]":
+    """The lists by word lack constants, and names that are split into words in another way."""
+    words = [word for word in wanted.words if len(word) > 3]
+    for module in _submodules(table, holder):
+        for member, target in module.members.items():
+            if target and any(map(member.lower().count, words)):
+                yield target
+
+
+def _submodules(table: SymbolTable, holder: Symbol) -> list[Symbol]:
+    names = [name for name in holder.members if name.islower()]
+    members = [table.member(holder, name) for name in names if len(names) <= _MOST_SUBMODULES]
+    return [member for member in members if member and member.kind == "module"]
 
 
 def _paths_like(

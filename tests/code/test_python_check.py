@@ -46,6 +46,7 @@ KILN = {
             if wet:
                 warn("wet=True is deprecated", DeprecationWarning)
         def adopt(pot): pot.owner = 1
+        def tune(): clay.setting = 1
         def anything(**options): print(options)
         @deprecated("Use `throw` instead.")
         def make_pot(): ...
@@ -78,6 +79,8 @@ STALE = {
     "from kiln.plugins import Plugins": ("kiln.plugins.Plugins", "Plugin"),
     "import kiln\nkiln.problems.Warp": ("kiln.problems", "kiln.errors.Warp"),
     "from kiln import Faults\nFaults.Warp": ("kiln.Faults", "kiln.errors.Warp"),
+    "from kiln import owner": ("kiln.owner", "has no"),
+    "import kiln\nkiln.WARP_LIMIT": ("kiln.WARP_LIMIT", "kiln.errors.Warp"),
     "import kiln as k\nk.make_pot()": ("kiln.make_pot", "throw"),
     "import kiln\nkiln.Kiln(heat=1)": ("kiln.Kiln(heat=)", "max_heat=900"),
     "import kiln\nkiln.throw(wet=True)": ("kiln.throw(wet=)", "wet=True"),
@@ -144,7 +147,7 @@ VALID = [
     "import kiln\nclass Jug(kiln.Pot):\n  def glaze(self, coats): ...\nJug().dip(coats=2)",
     "import kiln\nkiln.Pot().field.upper()",
     "from kiln import Pot\nfrom mine import *\nPot(gone=1)",
-    "from kiln.plugins import anothers",
+    "from kiln.plugins import anothers\nfrom kiln import setting",
     "import kiln\nkiln.gone(",
 ]
 

@@ -264,6 +264,8 @@ DEPRECATIONS = {
     WRAPPER.format("warn('Use g.', DeprecationWarning)") + "@wrap\ndef f(): ...": "Use g.",
     WRAPPER.format("if a: warn('Use g.', DeprecationWarning)") + "@wrap\ndef f(): ...": "",
     WRAPPER.format("warn('It is new.', FutureWarning)") + "@wrap\ndef f(): ...": "",
+    'def f():\n  """Fire."""\n  raise TypeError("f was removed.")': "f was removed.",
+    'def f():\n  raise TypeError("The file was removed.")': "",
     "@deprecate_positional_args\ndef f(a): ...": "",
 }
 

@@ -182,7 +182,8 @@ class Judge:
             return True
         if subject.table.removal(subject.symbol, finding.name) is not None:
             return False
-        added = [table.get(ADDED_NAMES) for table in set(self._tables.values()) if table]
+        kind = proofs.ADDED_TO_MODULES if subject.symbol.kind == "module" else ADDED_NAMES
+        added = [table.get(kind) for table in set(self._tables.values()) if table]
         return any(finding.name in symbol.members for symbol in added if symbol)
 
     def _held_by(self, attribute: Named) -> Value | None:

@@ -2,6 +2,8 @@
 
 from gemdocs_hooks.code.python.values import BUILT, DECLARED, Instance, Named
 
+ADDED_TO_MODULES = "*modules"
+"""A hidden symbol. Its members are those of `ADDED_NAMES` that a module may be given."""
 _OF_EVERY_CLASS = ("mro", "register")
 
 

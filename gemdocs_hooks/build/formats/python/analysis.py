@@ -52,7 +52,7 @@ class Analysis:
 
     def keeps_result(self, function: Function) -> bool:
         """Whether a call gives what the function's annotation says, whatever decorates it."""
-        if function.is_uncertain:
+        if function.is_uncertain and not _has_twin_with_same_result(function):
             return False
         for node in function.decorators:
             if "dispatch" in last_name(node):
@@ -62,3 +62,11 @@ class Analysis:
                 if "wraps(" not in source or "contextmanager" in source:
                     return False
         return True
+
+
+def _has_twin_with_same_result(function: Function) -> bool:
+    """As where one branch defines it for type checkers, and the other for use."""
+    twin = function.rival
+    if not isinstance(twin, Function) or twin.rival or twin.is_async != function.is_async:
+        return False
+    return bool(twin.text.returns) and twin.text.returns == function.text.returns

@@ -45,6 +45,13 @@ class WarningBody:
         self._holders = {name: (name, value) for name, value in defaults_of(tree).items()}
         """For a variable, the keyword that it holds and its value when that is not given."""
 
+    def read_refusal(self, name: str) -> None:
+        """A function may be kept only to raise an error that says where it went."""
+        first = self._tree.body[0]
+        message = self._refusal(first) if isinstance(first, ast.Raise) else ""
+        if re.search(rf"\b{name}\b", message):
+            self._notices.whole = self._notices.whole or message
+
     def read(self) -> None:
         may_have_left = False
         for statement in self._tree.body:

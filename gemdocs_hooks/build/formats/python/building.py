@@ -22,6 +22,7 @@ from gemdocs_hooks.build.formats.python.naming import Entry, Nameable, Names
 from gemdocs_hooks.build.formats.python.neighbours_names import neighbours_names
 from gemdocs_hooks.build.formats.python.notices import tidied
 from gemdocs_hooks.build.formats.python.value_types import ValueType
+from gemdocs_hooks.code.python.proofs import ADDED_TO_MODULES
 from gemdocs_hooks.core.symbols import ADDED_NAMES, NEIGHBOURS_NAMES, TAKEN_MARK, Symbol
 
 MOST_SUBCLASS_MEMBERS = 600
@@ -50,6 +51,8 @@ class Builder:
             _describe_alias(alias, self._symbols[self._names.of[definition].name])
         added = self._new(ADDED_NAMES, "module", is_public=False)
         added.members = dict.fromkeys(sorted(self._analysis.patches.names), "")
+        added = self._new(ADDED_TO_MODULES, "module", is_public=False)
+        added.members = dict.fromkeys(sorted(self._analysis.patches.names_in_modules), "")
         neighbours = self._new(NEIGHBOURS_NAMES, "module", is_public=False)
         neighbours.members = neighbours_names(self._analysis.loader)
         return list(self._symbols.values())

@@ -51,7 +51,9 @@ class Deprecations:
             notices.whole = notices.whole if all(everyone) else ""
         is_helper = "deprecat" in function.name or "warn" in function.name.split("_")
         if not is_helper and _may_tell(function.text.body) and (tree := function.tree()):
-            WarningBody(self._evaluator, function.scope, tree, notices).read()
+            body = WarningBody(self._evaluator, function.scope, tree, notices)
+            body.read()
+            body.read_refusal(function.name)
         return notices
 
     def of_decorated(self, decorated: Function | Class) -> Notices:

@@ -15,6 +15,10 @@ from gemdocs_hooks.build.formats.python.loading import Loader
 from gemdocs_hooks.build.formats.python.publicity import is_test
 
 _STORED_NAME = re.compile(r"\.(?<!self\.)([A-Za-z]\w*+)(?: *= |: [^=\n]{1,200}= )")
+_STORED_ON = re.compile(r"(?<![\w.])(\w+)[\w.]*\.([A-Za-z]\w*+)(?: *= |: [^=\n]{1,200}= )")
+_IMPORTED = re.compile(r"import (\([^)]*\)|.*)")
+_FETCHES_MODULE = ("import_module(", "__import__(", "sys.modules")
+_NAME_OF_MODULE = re.compile(r"(?i)mod|pkg|package|lib|^_*(m|ns)$")
 _LOOSE_METHOD = re.compile(r"\ndef (\w+)\(\s*self\b")
 _REGISTERED = re.compile(
     r"""register\w*(?:method|accessor)(?:\(["'](\w+)["']|.*\n(?:[@ )].*\n)*?def (\w+))"""
@@ -37,6 +41,8 @@ class Patches:
         self._scanned: set[PythonModule] = set()
         self.names: set[str] = set()
         """The attributes that it sets on something other than `self`."""
+        self.names_in_modules: set[str] = set()
+        """Those of `names` that it may be setting on a module."""
         self.targets: set[str] = set()
         """The last names of what it gives attributes whose names are not spelt out."""
         self.import_hooks: set[str] = set()
@@ -63,15 +69,17 @@ class Patches:
             self._read_docs(scope)
 
     def _read_names(self, text: str) -> None:
-        self.names.update(_STORED_NAME.findall(text))
-        self.names.update(_LOOSE_METHOD.findall(text))
+        stored = set(_STORED_NAME.findall(text))
+        anywhere: set[str] = set()
         if "register" in text:
-            self.names.update(map("".join, _REGISTERED.findall(text)))
+            anywhere.update(map("".join, _REGISTERED.findall(text)))
         if "setattr" in text:
-            self.names.update(_SET_NAME.findall(text))
+            anywhere.update(_SET_NAME.findall(text))
             self.targets.update(_SET_ANY_NAME.findall(text))
         if "__dict__[" in text or "modules[" in text:
-            self.names.update(_KEYED_NAME.findall(text))
+            anywhere.update(_KEYED_NAME.findall(text))
+        self.names.update(stored, anywhere, _LOOSE_METHOD.findall(text))
+        self.names_in_modules.update(anywhere, stored - _stored_on_objects(text) if stored else ())
 
     def _read_docs(self, scope: BindingScope) -> None:
         for call in scope.unconditional_calls():
@@ -89,6 +97,20 @@ class Patches:
             name += "." + string_in(told.elts[0])
             told = told.elts[1]
         self.docs.setdefault(name, (told, scope))
+
+
+def _stored_on_objects(text: str) -> set[str]:
+    """The attributes that a file sets only on variables which hold no module."""
+    if any(way in text for way in _FETCHES_MODULE):
+        return set()
+    imported = set(re.findall(r"\w+", " ".join(_IMPORTED.findall(text))))
+    on_objects: set[str] = set()
+    on_modules: set[str] = set()
+    for line in text.split("\n"):
+        for start, name in _STORED_ON.findall(line) if "= " in line else ():
+            is_module = start in imported or _NAME_OF_MODULE.search(start)
+            (on_modules if is_module else on_objects).add(name)
+    return on_objects - on_modules
 
 
 def _may_attach_docs(text: str) -> bool:
