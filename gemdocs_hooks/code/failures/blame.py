@@ -3,6 +3,7 @@
 from gemdocs_hooks.code.failures.failure import Failure
 
 _ASSERTIONS = ("AssertionError", "JestAssertionError", "AssertionFailedError")
+_OF_TESTS = ("test", "assert", "expect", "chai", "mock", "should", "equal", "match")
 _SURROUNDINGS = (
     "Connect", "Timeout", "NetworkError", "Socket", "SSL", "Proxy", "gaierror", "URLError",
     "FileNotFound", "FileExists", "Permission", "ADirectory", "BrokenPipe", "MemoryError",
@@ -19,13 +20,19 @@ _OF_SURROUNDINGS = (
 )  # fmt: skip
 _SLIPS = (
     "NameError", "ReferenceError", "UnboundLocalError", "ZeroDivisionError", "IndexError",
-    "RecursionError", "IndentationError", "JSONDecodeError", "StopIteration", "NotFound",
-    "DoesNotExist", "NoResult", "NoSuch", "Undefined", "IntegrityError",
+    "RecursionError", "IndentationError", "JSONDecodeError", "StopIteration",
+    "DoesNotExist", "NoResult", "Undefined", "IntegrityError",
 )  # fmt: skip
 _OF_SLIPS = (
-    "no such ", "not found", "does not exist", "doesn't exist", "not in index", "unable to find",
-    "does not appear", "'nonetype' object", "is not valid json", " in json at ", "syntax error",
-    "maximum call stack", "constraint failed", "runtime error: ", "` on a `none` value",
+    "not in index", "does not appear", "'nonetype' object", "is not valid json", " in json at ",
+    "syntax error", "maximum call stack", "constraint failed", "runtime error: ",
+    "` on a `none` value",
+)  # fmt: skip
+_ABSENCES = ("NotFound", "NoSuch")
+_OF_ABSENCE = ("no such ", "not found", "not exist", "n't exist", "unable to find")
+_OF_DATA = (
+    "column", "table", "relation", "field", "key", "label", "node", "file", "path", "template",
+    "record", "row", "sheet", "url", "process",
 )  # fmt: skip
 _OF_THE_ENGINE = ("Cannot read ", "Cannot set ", "Cannot destructure ", "Cannot convert ")
 _MISSING_KEYS = ("KeyError", "LookupError")
@@ -35,10 +42,12 @@ _ADVISING = {"try", "use", "set", "pass", "must", "should", "instead"}
 def why_no_library(failure: Failure) -> str:
     """A phrase such as "a failing assertion", or "" if a library may be concerned."""
     for each in filter(None, (failure, failure.cause)):
-        if each.kind in _ASSERTIONS or each.message.startswith(("expect(", "assertion `")):
+        if _is_assertion(each):
             return "a failing assertion"
         if _shows(each, _SURROUNDINGS, _OF_SURROUNDINGS) and not each.complaint:
             return "a failure of the network, the file system or another program"
+    if failure.kind.endswith("ExceptionGroup"):
+        return "only a wrapper of other errors"
     if failure.complaint:
         return ""
     if failure.is_from_compiler:
@@ -48,8 +57,17 @@ def why_no_library(failure: Failure) -> str:
     return "raised by the project's own code" if _is_raised_by_project(failure) else ""
 
 
+def _is_assertion(failure: Failure) -> bool:
+    """Some libraries check their input with `assert`, and say what is wrong."""
+    if failure.kind not in _ASSERTIONS:
+        return failure.message.startswith(("expect(", "assertion `"))
+    frames = failure.library_frames
+    places = " ".join([f"{frame.package} {frame.function}" for frame in frames]).lower()
+    return not frames or not failure.message or any(word in places for word in _OF_TESTS)
+
+
 def _shows(failure: Failure, in_kind: tuple[str, ...], in_message: tuple[str, ...]) -> bool:
-    kind = failure.kind.rpartition(".")[2]
+    kind = failure.kind.rpartition(".")[2].replace("WebSocket", "")
     said = " ".join([failure.code, failure.message.partition("\n\n")[0]]).lower()
     return any(part in kind for part in in_kind) or any(words in said for words in in_message)
 
@@ -57,8 +75,14 @@ def _shows(failure: Failure, in_kind: tuple[str, ...], in_message: tuple[str, ..
 def _is_slip(failure: Failure) -> bool:
     if failure.kind in _MISSING_KEYS and _ADVISING.isdisjoint(failure.message.lower().split()):
         return True
+    if failure.kind == "AttributeError" and failure.message.isidentifier():
+        return True
     if failure.message.startswith("[\n"):
         return True  # a list of what is wrong with some data
+    if _shows(failure, _ABSENCES, _OF_ABSENCE):  # else what is absent is a setting or a feature
+        said = f"{failure.kind} {failure.message}".lower()
+        names_a_file = "." in "".join(failure.message.split("'")[1::2])
+        return names_a_file or any(map(said.count, _OF_DATA)) or _shows(failure, _SLIPS, ())
     return _shows(failure, _SLIPS, _OF_SLIPS)
 
 

@@ -64,6 +64,8 @@ class Failure:
         """The first error of the chain that this one ends."""
         self.is_warning = False
         self.is_from_compiler = False
+        self.is_plain = False
+        """It is only a line of output, of which nothing says who printed it."""
 
     @property
     def site(self) -> Frame | None:
@@ -83,6 +85,8 @@ class Failure:
     @property
     def title(self) -> str:
         name = " ".join(filter(None, [self.kind, self.code]))
+        if self.is_plain:
+            return "A line that complains"
         return name or ("A warning" if self.is_warning else "An error")
 
 

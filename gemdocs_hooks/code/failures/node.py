@@ -92,7 +92,7 @@ def _heading(line: str) -> tuple[str, str, str] | None:
     code, _, after = rest.partition("]")
     kind = (before + after).strip(" $")
     if kind.isidentifier() and kind[0].isupper() and kind.endswith(_NAMES_OF_ERRORS):
-        return kind, code, message
+        return kind, "" if code == "Error" else code, message
     return None
 
 

@@ -7,6 +7,7 @@ from gemdocs_hooks.code.failures.failure import (
     NO_MODULE,
     RUNTIME,
     WRONG_CALL,
+    Complaint,
     Failure,
     Frame,
 )
@@ -73,8 +74,19 @@ def exception(lines: list[str], frames: list[Frame], cause: Failure | None) -> F
     failure.cause = (cause.cause or cause) if cause else None
     if kind in _COMPLAINING:
         complaint = complaint_in(failure.message.partition("\n")[0], _WORDINGS)
-        failure.complaint = complaint if complaint and complaint.kind else None
+        failure.complaint = complaint if complaint and complaint.kind else _refused_name(failure)
     return failure
+
+
+def _refused_name(failure: Failure) -> Complaint | None:
+    """A module's own `__getattr__` may raise with nothing but the name."""
+    site = failure.site
+    last = failure.frames[-1] if failure.frames else None
+    if not site or not last or last.function != "__getattr__":
+        return None
+    module = last.package.removesuffix(".__init__")
+    is_read = f"{module.rpartition('.')[2]}.{failure.message}" in site.code
+    return Complaint(NO_EXPORT, module, failure.message) if module and is_read else None
 
 
 def python_frame(path: str, line: int, function: str = "") -> Frame:
@@ -136,6 +148,7 @@ def _frame(lines: list[str], at: int) -> Frame | None:
             code, marks, *_ = [*lines[at + 1 : at + 3], "", ""]
             if code.startswith("    "):
                 quote(frame, code, marks)
+                frame.is_underlined = True  # Python leaves out marks that would fill the line
             return frame
     return None
 

@@ -9,7 +9,7 @@ from gemdocs_hooks.code.failures.failure import (
     Failure,
     Frame,
 )
-from gemdocs_hooks.code.failures.sighting import Call, Sighting
+from gemdocs_hooks.code.failures.sighting import MOST_CALLS, Call, Sighting
 from gemdocs_hooks.code.python import judge
 from gemdocs_hooks.code.python.check import parsed
 from gemdocs_hooks.code.python.judge import Finding, Judge
@@ -39,6 +39,10 @@ def inspect(failure: Failure, site: Frame, code: str, table_for: "TableFinder") 
         sighting.misuses = misuses_of([nearest])
     if callee := _failed_callee(witness.calls, failure, site):
         sighting.call = _as_call(callee)
+    if _may_have_raised(failure, site):
+        sighting.called_name = _last_called(site.code)
+    nearest_first = sorted(witness.calls, key=lambda call: abs(call[0] - site.line))
+    sighting.calls = [_as_call(callee) for _, callee in nearest_first[:MOST_CALLS]]
     return sighting
 
 

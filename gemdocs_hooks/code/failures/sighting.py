@@ -5,6 +5,7 @@ from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 
 INSPECTORS = {"python": "python_site", "typescript": "typescript_site"}
 """By language. For the others, the compiler's message says enough."""
+MOST_CALLS = 20
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,4 +39,10 @@ class Sighting:
     def __init__(self) -> None:
         self.misuses: list[Misuse] = []
         """Only those that the failure is about. The run has proven them."""
+        self.holder: Symbol | None = None
+        """What lacks the name, where it is made of several types and so has no name itself."""
         self.call: Call | None = None
+        self.called_name = ""
+        """As the code spells it, which is known even where the function is not."""
+        self.calls: list[Call] = []
+        """All of the file's calls of libraries, the nearest to the failure first."""

@@ -25,6 +25,9 @@ _WORDINGS = {
     "Expected {count} arguments, but got": WRONG_CALL,
     "No overload {matches}": WRONG_CALL,
     "Argument of type {type}": WRONG_CALL,
+    "Value of type 'typeof {holder}' is not callable": WRONG_CALL,
+    "This expression is not {callable}": WRONG_CALL,
+    "Constructor of class '{holder}' is {private}": WRONG_CALL,
     " is missing the following properties {from}": WRONG_CALL,
     "' is not assignable to type {type}": WRONG_CALL,
 }

@@ -9,7 +9,7 @@ from gemdocs_hooks.code.failures.failure import (
     Failure,
     Frame,
 )
-from gemdocs_hooks.code.failures.sighting import Call, Sighting
+from gemdocs_hooks.code.failures.sighting import MOST_CALLS, Call, Sighting
 from gemdocs_hooks.code.typescript.nodes import ancestors, contains, field, first_part, text
 from gemdocs_hooks.code.typescript.overloads import parameter_shape
 from gemdocs_hooks.code.typescript.shapes import Shape
@@ -22,6 +22,7 @@ from gemdocs_hooks.code.typescript.suspects import (
     find_suspects,
 )
 from gemdocs_hooks.code.typescript.values import Values, arguments_of
+from gemdocs_hooks.core.symbols import Symbol
 
 _CALLS = ("call_expression", "new_expression")
 
@@ -44,23 +45,39 @@ def _sighting(values: Values, failure: Failure, site: Frame) -> Sighting:
     node = _node_at(values.source, site)
     call = _call_at(node, failure.is_from_compiler) if node else None
     if failure.complaint:
-        sighting.misuses = _misuses(values, failure.complaint, site, call)
+        _add_misuses(sighting, values, failure.complaint, site, call)
+    if call and failure.library_frames:
+        sighting.called_name = text(_callee(call)).rpartition(".")[2]
     sighting.call = _library_call(values, call) if call else None
     if sighting.call and text(node) in sighting.call.options and failure.is_from_compiler:
         sighting.call.faulty_option = text(node)
+    if not sighting.misuses:
+        sighting.calls = _calls_near(values, site)
     return sighting
 
 
-def _misuses(
-    values: Values, complaint: Complaint, site: Frame, call: "Node | None"
-) -> "list[Misuse]":
+def _calls_near(values: Values, site: Frame) -> list[Call]:
+    nodes = [node for kind in _CALLS for node in values.source.all(kind)]
+    nodes.sort(key=lambda node: abs(node.start_point[0] + 1 - site.line))
+    return list(filter(None, [_library_call(values, node) for node in nodes[:MOST_CALLS]]))
+
+
+def _add_misuses(
+    sighting: Sighting, values: Values, complaint: Complaint, site: Frame, call: "Node | None"
+) -> None:
     if suspects := _suspects(values, complaint, site, call):
         from gemdocs_hooks.code.typescript.wording import worded
 
-        return worded(suspects, values)
-    if call and complaint.kind == NO_MEMBER:
-        return _missing_from_function(values, call, complaint.name)
-    return []
+        sighting.misuses = worded(suspects, values)
+        if faces := suspects[0].owner.faces:
+            sighting.holder = Symbol("", "type")
+            sighting.holder.bases = [face.symbol.name for face in faces]
+    elif call and complaint.kind == NO_MEMBER:
+        sighting.misuses = _missing_from_function(values, call, complaint.name)
+
+
+def _callee(call: "Node") -> "Node | None":
+    return field(call, "function") or field(call, "constructor")
 
 
 def _node_at(source: Source, site: Frame) -> "Node | None":
@@ -160,7 +177,7 @@ def _missing_from_function(values: Values, call: "Node", name: str) -> "list[Mis
 
 
 def _library_call(values: Values, node: "Node") -> Call | None:
-    call = _declared(values, field(node, "function") or field(node, "constructor"))
+    call = _declared(values, _callee(node))
     if not call:
         return None
     literals = [at for at, given in enumerate(arguments_of(node)) if given.type == "object"]

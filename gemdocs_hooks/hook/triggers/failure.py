@@ -2,6 +2,7 @@
 
 import os
 
+from gemdocs_hooks.code.failures.failure import Failure, Frame
 from gemdocs_hooks.code.failures.kinds import failures_in
 from gemdocs_hooks.hook import wire
 from gemdocs_hooks.hook.situation import Situation
@@ -9,30 +10,34 @@ from gemdocs_hooks.search.need import Need
 
 MOST_EXAMINED = 6
 MOST_EXPLAINED = 3
-MOST_CHARACTERS = 2700
-MOST_OF_REMARKS = 1800
+MOST_CHARACTERS = 1950
+LEAST_FOR_LEADS = 600
 LONGEST_COMMAND = 20_000
 _SHOWING_TEXT = {
     "cat", "head", "tail", "less", "sed", "awk", "grep", "rg", "git", "gh", "curl", "echo", "cd",
 }  # fmt: skip
+_INTERPRETERS = ("python", "node", "tsx", "ts-node", "bun", "deno", "uv")
+_SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 _HIDING_STATUS = ("|", ";", "\n")
 _FRAME_STARTS = ('File "', "at ", "❯ ")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gemdocs_hooks.code.failures.failure import Failure
     from gemdocs_hooks.search.explanations.explanation import Explanation
 
 
 def need(situation: Situation) -> Need | None:
     event = situation.event
-    failures = failures_in(event.command_output)
+    command = event.command[:LONGEST_COMMAND]
+    output = event.command_output
+    failures = failures_in(output)
+    if script := _script_of(command):
+        failures = _in_script(failures, output, script)
     if not failures:
         situation.reasons.append("The output has no error or warning in a form that is read.")
         return None
     from gemdocs_hooks.hook.shell import programs_in
 
-    command = event.command[:LONGEST_COMMAND]
     programs = programs_in(command, [])
     if programs and _SHOWING_TEXT.issuperset(dict(programs)):
         situation.reasons.append("The command only shows text, so its errors are not its own.")
@@ -44,9 +49,33 @@ def need(situation: Situation) -> Need | None:
     return _need_for(situation, failures, _folders(event, programs), given_code)
 
 
-def _counts_in_a_passing_run(failure: "Failure") -> bool:
+def _script_of(command: str) -> str:
+    """The file that the command gives to an interpreter, or ""."""
+    is_interpreted = False
+    for word in command.split():
+        if is_interpreted and word.endswith(_SCRIPTS):
+            return word
+        is_interpreted |= os.path.basename(word).startswith(_INTERPRETERS)
+    return ""
+
+
+def _in_script(failures: list[Failure], output: str, script: str) -> list[Failure]:
+    """The script stands in for the project's code where the output shows none."""
+    language = "python" if script.endswith(".py") else "typescript"
+    if not failures:
+        from gemdocs_hooks.code.failures import plain
+
+        failures = plain.failures(output, language)
+    for failure in failures:
+        is_unplaced = failure.is_plain or (failure.library_frames and not failure.site)
+        if is_unplaced and failure.language == language and not failure.complaint:
+            failure.frames.insert(0, Frame(script, 0))
+    return failures
+
+
+def _counts_in_a_passing_run(failure: Failure) -> bool:
     """A program or a test may well log an error that it has dealt with."""
-    return failure.is_warning or failure.complaint is not None
+    return failure.is_warning or failure.is_plain or failure.complaint is not None
 
 
 def pasted_need(situation: Situation, read: str, usual: Need) -> Need:
@@ -85,20 +114,20 @@ def _folders(event: wire.Event, programs: list[tuple[str, list[str]]]) -> list[s
 
 
 def _need_for(
-    situation: Situation, failures: "list[Failure]", folders: list[str], given_code: str
+    situation: Situation, failures: list[Failure], folders: list[str], given_code: str
 ) -> Need | None:
-    explained = []
+    explained: list[Explanation] = []
     for failure in _possibly_of_libraries(situation, failures)[:MOST_EXAMINED]:
-        explanation = _explain(situation, failure, folders, given_code)
+        explanation = _explain(situation, failure, folders, given_code, explained)
         situation.reasons.append(f"{failure.title} is {explanation.reason}.")
-        if explanation.remarks or explanation.passages:
+        if not explanation.is_empty:
             explained.append(explanation)
         if len(explained) == MOST_EXPLAINED:
             break
     return _as_need(explained, situation.index.settings["budget"]) if explained else None
 
 
-def _possibly_of_libraries(situation: Situation, failures: "list[Failure]") -> "list[Failure]":
+def _possibly_of_libraries(situation: Situation, failures: list[Failure]) -> list[Failure]:
     from gemdocs_hooks.code.failures.blame import why_no_library
 
     kept = []
@@ -114,12 +143,17 @@ def _possibly_of_libraries(situation: Situation, failures: "list[Failure]") -> "
 
 
 def _explain(
-    situation: Situation, failure: "Failure", folders: list[str], given_code: str
+    situation: Situation,
+    failure: Failure,
+    folders: list[str],
+    given_code: str,
+    earlier: "list[Explanation]",
 ) -> "Explanation":
     from gemdocs_hooks.search.explanations.explaining import explain
     from gemdocs_hooks.search.explanations.scene import Scene
 
     scene = Scene(situation.index, failure, folders, given_code)
+    scene.wants_leads = not any(each.leads or each.passages for each in earlier)
     packages = [frame.package for frame in reversed(failure.library_frames)]
     for package in dict.fromkeys([] if failure.is_warning else packages):
         if records := scene.records_for(package):
@@ -129,19 +163,20 @@ def _explain(
 
 
 def _as_need(explained: "list[Explanation]", budget: int) -> Need:
-    """Later failures often follow from the first, so only that one gets passages."""
     from gemdocs_hooks.search.extracts import received_size
 
     found = Need("", is_certain=True)
-    size = 0
+    room = min(MOST_CHARACTERS, budget)
     for explanation in explained:
         for key, remark in explanation.remarks.items():
-            has_room = size + received_size(remark) <= min(MOST_OF_REMARKS, budget)
+            has_room = received_size(remark) <= room - LEAST_FOR_LEADS
             if key not in found.remarks and (has_room or not found.remarks):
                 found.remarks[key] = remark
-                size += received_size(remark)
-    room = min(MOST_CHARACTERS, budget) - size
-    if room > 0:
-        found.passages = explained[0].passages
-        found.most_characters = room
+                room -= received_size(remark)
+    for explanation in explained:
+        digest = explanation.digest(room // 2 if explanation.passages else room)
+        found.remarks |= digest
+        found.passages += explanation.passages
+        room -= sum(map(received_size, digest.values()))
+    found.most_characters = max(room, 1)
     return found

@@ -10,7 +10,7 @@ from gemdocs_hooks.code.failures.failure import (
     Complaint,
 )
 from gemdocs_hooks.code.failures.sighting import Call
-from gemdocs_hooks.code.failures.wordings import is_plain_name
+from gemdocs_hooks.code.failures.wordings import LONGEST_NAME, is_plain_name
 from gemdocs_hooks.code.imports import separator_of
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.search.explanations import holders
@@ -30,18 +30,46 @@ def misuse_from(scene: Scene, complaint: Complaint) -> Misuse | None:
     return advise(scene, complaint, site.line if site else 0)
 
 
+def only_declared(scene: Scene, call: Call | None) -> list[Misuse]:
+    """Node has found no such function although the types have it, as they have a plugin's."""
+    failure = scene.failure
+    complaint = failure.complaint
+    is_nodes = failure.language == "typescript" and not failure.is_from_compiler
+    if not (call and complaint and failure.site and is_nodes) or failure.library_frames:
+        return []
+    symbol = call.symbol
+    if (complaint.kind, complaint.name) != (NO_MEMBER, symbol.last_name):
+        return []
+    place = f" in {symbol.file}" if is_plain_name(symbol.file) else ""
+    cause = f"{call.table.package} {call.table.version} declares `{symbol.name}`{place}, "
+    cause += "but the run found no such function there. It may need another import, or a set-up."
+    misuse = Misuse(call.table, failure.site.line, symbol.name, cause)
+    misuse.instead = [symbol]
+    return [misuse]
+
+
 def holder_of(scene: Scene, complaint: Complaint) -> Call | None:
     spelt = complaint.holder.partition("<")[0].partition("$")[0]
     spelt = spelt.removesuffix(".__init__").removesuffix(".__new__")
+    spelt = _base_of(scene, spelt.removeprefix("typeof ")) or spelt
     if found := holders.by_path(scene, spelt):
         return found
     language = scene.failure.language
     if language == "go":  # which names a type with its package
         is_of_method = complaint.kind == WRONG_CALL and "." in spelt
-        return holders.method_named(scene, spelt.rpartition(".")[2]) if is_of_method else None
+        methods = holders.methods_named(scene, spelt.rpartition(".")[2]) if is_of_method else []
+        return methods[0] if len(methods) == 1 else None
     if complaint.kind == NO_EXPORT and language != "rust":  # others name a module in full
         return None
     return _only_one(holders.by_last_name(scene, spelt), complaint.name)
+
+
+def _base_of(scene: Scene, name: str) -> str:
+    """A class that the file derives from a library's lacks what that one lacks, or has a typo."""
+    if "Did you mean" in scene.failure.message:
+        return ""
+    base = scene.text.partition(f"class {name} extends ")[2][:LONGEST_NAME]
+    return base.partition(" ")[0].partition("<")[0].rpartition(".")[2]
 
 
 def _only_one(namesakes: list[Call], name: str) -> Call | None:

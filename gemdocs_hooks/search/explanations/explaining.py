@@ -9,7 +9,6 @@ from gemdocs_hooks.search.explanations import complaints, suspects
 from gemdocs_hooks.search.explanations.explanation import Explanation, records_of
 from gemdocs_hooks.search.explanations.scene import Scene
 
-_IN_PROJECT = "in the project's own code"
 _FOR_DEVELOPERS = ("DeprecationWarning", "PendingDeprecationWarning")
 
 TYPE_CHECKING = False
@@ -18,21 +17,50 @@ if TYPE_CHECKING:
 
 
 def explain(scene: Scene) -> Explanation:
+    if scene.failure.is_plain and not _trace_to_library(scene):
+        return Explanation("in the words of no library that the script imports")
     sighting = _sighting(scene)
-    if misuses := _misuses(scene, sighting):
+    if misuses := _misuses(scene, sighting) or complaints.only_declared(scene, sighting.call):
         from gemdocs_hooks.search.explanations import stale
 
-        return stale.explain(scene, misuses)
+        return stale.explain(scene, misuses, sighting.holder)
     if reason := _why_not_raised(scene):
         return Explanation(reason)
-    call = _call(scene, sighting)
-    records = records_of(scene, call.table) if call else suspects.where_it_ended(scene)
-    if not records:
-        is_in_project = scene.failure.site and not scene.failure.library_frames
-        return Explanation(_IN_PROJECT if is_in_project else "from no library that has docs here")
-    from gemdocs_hooks.search.explanations import raised
+    if not scene.wants_leads:
+        return Explanation("left out, as another error is explained")
+    return _explain_raised(scene, sighting)
 
-    return raised.explain(scene, records, call)
+
+def _explain_raised(scene: Scene, sighting: Sighting) -> Explanation:
+    sighting.call = _call(scene, sighting)
+    call = sighting.call
+    if records := records_of(scene, call.table) if call else suspects.where_it_ended(scene):
+        from gemdocs_hooks.search.explanations import raised
+
+        return raised.explain(scene, records, sighting)
+    if scene.failure.site and not scene.failure.library_frames:
+        return Explanation("in the project's own code")
+    return _explain_by_docstring(scene)
+
+
+def _trace_to_library(scene: Scene) -> bool:
+    """Gives the failure the frame that printed it, if a library did."""
+    from gemdocs_hooks.search.explanations import authors
+
+    frame = authors.place_in_library(scene)
+    scene.failure.frames += [frame] if frame else []
+    return frame is not None
+
+
+def _explain_by_docstring(scene: Scene) -> Explanation:
+    """The project may use what one of its dependencies has brought along."""
+    from gemdocs_hooks.search.explanations import throwing
+
+    found = Explanation("from no library that has docs here")
+    for lead in throwing.undocumented(scene):
+        found.reason = f"from {lead.name}, which is in no direct dependency"
+        found.add_leads(lead.name.partition(".")[0], [lead], len)
+    return found
 
 
 def _misuses(scene: Scene, sighting: Sighting) -> list[Misuse]:
@@ -100,4 +128,8 @@ def _call(scene: Scene, sighting: Sighting) -> Call | None:
     complaint = failure.complaint
     if complaint and complaint.kind == WRONG_CALL and not failure.library_frames:
         return complaints.holder_of(scene, complaint)
-    return suspects.call_in_frames(scene) if failure.site else None
+    name = sighting.called_name
+    if not failure.library_frames:
+        return suspects.class_in_message(scene) or suspects.compiled_method(scene, name)
+    found = suspects.call_in_frames(scene) if failure.site else None
+    return found or suspects.call_by_name(scene, name)

@@ -1,12 +1,17 @@
 """What is said of one failure."""
 
+from gemdocs_hooks.core import paths
 from gemdocs_hooks.search.explanations.scene import Scene
+
+MOST_IN_KEY = 4
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gemdocs_hooks.core.records import SourceRecord
     from gemdocs_hooks.core.segments import Segments
     from gemdocs_hooks.core.symbols import SymbolTable
+    from gemdocs_hooks.search.explanations.digest import Fit
+    from gemdocs_hooks.search.explanations.leads import Lead
     from gemdocs_hooks.search.rank import Hit
 
 
@@ -17,6 +22,30 @@ class Explanation:
         self.remarks: dict[str, str] = {}
         self.passages: list[Hit] = []
         """The most telling first."""
+        self.leads: list[Lead] = []
+        self._release = ""
+        self._fit: Fit = len
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.remarks or self.passages or self.leads)
+
+    def add_leads(self, release: str, leads: "list[Lead]", fit: "Fit") -> None:
+        self.leads = leads
+        self._release = release
+        self._fit = fit
+
+    def digest(self, room: int) -> dict[str, str]:
+        """The leads as one remark or none. A message may differ from run to run, so they key it."""
+        if not self.leads:
+            return {}
+        from gemdocs_hooks.search.explanations.digest import digest
+
+        more = f"{paths.command('get NAME')} prints more"
+        opening = f"- Docs of {self._release} that may bear on it ({more}):"
+        lines = digest(self.leads, self._fit, room - len(opening), " ".join(self.remarks.values()))
+        key = " ".join([self._release, *[lead.name for lead in self.leads[:MOST_IN_KEY]]])
+        return {key: "\n  ".join([opening, *lines])} if lines else {}
 
 
 def records_of(scene: Scene, table: "SymbolTable") -> "list[SourceRecord]":

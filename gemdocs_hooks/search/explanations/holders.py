@@ -14,6 +14,10 @@ _NOT_THE_PROJECTS = {"node_modules", "site-packages", ".git", ".venv", "target",
 # Rust's messages leave out the path of these, as of any type whose name is unique.
 _STANDARD_TYPES = {"Box", "Error", "Iter", "Map", "Option", "Range", "Result", "String", "Vec"}
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 
 def by_path(scene: Scene, spelt: str) -> Call | None:
     """For a name that starts with its package, as `numpy.ndarray` does, or Go's `gin.Context`."""
@@ -36,7 +40,17 @@ def by_last_name(scene: Scene, spelt: str) -> list[Call]:
     if not first.isidentifier() or first in _STANDARD_TYPES or _is_from_elsewhere(scene, first):
         return []
     found = list(filter(None, [_in_table(table, first, rest) for table in _tables_in_reach(scene)]))
+    found = found or _beside_imports(scene, spelt)
     return found if found and not _may_be_the_projects(scene, first) else []
+
+
+def _beside_imports(scene: Scene, spelt: str) -> list[Call]:
+    """A library also hands out objects of classes that it does not make public."""
+    if scene.failure.language != "python":
+        return []
+    modules = [*scene.imports, *[path.rpartition(".")[0] for path in scene.imports]]
+    found = [by_path(scene, f"{module}.{spelt}") for module in dict.fromkeys(modules)]
+    return list(filter(None, found))[:1]
 
 
 def _in_table(table: SymbolTable, first: str, rest: str) -> Call | None:
@@ -47,13 +61,12 @@ def _in_table(table: SymbolTable, first: str, rest: str) -> Call | None:
     return None
 
 
-def method_named(scene: Scene, name: str) -> Call | None:
-    """For a message that spells the object as the code does, and so names no type."""
+def methods_named(scene: Scene, name: str) -> list[Call]:
+    """Of the libraries that the file imports, for a failure that names no type."""
     found = []
-    for table in filter(None, map(scene.table_for, scene.imports)):
+    for table in dict.fromkeys(filter(None, map(scene.table_for, scene.imports))):
         found += [Call(table, s) for s in table.namesakes(name) if s.kind == "method"]
-    is_only_one = len(found) == 1 and name.isidentifier()
-    return found[0] if is_only_one and not _may_be_the_projects(scene, name) else None
+    return found if found and name.isidentifier() and not _may_be_the_projects(scene, name) else []
 
 
 def _in_full(scene: Scene, spelt: str) -> str:
@@ -107,6 +120,13 @@ def _may_be_the_projects(scene: Scene, name: str) -> bool:
     def declares(data: bytes) -> bool:
         return any(before.endswith(openings) for before, _ in disk.occurrences(data, name))
 
-    if declares(scene.text.encode("utf-8", "replace")):
+    return may_be_in_project(scene, declares)
+
+
+def may_be_in_project(scene: Scene, holds: "Callable[[bytes], bool]") -> bool:
+    """Whether it holds of one of the project's source files, or they are too many to tell."""
+    from gemdocs_hooks.code.typescript import disk
+
+    if holds(scene.text.encode("utf-8", "replace")):
         return True
-    return disk.any_file([scene.project], _SOURCE_FILES, _NOT_THE_PROJECTS, declares) is not False
+    return disk.any_file([scene.project], _SOURCE_FILES, _NOT_THE_PROJECTS, holds) is not False

@@ -1,198 +1,224 @@
-"""An installed package's symbols and their docs, as far as they bear on one failure."""
+"""An installed package's symbols and docs, read as leads for one failure."""
 
 from gemdocs_hooks.code.failures.sighting import Call
+from gemdocs_hooks.code.suggestions import is_kept_for_old_code
+from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
-from gemdocs_hooks.search.code_check import LONGEST_SIGNATURE, LONGEST_SUMMARY, in_brief
-from gemdocs_hooks.search.explanations import parameters, passages
-from gemdocs_hooks.search.explanations.scene import Scene
-from gemdocs_hooks.search.rank import Hit
+from gemdocs_hooks.search.explanations.leads import Lead
+from gemdocs_hooks.search.explanations.parameters import (
+    declarations_of,
+    is_compound,
+    is_switch,
+    is_written_as_code,
+    names_in,
+)
+from gemdocs_hooks.search.symbol_docs import doc_passages
 
-MOST_PARAMETERS = 3
-MOST_PARAMETERS_TRIED = 8
-MOST_NAMED = 2
 MOST_BASES = 4
-MOST_SUMMARISED = 3
-MOST_RELATED = 9
-MOST_CALLS_READ = 30
-LEAST_SHARED_BY_A_STRANGER = 8.0
-MOST_OPTIONS_READ = 80
-MOST_NAMESAKES_OF_AN_OPTION = 3
-LONGEST_LIST = 300
-SHORTEST_TELLING_WORD = 9
-LEAST_SHARED = 4.0
-LEAST_SHARE_OF_AN_OPTION = 0.3
-_LANGUAGES_OWN = ("Error", "TypeError", "RangeError", "SyntaxError", "ValueError", "Warning")
-_DATA = ("property", "variable")
-_HOLDING_OPTIONS = ("Option", "Config", "Param", "Setting", "(options)")
+MOST_OPTIONS = 80
+MOST_MEMBERS = 250
+MOST_MEMBERS_LISTED = 60
+MOST_NAMESAKES = 4
+MOST_MENTIONS = 8
+MOST_OF_A_SECTION = 4
+MOST_WORDS = 80
+MOST_FOLLOWED = 4
+MOST_PARAMETERS_FOLLOWED = 4
+SHORTEST_PLAIN_NAME = 5
+_OF_OPTIONS = ("Options", "Opts", "Props", "Config", "Params", "Parameters", "Settings")
+_BEFORE_A_PARAMETER = "\n- `"
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from gemdocs_hooks.search.explanations.matcher import Matcher
+    from gemdocs_hooks.search.rank import Hit
 
 
 class Library:
-    def __init__(self, scene: Scene, table: SymbolTable, matcher: passages.Matcher) -> None:
+    def __init__(self, source: Segments, table: SymbolTable) -> None:
+        self.source = source
         self.table = table
-        self._failure = scene.failure
-        self._matcher = matcher
-        self._tested: list[str] = []
-        for frame in scene.failure.library_frames[-1:]:
-            self._tested = parameters.tested_before(scene.library_text(frame), frame.line)
+        self._docs: dict[str, str] = {}
 
-    def doc(self, symbol: Symbol | None) -> list[Hit]:
-        return passages.doc_of(self._matcher.source, symbol.name) if symbol else []
+    def doc(self, symbol: Symbol) -> str:
+        if symbol.name not in self._docs:
+            ids = doc_passages(self.source, symbol.name)
+            self._docs[symbol.name] = "\n\n".join([self.source.passage(id)["text"] for id in ids])
+        return self._docs[symbol.name]
 
-    def concerned(self, call: Call) -> list[str]:
-        """Of the call's parameters and options, and those of the object that it was called on."""
-        owners = filter(None, [call.symbol, call.receiver])
-        names = [name for owner in owners for name in parameters.parameters_of(owner)]
-        found = parameters.concerned([*names, *call.options], self._failure, self._tested)
-        return [call.faulty_option, *found] if call.faulty_option else found
+    def in_full(self, symbol: Symbol) -> Lead:
+        lead = lead_for(symbol)
+        lead.details = self.doc(symbol)
+        paragraph = " ".join(lead.details.partition("\n- ")[0].partition("```")[0].split())
+        if symbol.summary and paragraph.startswith(symbol.summary):
+            lead.opening = paragraph
+        return lead
 
-    def on_parameters(self, call: Call) -> list[Hit]:
-        owners = [*self.table.lineage(call.symbol)[:MOST_BASES], call.receiver]
-        doc = [hit for owner in owners for hit in self.doc(owner)]
+    def at(self, hit: "Hit") -> Lead | None:
+        """What a passage is about. None for what is deprecated or kept for old code."""
+        stored = self.source.passage(hit.id)
+        text = stored["text"]
+        if not hit.card.is_symbol:
+            page = self.source.page(hit.card.page)["path"]
+            return Lead(f"{page} › {stored['trail'][-1]}", "", self._section_from(hit))
+        symbol = self.table.get(stored["trail"][-1])
+        if not symbol or hit.card.is_minor or is_kept_for_old_code(symbol):
+            return None
+        for name, said in list(_parameter_docs(text).items())[:1]:
+            declarations = declarations_of(symbol)
+            if text.startswith("- `") and name in declarations:
+                return _parameter(symbol, declarations[name], name, said)
+        lead = lead_for(symbol)
+        lead.details = text
+        return lead
+
+    def _section_from(self, hit: "Hit") -> str:
+        texts = [self.source.passage(hit.id)["text"]]
+        for id in range(hit.id + 1, hit.id + MOST_OF_A_SECTION):
+            card = self.source.card(id)
+            if not card or not card.place:
+                break
+            texts.append(self.source.passage(id)["text"])
+        return "\n\n".join(texts)
+
+    def at_each(self, hits: "list[Hit]") -> list[Lead]:
+        return list(filter(None, map(self.at, hits)))
+
+    def parameters(self, call: Call) -> list[Lead]:
+        """The current ones, with the options that an object among its arguments may have."""
+        symbol = call.symbol
+        docs: dict[str, str] = {}
+        for owner in reversed(self.table.lineage(symbol)[:MOST_BASES]):
+            docs |= _parameter_docs(self.doc(owner))
+        declarations = declarations_of(symbol)
+        if symbol.parameters is None:  # it passes keywords on, and its doc may tell which
+            declarations |= {name: name for name in docs if name not in declarations}
         found = []
-        for name in self.concerned(call)[:MOST_PARAMETERS_TRIED]:
-            found += passages.on_parameter(doc, name) or self._on_option(call, name)
-        return found[:MOST_PARAMETERS]
+        for name, declaration in declarations.items():
+            if name not in symbol.deprecated_parameters and name[0] != "_":
+                found.append(_parameter(symbol, declaration, name, docs.get(name, "")))
+        return found + self._options(call)
 
-    def _on_option(self, call: Call, name: str) -> list[Hit]:
+    def _options(self, call: Call) -> list[Lead]:
+        """Where the project's code has not shown them, the names of the signature's types tell."""
+        names = list(call.options.values())
+        signature = "" if names else call.symbol.signature
+        for name in names_in(signature.partition("\n")[0]):
+            if name.endswith(_OF_OPTIONS):
+                types = [s for s in self.table.namesakes(name) if s.kind == "type"]
+                names += self.table.members(types[0]).values() if types else ()
+        options = filter(None, map(self.table.get, names[:MOST_OPTIONS]))
+        return leads_for(map(self._documented, options))
+
+    def _documented(self, option: Symbol) -> Symbol:
         """A type may narrow an option that another one documents."""
-        if name not in call.options:
-            return []
-        symbols = [self.table.get(call.options[name]), *self._options_named(name)]
-        return [hit for symbol in symbols for hit in self.doc(symbol)][:1]
+        twins = [] if option.summary else self.table.namesakes(option.last_name)
+        if len(twins) <= MOST_NAMESAKES:
+            return next((t for t in twins if t.summary and t.kind == option.kind), option)
+        return option
 
-    def is_spoken_of(self, call: Call) -> bool:
-        """Whether the message itself names the function, a parameter, or one of our types."""
-        message = self._failure.message
-        names = [*parameters.parameters_of(call.symbol), *call.options]
-        for name in parameters.said_in(self._failure):
-            if name in names and parameters.is_written_as_code(name, message):
-                return True
-        is_named = call.symbol.last_name in parameters.names_in(message)
-        return is_named or bool(call.faulty_option or self.on_exception() or self.named())
+    def named(self, name: str, beside: Symbol | None = None) -> Symbol | None:
+        """What a message or a doc means by a name, which may be a plain word too."""
+        last = name.rpartition(".")[2]
+        if found := self.table.resolve(name):
+            return found
+        holder = holder_of(self.table, beside) if beside else None
+        if holder and (found := self.table.member(holder, last)):
+            return found
+        namesakes = [s for s in self.table.namesakes(last) if not is_kept_for_old_code(s)]
+        namesakes.sort(key=lambda symbol: (not symbol.name.endswith(name), not symbol.summary))
+        is_telling = is_compound(last) or len(namesakes) <= MOST_NAMESAKES
+        return namesakes[0] if namesakes and is_telling else None
 
-    def on_settings(self) -> list[Hit]:
-        """An option that is named with a word of the error, or a parameter that it names."""
-        clues = parameters.clues_in(self._failure)
-        said = set(filter(parameters.is_compound, parameters.said_in(self._failure)))
+    def named_in(self, message: str, beside: Symbol | None) -> list[Lead]:
+        """What a message spells as code."""
+        symbols = []
+        for word in message.replace("(", "( ").replace("<", " <").split()[:MOST_WORDS]:
+            name = word.strip("`'\".,;:()[]<>?")
+            is_code = "." in name or word[0] == "<" or is_written_as_code(name, word)
+            if is_code and name.replace(".", "_").isidentifier():
+                symbols.append(self.named(name, beside))
+        return [self.in_full(symbol) for symbol in symbols if symbol and not symbol.deprecation]
+
+    def members(self, holder: Symbol, matcher: "Matcher") -> list[Lead]:
+        """The likeliest first, and types last."""
+        names: dict[str, str] = {}
+        for known in self.table.lineage(holder):
+            names |= {name: full for name, full in known.members.items() if name not in names}
+        public = [full for name, full in names.items() if name[0] != "_"]
+        mentions = {}
+        for name in public[:MOST_MEMBERS]:
+            cards = [card for _, card in self.source.definitions(name)]
+            mentions[name] = matcher.appeal(cards[0]) if cards else -1.0
+        best = sorted(mentions, key=mentions.__getitem__, reverse=True)
+        leads = leads_for(map(self.table.get, best[:MOST_MEMBERS_LISTED]))
+        return sorted(leads, key=lambda lead: bool(lead.symbol and lead.symbol.kind == "type"))
+
+    def onward_from(self, leads: list[Lead], matcher: "Matcher") -> list[tuple[float, list[Lead]]]:
+        """From the first few, to what their docs point to and to their own parameters."""
+        kinds = []
+        for lead in leads[:MOST_FOLLOWED]:
+            function = lead.symbol or lead.owner
+            taken = self.parameters(Call(self.table, function)) if function else []
+            kinds.append((1.0, self._mentioned_in(lead, taken)))
+            if lead.symbol:
+                switches = [one for one in taken if is_switch(one.last_name)]
+                likely = matcher.fitting(taken) + switches + taken
+                kinds.append((1.0, likely[:MOST_PARAMETERS_FOLLOWED]))
+        return kinds
+
+    def _mentioned_in(self, lead: Lead, taken: list[Lead]) -> list[Lead]:
+        """What its doc sets off as code, as a "see also" does."""
+        by_name = {one.name: one for one in taken}
         found = []
-        for hit in self._matcher.ranked():
-            symbol = passages.symbol_of(hit, self.table)
-            if symbol and passages.text_of(hit)[3:].partition("`")[0] in said:
-                return [hit]
-            if symbol and _is_option(symbol) and parameters.has_clue(symbol.last_name, clues):
-                found.append(hit)
-        return self._matcher.best_of(found, LEAST_SHARED)[:1]
-
-    def makers_with_setting(self, code: str) -> list[tuple[Symbol, str]]:
-        """The classes that the code builds, with a parameter that is named by a word of the error.
-
-        The remedy is often given where an object is made, far from the call that fails.
-        """
-        clues = parameters.clues_in(self._failure)
-        built = [
-            name for name in parameters.names_in(code) if name[0].isupper() and f"{name}(" in code
-        ]
-        found = []
-        for name in built[:MOST_CALLS_READ]:
-            for maker in self.table.namesakes(name)[:1]:
-                names = parameters.parameters_of(maker)
-                found += [(maker, one) for one in names if parameters.has_clue(one, clues)]
-        return found[:MOST_PARAMETERS]
-
-    def on_other_options(self, call: Call | None) -> list[Hit]:
-        """One that the message names or the library tested, and that the call does not take."""
-        said = filter(parameters.is_compound, parameters.said_in(self._failure))
-        for name in [*said, *self._tested]:
-            if not call or name not in call.options:
-                docs = [hit for option in self._options_named(name) for hit in self.doc(option)[:1]]
-                # A plain word may be any variable, so its doc must also fit the message.
-                least = 0.0 if parameters.is_compound(name) else LEAST_SHARED
-                if fitting := self._matcher.best_of(docs, least):
-                    return fitting[:1]
-        return []
-
-    def _options_named(self, name: str) -> list[Symbol]:
-        namesakes = self.table.namesakes(name)
-        options = [symbol for symbol in namesakes if symbol.kind in _DATA and symbol.summary]
-        if parameters.is_compound(name):
-            return options
-        if len(namesakes) > MOST_NAMESAKES_OF_AN_OPTION:
-            return []
-        return list(filter(_is_option, options))
-
-    def matching(self, call: Call) -> list[Hit]:
-        """The parts of a function's doc, and of its options', that have the message's words."""
-        doc = self.doc(call.symbol)
-        for option in list(call.options.values())[:MOST_OPTIONS_READ]:
-            for hit in passages.doc_of(self._matcher.source, option)[:1]:
-                if self._matcher.share(hit) >= LEAST_SHARE_OF_AN_OPTION:
-                    doc.append(hit)
-        return self._matcher.best_of(doc, LEAST_SHARED)
-
-    def named(self) -> list[Symbol]:
-        """The functions and types that the message names."""
-        message = self._failure.message.replace(self._failure.address or "\0", "")
-        found = []
-        for word in message.replace("(", "( ").replace("<", " ").split():
-            name = word.strip("`'\".,;:()[]>")
-            is_name = name.replace(".", "_").isidentifier()
-            if is_name and ("." in name or parameters.is_written_as_code(name, word)):
-                found += self._symbols_named(name)[:1]
-        return list(dict.fromkeys(found))[:MOST_NAMED]
-
-    def _symbols_named(self, name: str) -> list[Symbol]:
-        is_telling = "." in name or parameters.is_compound(name)
-        if not is_telling and len(name) < SHORTEST_TELLING_WORD:
-            return []
-        exact = self.table.resolve(name)
-        namesakes = self.table.namesakes(name.rpartition(".")[2])
-        namesakes.sort(key=lambda symbol: not symbol.name.endswith(f".{name}"))
-        symbols = [exact] if exact else namesakes
-        return [
-            s
-            for s in symbols
-            if s.kind in ("function", "method", "class", "type") and not s.deprecation
-        ]
-
-    def related(self, call: Call | None) -> list[Symbol]:
-        """The remedy is often another function than the one that was called."""
-        known = [self._failure.kind.rpartition(".")[2], call.symbol.last_name if call else ""]
-        symbols = passages.related(self._matcher, self.table, LEAST_SHARED_BY_A_STRANGER)
-        return [s for s in symbols if s.last_name not in known and not s.name.endswith("Error")]
-
-    def on_exception(self) -> list[Hit]:
-        kind = self._failure.kind
-        namesakes = [] if kind in _LANGUAGES_OWN else self.table.namesakes(kind.rpartition(".")[2])
-        classes = [symbol for symbol in namesakes if symbol.kind == "class" and symbol.summary]
-        return self.doc(classes[0])[:1] if classes else []
+        for name in _set_off_in(f"{lead.opening} {lead.details}"):
+            if name in by_name:
+                found += [by_name[name]] if lead.owner else []
+            elif len(name) >= SHORTEST_PLAIN_NAME or not name.islower():  # else mostly a value
+                found += leads_for([self.named(name, lead.symbol or lead.owner)])
+        return [other for other in found if other.key != lead.key][:MOST_MENTIONS]
 
 
-def _is_option(symbol: Symbol) -> bool:
-    return symbol.kind in _DATA and any(word in symbol.name for word in _HOLDING_OPTIONS)
+def lead_for(symbol: Symbol) -> Lead:
+    lead = Lead(symbol.name, symbol.summary)
+    lead.symbol = symbol
+    lead.declaration = "" if symbol.kind == "module" else symbol.signature
+    return lead
 
 
-def described(symbol: Symbol, options: "list[str]") -> str:
-    """In brief, with the parameters that a shortened signature would hide."""
-    said = in_brief(symbol)
-    is_cut = len(symbol.signature) > LONGEST_SIGNATURE
-    hidden = parameters.parameters_of(symbol) if is_cut else []
-    shown = parameters.names_in(said)
-    names = [name for name in [*hidden, *options] if name not in shown and name[0].islower()]
-    return f"{said}\n  It also takes {listed(names)}." if names else said
+def leads_for(symbols: "Iterable[Symbol | None]") -> list[Lead]:
+    return [lead_for(symbol) for symbol in symbols if symbol and not symbol.deprecation]
 
 
-def summarised(symbols: list[Symbol]) -> list[str]:
-    """Lines that tell what the first few are for, and name the others."""
-    lines = []
-    for symbol in symbols[:MOST_SUMMARISED]:
-        lines.append(f"{symbol.name}: {symbol.summary[:LONGEST_SUMMARY]}")
-    if others := symbols[MOST_SUMMARISED:MOST_RELATED]:
-        lines.append(f"Also {listed([symbol.name for symbol in others])}.")
-    return lines
+def holder_of(table: SymbolTable, symbol: Symbol) -> Symbol | None:
+    return table.get(symbol.name.rpartition(".")[0])
 
 
-def listed(names: list[str]) -> str:
-    text = ", ".join(dict.fromkeys(names))
-    if len(text) <= LONGEST_LIST:
-        return text
-    return text[:LONGEST_LIST].rpartition(",")[0] + " and more"
+def _set_off_in(doc: str) -> list[str]:
+    """The names that its prose sets off as code."""
+    prose = " ".join(doc.split("```")[::2])
+    starts = [code.partition("(")[0].partition("=")[0] for code in prose.split("`")[1::2]]
+    names = dict.fromkeys([start.strip("~.@ ") for start in starts])
+    return [name for name in names if name.replace(".", "_").isidentifier()][: 3 * MOST_MENTIONS]
+
+
+def _parameter(owner: Symbol, declaration: str, name: str, doc: str) -> Lead:
+    lead = Lead(name, doc, doc)
+    lead.owner = owner
+    lead.declaration = declaration
+    return lead
+
+
+def _parameter_docs(doc: str) -> dict[str, str]:
+    """By name, from the items of its list."""
+    docs = {}
+    for item in f"\n{doc}".split(_BEFORE_A_PARAMETER)[1:]:
+        names, _, said = item.partition("`")
+        first, *paragraphs = said.split("\n\n")
+        own = [first, *[text for text in paragraphs if text.startswith(" ")]]
+        for name in names.split(", "):
+            if name.isidentifier():
+                docs[name] = "\n\n".join(own).lstrip(": ")
+    return docs

@@ -3,44 +3,42 @@
 from gemdocs_hooks.code.failures.failure import Failure
 from gemdocs_hooks.core.symbols import Symbol, words_of
 
-LINES_BEFORE_A_RAISE = 16
 SHORTEST_NAME = 3
 MOST_FUNCTIONS = 3
-CLUE_LENGTH = 6
 _OF_ANY_ERROR = {
     "error", "exception", "warning", "type", "value", "runtime", "attribute", "key", "range",
     "syntax", "user", "os", "not", "implemented", "invalid", "import", "panic",
 }  # fmt: skip
-_CONDITIONS = ("if ", "elif ", "} else if ", "else if ", "&&", "||", "and ", "or ")
+_OF_SWITCHES = {
+    "allow", "ignore", "skip", "strict", "check", "verify", "validate", "relax", "force", "errors",
+    "handle", "silent", "safe", "raise", "throw", "disable", "enable", "enforce", "max", "limit",
+    "tolerance", "unknown", "invalid", "missing", "default", "fallback", "only", "auto",
+}  # fmt: skip
 
 
-def parameters_of(symbol: Symbol) -> list[str]:
-    """A function that passes other keywords on has no full list, but its signature has some."""
-    if symbol.parameters:
-        return symbol.parameters
-    names = []
+def declarations_of(symbol: Symbol) -> dict[str, str]:
+    """Each parameter as it is declared, by name. One that is passed on has only its name."""
+    declared: dict[str, str] = {}
+    name = ""
     depth = 0
     for piece in symbol.signature.replace("\n", ", ").partition("(")[2].split(", "):
-        name = piece.partition(":")[0].partition("=")[0].strip(" ?)")
-        if depth <= 0 and name.isidentifier():
-            names.append(name)
-        depth = max(depth + sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}")), 0)
-    return list(dict.fromkeys(names))
+        if depth > 0:
+            declared[name] += f", {piece}"
+        else:
+            name = piece.partition(":")[0].partition("=")[0].strip(" ?)")
+            name = "" if name in declared else name
+            declared[name] = piece
+        depth += sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}"))
+        if depth < 0:  # the list has ended
+            declared[name] = declared[name].rpartition(")")[0]
+            depth = 0
+    names = symbol.parameters or filter(str.isidentifier, declared)
+    return {name: declared.get(name, name) for name in names}
 
 
 def names_in(text: str) -> list[str]:
     spaced = "".join([letter if letter.isalnum() or letter == "_" else " " for letter in text])
     return list(dict.fromkeys(filter(str.isidentifier, spaced.split())))
-
-
-def tested_before(text: str, line: int) -> list[str]:
-    """The names in the conditions that lead to a line of a library, the nearest first.
-
-    A library raises under a test of the very option that would have prevented it.
-    """
-    lines = text.split("\n", line)[:line][-LINES_BEFORE_A_RAISE:]
-    conditions = [code[:200] for code in map(str.strip, lines) if code.startswith(_CONDITIONS)]
-    return names_in(" ".join(reversed(conditions)))
 
 
 def concerned(parameters: list[str], failure: Failure, tested: list[str]) -> list[str]:
@@ -82,17 +80,9 @@ def said_in(failure: Failure) -> list[str]:
     return [failure.complaint.name, *names] if failure.complaint else names
 
 
-def clues_in(failure: Failure) -> set[str]:
-    """The starts of the longer words in its message and in the names of its last functions."""
-    functions = [frame.function for frame in failure.library_frames[-MOST_FUNCTIONS:]]
-    names = names_in(" ".join([failure.message.partition("\n")[0], *functions]))
-    words = [word for name in names for word in words_of(name)]
-    return {word[:CLUE_LENGTH] for word in words if len(word) >= CLUE_LENGTH}
-
-
-def has_clue(name: str, clues: set[str]) -> bool:
-    """A name of one word is too easily met by chance."""
-    return is_compound(name) and any(word[:CLUE_LENGTH] in clues for word in words_of(name))
+def is_switch(name: str) -> bool:
+    """Whether it is named like what turns a check off."""
+    return not _OF_SWITCHES.isdisjoint(words_of(name))
 
 
 def is_written_as_code(name: str, text: str) -> bool:

@@ -26,12 +26,14 @@ class Scene:
     def __init__(self, index: Index, failure: Failure, folders: list[str], given_code: str) -> None:
         self.index = index
         self.failure = failure
+        self.wants_leads = True
+        """Not after another failure of the run has some, for there is room for only one's."""
         self._folders = folders
         self._records: dict[str, list[SourceRecord]] = {}
         stacks = [scope.key.removeprefix(STACK) for scope in index.scopes if scope.is_stack]
         self.project = stacks[0] if stacks else ""
         site = failure.site
-        self.path = self._file_of(site, LARGEST_SOURCE) if site else ""
+        self.path = self._file_of(site, [self.project], LARGEST_SOURCE) if site else ""
         """The file of the failure's site, or "" if it may not be read."""
         self.text = _text_of(self.path) or given_code
         self.imports, _ = import_paths(_SAMPLE_FILES[failure.language], self.text)
@@ -75,19 +77,21 @@ class Scene:
         return [record for record in records if not self.index.is_muted(record["name"])]
 
     def library_text(self, frame: Frame) -> str:
-        return _text_of(self._file_of(frame, LARGEST_LIBRARY_FILE))
+        homes = [record["location"] for record in self.records_for(frame.package)[:1]]
+        homes = [os.path.realpath(home) for home in homes if self.table_for(frame.package)]
+        return _text_of(self._file_of(frame, [self.project, *homes], LARGEST_LIBRARY_FILE))
 
     def _installed_among(self, records: "list[SourceRecord]") -> "SourceRecord | None":
         in_language = [record for record in records if record["language"] == self.failure.language]
         return installed_for(self.path or os.path.realpath(self._folders[0]), in_language)
 
-    def _file_of(self, frame: Frame, largest: int) -> str:
-        """Output may name any path, so only a regular file inside a trusted project is read."""
+    def _file_of(self, frame: Frame, roots: list[str], largest: int) -> str:
+        """Output may name any path, so only a regular file inside one of `roots` is read."""
         if not self.project or "\0" in frame.path:
             return ""
         for folder in [*self._folders, self.project]:
             path = os.path.realpath(os.path.join(folder, frame.path))
-            if paths.is_within(path, self.project) and os.path.isfile(path):
+            if any(paths.is_within(path, root) for root in roots) and os.path.isfile(path):
                 return path if os.path.getsize(path) <= largest else ""
         return ""
 

@@ -1,15 +1,30 @@
 """Which library an error came from, and by which call the project reached it."""
 
+import builtins
 import os
 
 from gemdocs_hooks.code.failures.failure import Frame
 from gemdocs_hooks.code.failures.sighting import Call
+from gemdocs_hooks.code.failures.wordings import fields_in
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 from gemdocs_hooks.search.explanations import holders
 from gemdocs_hooks.search.explanations.explanation import records_of
 from gemdocs_hooks.search.explanations.scene import Scene
 
 MOST_FRAMES_TRIED = 6
+_ON_OBJECTS = (
+    "'{name}' object",
+    "bject of type '{name}'",
+    "Object of type {name} is",
+    "object {name} can't be used",
+    ": '{name}' and '{other}'",
+    "of '{name}' and '{other}'",
+    "' and '{name}'",
+    "type: '{name}'",
+)
+_REFUSALS = ("ValueError", "TypeError")
+_PYTHONS_OWN = (str, bytes, list, dict, set, int, float)
+_BUILT_IN = ("NoneType", "function", "method", "module", "generator", "coroutine")
 _NAME_ENDINGS = ("Error", "Exception", "Warning", "Deprecation")
 
 TYPE_CHECKING = False
@@ -76,6 +91,42 @@ def _dependent_on(scene: Scene, frames: list[Frame]) -> "list[SourceRecord]":
     return []
 
 
+def class_in_message(scene: Scene) -> Call | None:
+    """As in "'Kiln' object is not callable": the code asks of a library's object what it lacks."""
+    failure = scene.failure
+    if failure.language != "python" or failure.kind not in ("TypeError", "AttributeError"):
+        return None
+    for name in _classes_in(failure.message):
+        for found in [holders.by_path(scene, name), *holders.by_last_name(scene, name)]:
+            if found and found.symbol.kind == "class":
+                return found
+    return None
+
+
+def _classes_in(message: str) -> list[str]:
+    """But for Python's own."""
+    matches = filter(None, [fields_in(message, template) for template in _ON_OBJECTS])
+    names = [fields["name"] for fields in matches]
+    return [name for name in names if not hasattr(builtins, name) and name not in _BUILT_IN]
+
+
+def compiled_method(scene: Scene, name: str) -> Call | None:
+    """It leaves no frame, and the file may not show what it was called on."""
+    if scene.failure.kind not in _REFUSALS or f".{name}(" not in scene.line_of_site:
+        return None
+    if any(hasattr(kind, name) for kind in _PYTHONS_OWN):
+        return None
+    return next(iter(holders.methods_named(scene, name)), None)
+
+
+def call_by_name(scene: Scene, name: str) -> Call | None:
+    """In the library that the traceback enters, for a callee of which only the name is known."""
+    table = scene.table_for(scene.failure.library_frames[0].package)
+    namesakes = [symbol for symbol in table.namesakes(name) if symbol.signature] if table else []
+    namesakes.sort(key=lambda symbol: not symbol.summary)
+    return Call(table, namesakes[0]) if table and namesakes else None
+
+
 def call_in_frames(scene: Scene) -> Call | None:
     """The first public function that the traceback enters, where the project's code is no help."""
     for frame in scene.failure.library_frames[:MOST_FRAMES_TRIED]:
@@ -87,6 +138,12 @@ def call_in_frames(scene: Scene) -> Call | None:
             call.receiver = holder if holder and holder.kind == "class" else None
             return call
     return None
+
+
+def entered(scene: Scene, table: SymbolTable) -> list[Symbol]:
+    """The library's public functions among the last in the traceback."""
+    frames = scene.failure.library_frames[-MOST_FRAMES_TRIED:]
+    return list(filter(None, [_declared_at(table, frame) for frame in frames]))
 
 
 def _declared_at(table: SymbolTable, frame: Frame) -> Symbol | None:
