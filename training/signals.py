@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gemdocs_hooks.search import extracts
+from gemdocs_hooks.search.mentions import extracts_and_mentions
 from gemdocs_hooks.search.retrieval import retrieve
 from gemdocs_hooks.search.verdict import Verdict
 from training.data import Case
@@ -56,7 +57,7 @@ def rows(trials: list[Trial], words: list[Words]) -> Iterator[Row]:
             continue
         text = ""
         if trial.case.evidence and (is_wanted(trial, verdict) or not trial.need.sources):
-            text = extracts.render(extracts.choose_extracts(trial.index, verdict.hits, 4000, 1.0))
+            text = extracts.render(extracts_and_mentions(trial.index, verdict.hits, 4000, 1.0))
         yield Row(
             trial=number,
             case=trial.case,

@@ -15,7 +15,8 @@ from gemdocs_hooks.search.query import Query, gate_features
 from training import data
 
 # How closely each model follows its examples, and how much it leans on what words mean.
-TOPICAL, ASKING = (15.0, 0.5), (6.0, 1.0)
+TOPICAL, ASKING = (7.0, 0.6), (4.0, 0.8)
+ONE_SIDEDNESS = 0.65
 SMALLEST_VOTE = 0.15
 # Each of these was written to mirror a phrasing, so they are harder than people's prompts.
 CONTRAST, CONTRAST_WEIGHT = "silence/contrast", 0.6
@@ -125,10 +126,19 @@ def _fit(
     meaning = scale * np.array([meanings.get(feature, nothing) for feature in features])
     model = LogisticRegression(C=strength, class_weight="balanced", max_iter=500)
     weights = [example.weight for example in examples]
-    model.fit(sparse.hstack([present, present @ meaning]).tocsr(), labels, weights)
+    leeway = _leeway(present, np.array(labels))
+    inputs = sparse.hstack([present @ sparse.diags(leeway), present @ meaning])
+    model.fit(inputs.tocsr(), labels, weights)
     own, shared = np.split(model.coef_[0], [len(features)])
-    votes = zip(features, (own + meaning @ shared).tolist(), strict=True)
+    votes = zip(features, (own * leeway + meaning @ shared).tolist(), strict=True)
     return {f: v for f, v in votes if abs(v) >= SMALLEST_VOTE}, round(model.intercept_.item(), 3)
+
+
+def _leeway(present: sparse.csr_matrix, labels: np.ndarray) -> np.ndarray:
+    """A word that both sides use alike may hardly vote, or "my" would count as much as "MCP"."""
+    with_it, without_it = (1 + present[side].getnnz(axis=0) for side in (labels, ~labels))
+    odds = (with_it / with_it.sum()) / (without_it / without_it.sum())
+    return np.abs(np.log(odds)) ** ONE_SIDEDNESS
 
 
 def _repeated_features(examples: list[Example]) -> set[str]:

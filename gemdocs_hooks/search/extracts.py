@@ -7,6 +7,7 @@ from gemdocs_hooks.search.rank import Hit
 MARK = "[gemdocs]"
 OPENING = f"{MARK} Quoted reference from the documentation of "
 CLOSING = f"{MARK} End of reference."
+MENTIONS_TITLE = "Other names that match, each an ID:"
 ATTENTION_COST = 150
 SHORTEST_EXTRACT = 60
 SELF_CONTAINED = 150
@@ -35,6 +36,8 @@ class Extract:
         self.anchor = stored["anchor"]
         self.lead = stored["lead"]
         self.text = stored["text"]
+        self.is_mention = False
+        """Whether its text is one line that names a symbol."""
         self.is_symbol = bool(hit.card.is_symbol)
         if self.is_symbol:
             self.page_id = self.trail[-1]
@@ -132,9 +135,16 @@ def _installed_versions(index: Index, record: "SourceRecord") -> list[str]:
 def render(extracts: list[Extract]) -> str:
     """The best page and section first. Within a section, neighbours join up in their order."""
     pages: dict[str, list[Extract]] = {}
+    mentions = []
     for extract in extracts:
-        pages.setdefault(f"{extract.source.label} {extract.page_id}", []).append(extract)
-    quoted = "\n".join([line for page in pages.values() for line in _page_lines(page)])
+        if extract.is_mention:
+            mentions.append(extract.text)
+        else:
+            pages.setdefault(f"{extract.source.label} {extract.page_id}", []).append(extract)
+    lines = [line for page in pages.values() for line in _page_lines(page)]
+    if mentions:
+        lines += ["", MENTIONS_TITLE, *mentions]
+    quoted = "\n".join(lines)
     labels = ", ".join(dict.fromkeys([extract.source.label for extract in extracts]))
     more = f"{paths.command('get ID')} prints more."
     return f"{OPENING}{labels}. {more}\n{quoted}\n\n{CLOSING}"
@@ -173,7 +183,8 @@ def announcement(extracts: list[Extract]) -> str:
     """The one line that the user sees."""
     best = extracts[0]
     place = " › ".join(dict.fromkeys([best.trail[0], best.subject])).replace("`", "")
-    return cut_for_notice(f"Added {best.source.label} docs: {place}", len(extracts) - 1)
+    others = [extract for extract in extracts[1:] if not extract.is_mention]
+    return cut_for_notice(f"Added {best.source.label} docs: {place}", len(others))
 
 
 def cut_for_notice(text: str, others: int) -> str:

@@ -14,6 +14,7 @@ from gemdocs_hooks.search.wanted import Wanted
 
 USUAL_THRESHOLD = 0.5
 LEAST_COVERED = 0.4
+OTHER_MEANING_DOUBT = 6.0
 MOST_SEARCHED = 2
 """Of the sources that the directories name. Ranking one takes a quarter of a bare start."""
 
@@ -105,15 +106,19 @@ class _Retriever:
         return sorted(given + routed, key=lambda v: (-v.fires, -v.is_named, -v.confidence))
 
     def _given_verdict(self, source: Segments, rivals: list[Verdict]) -> Verdict:
-        """The project's meaning of a word wins: beside Typer, "CLI" is no vote for Gemini CLI.
+        """The project's meaning of a word wins: beside Typer, "the CLI" is not Gemini CLI.
 
         Words such as "agent" and "model" lose their votes only to a library that is at hand.
         """
         wanted = self._wanted(source)
         contested = [term for term in wanted.query.weights if self._is_subject(term)]
+        in_its_name = [term for term in contested if term in source.name.split("-")]
         if all(rival.footing == "words" for rival in rivals):
-            contested = [term for term in contested if term in wanted.name_terms]
-        return Verdict(self.need, wanted, "everywhere", voteless=contested)
+            contested = in_its_name
+        verdict = Verdict(self.need, wanted, "everywhere", voteless=contested)
+        if in_its_name and not verdict.is_named:
+            verdict.doubt += OTHER_MEANING_DOUBT
+        return verdict
 
     def _is_subject(self, term: str) -> bool:
         """Whether it votes for Gemini CLI, and is what some of the project's docs are about."""
@@ -165,4 +170,8 @@ class _Retriever:
         budget = min(budget, self.need.most_characters or budget)
         # Who lowers the threshold wants more, and minds padding less.
         thrift = min(self.threshold / USUAL_THRESHOLD, 1.0)
-        return choose_extracts(self.index, hits, budget, thrift)
+        if self.need.is_certain or not any(hit.card.is_symbol for hit in hits):
+            return choose_extracts(self.index, hits, budget, thrift)
+        from gemdocs_hooks.search.mentions import extracts_and_mentions
+
+        return extracts_and_mentions(self.index, hits, budget, thrift)

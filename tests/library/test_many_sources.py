@@ -124,8 +124,9 @@ def test_a_librarys_own_identifier_names_it_and_a_common_word_does_not(user, hom
         f"p{n}.md": f"# Part {n}\n\nuseEffect, JavaScript templates {n}.\n" for n in range(20)
     }
     api.add_source("prism", write_files(home / "prism", pages))
-    assert "(ID prism/effect)" in injected(user, "why does my useEffect run twice?")
-    assert injected(user, "may my templates hold any JavaScript?") == ""
+    eager = {"GEMDOCS_THRESHOLD": "1e-9"}
+    assert "(ID prism/effect)" in user.ask("why does my useEffect run twice?", eager)
+    assert user.ask("may my templates hold any JavaScript?", eager, session_id="") == ""
 
 
 def test_the_projects_meaning_of_cli_wins_and_costs_no_other_question(real_user):

@@ -1,0 +1,85 @@
+"""Gives the runners-up among a package's symbols one line each, in place of a passage.
+
+A name and its summary are often all that the model needs, and `get` prints the rest.
+"""
+
+from gemdocs_hooks.search.extracts import (
+    MENTIONS_TITLE,
+    Extract,
+    choose_extracts,
+    received_size,
+    render,
+)
+from gemdocs_hooks.search.index import Index
+from gemdocs_hooks.search.rank import Hit
+
+MOST_MENTIONS = 14
+LEAST_CHANCE = 0.003
+LONGEST_SUMMARY = 64
+PASSAGE_SHARE = 0.4
+"""What a symbol's passage is worth beyond its line."""
+
+
+def extracts_and_mentions(
+    index: Index, hits: list[Hit], budget: int, thrift: float
+) -> list[Extract]:
+    """`hits` has the best first."""
+    runners_up = sorted(map(_as_passage, hits[1:]), key=lambda hit: -hit.chance)
+    chosen = choose_extracts(index, hits[:1] + runners_up, budget, thrift)
+    symbols = [hit for hit in hits if hit.card.is_symbol and hit.chance >= LEAST_CHANCE * thrift]
+    if not chosen or not symbols:
+        return chosen
+    room = budget - received_size(render(chosen)) - len(f"\n\n{MENTIONS_TITLE}")
+    return chosen + _mentions(_unsaid(symbols, chosen)[:MOST_MENTIONS], room)
+
+
+def _as_passage(hit: Hit) -> Hit:
+    if not hit.card.is_symbol:
+        return hit
+    return Hit(hit.source, hit.id, hit.card, hit.chance * PASSAGE_SHARE)
+
+
+def _unsaid(hits: list[Hit], chosen: list[Extract]) -> list[Hit]:
+    """One hit stands for its namesakes, as for a method that several classes have."""
+    headings = {extract.card.heading for extract in chosen if extract.is_symbol}
+    labels = {extract.source.label for extract in chosen}
+    unsaid = []
+    for hit in hits:
+        is_cited = hit.source.label in labels
+        if is_cited and not hit.card.is_minor and hit.card.heading not in headings:
+            headings.add(hit.card.heading)
+            unsaid.append(hit)
+    return unsaid
+
+
+def _mentions(hits: list[Hit], room: int) -> list[Extract]:
+    mentions = []
+    for hit in hits:
+        mention = _mention(hit)
+        room -= received_size(mention.text) + 1
+        if room < 0:
+            break
+        mentions.append(mention)
+    return mentions
+
+
+def _mention(hit: Hit) -> Extract:
+    """Of a parameter if the passage is about one, and else of the symbol."""
+    is_parameter = hit.card.defines
+    id = hit.id if is_parameter else hit.id - hit.card.place
+    mention = Extract(Hit(hit.source, id, hit.card))
+    summary = _opening(mention.text.removeprefix("- "))
+    separator = ", " if is_parameter else ": "
+    mention.text = f"- `{mention.page_id}`{separator}{summary}".removesuffix(separator)
+    mention.lead = ""
+    mention.is_mention = True
+    return mention
+
+
+def _opening(text: str) -> str:
+    """The start of the first sentence."""
+    paragraph = text[: 4 * LONGEST_SUMMARY].partition("\n\n")[0].partition("```")[0]
+    sentence = " ".join(paragraph.split()).partition(". ")[0].removesuffix(".")
+    if len(sentence) <= LONGEST_SUMMARY:
+        return sentence
+    return sentence[:LONGEST_SUMMARY].rpartition(" ")[0] + "…"
