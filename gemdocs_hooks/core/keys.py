@@ -59,7 +59,7 @@ SYNONYMS = "~"
 MODEL = "!model "
 """!model NAME: fitted weights."""
 
-# A package's symbols
+# A package's symbols, in a packed table
 SYMBOL = "="
 """=NAME: the symbol."""
 HISTORY = "~"

@@ -1,7 +1,7 @@
 """The names that an installed package offers, and the table in which they are kept."""
 
 from gemdocs_hooks.core import fastjson, keys
-from gemdocs_hooks.core.table import Table
+from gemdocs_hooks.core.packed_table import PackedTable, packed_entries
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -87,9 +87,9 @@ class SymbolTable:
     """One package's symbols."""
 
     def __init__(self, path: str) -> None:
-        self._table = Table(path)
+        self._table = PackedTable(path)
         self._known: dict[str, Symbol | None] = {}
-        self.package, self.version = fastjson.loads(self._table.get(keys.SUMMARY).decode())
+        self.package, self.version = fastjson.loads(self._table.get(keys.SUMMARY))
 
     def get(self, name: str) -> Symbol | None:
         """The symbol with exactly this name. A module's is its import path."""
@@ -145,12 +145,12 @@ class SymbolTable:
 
     def namesakes(self, last_name: str) -> list[Symbol]:
         """The public symbols whose name ends in this one, the shortest names first."""
-        names = self._table.get(keys.NAMESAKES + last_name).decode().splitlines()
+        names = self._table.get(keys.NAMESAKES + last_name).splitlines()
         return list(filter(None, map(self.get, names)))
 
     def names_with_word(self, word: str) -> list[str]:
         """Functions and classes with this among their `words_of`. For methods, ask for `.word`."""
-        return self._table.get(keys.WITH_WORD + word).decode().splitlines()
+        return self._table.get(keys.WITH_WORD + word).splitlines()
 
     def removal(self, symbol: Symbol, name: str) -> str | None:
         """What the package says of a member that it has removed. None if it does not name it."""
@@ -162,7 +162,7 @@ class SymbolTable:
     def history(self, old_name: str) -> list[list[str]]:
         """The symbols whose docs speak of a name as past: each one's name, and the sentence."""
         stored = self._table.get(keys.HISTORY + old_name)
-        return fastjson.loads(stored.decode()) if stored else []
+        return fastjson.loads(stored) if stored else []
 
     def close(self) -> None:
         self._table.close()
@@ -188,6 +188,12 @@ def table_entries(
     package: str, version: str, symbols: "Iterable[Symbol]"
 ) -> "Iterator[tuple[str, bytes]]":
     """What `write_table` needs to write a table that `SymbolTable` reads."""
+    return packed_entries(_entries(package, version, symbols))
+
+
+def _entries(
+    package: str, version: str, symbols: "Iterable[Symbol]"
+) -> "Iterator[tuple[str, str]]":
     lists: dict[str, list[str]] = {}
     history: dict[str, list[list[str]]] = {}
     for symbol in symbols:
@@ -197,12 +203,12 @@ def table_entries(
         for old_name, sentence in symbol.history.items():
             history.setdefault(old_name, []).append([symbol.name, sentence])
     for old_name, tellers in history.items():
-        yield keys.HISTORY + old_name, fastjson.dumps(tellers[:MOST_HISTORY]).encode()
+        yield keys.HISTORY + old_name, fastjson.dumps(tellers[:MOST_HISTORY])
     for key, names in lists.items():
         names.sort(key=lambda name: (name.count("."), len(name)))
         most = MOST_WITH_WORD if key[0] == keys.WITH_WORD else MOST_NAMESAKES
-        yield key, "\n".join(names[:most]).encode()
-    yield keys.SUMMARY, fastjson.dumps([package, version]).encode()
+        yield key, "\n".join(names[:most])
+    yield keys.SUMMARY, fastjson.dumps([package, version])
 
 
 def _lists_with(symbol: Symbol) -> list[str]:
@@ -216,18 +222,18 @@ def _lists_with(symbol: Symbol) -> list[str]:
     return found
 
 
-def _encoded(symbol: Symbol) -> bytes:
+def _encoded(symbol: Symbol) -> str:
     """Each field that is not blank, after its number."""
     stored = []
     for number, value in enumerate(map(vars(symbol).get, _STORED)):
         if value != _BLANK[number]:
             stored += [number, value]
-    return fastjson.dumps(stored).encode()
+    return fastjson.dumps(stored)
 
 
-def _decoded(name: str, stored: bytes) -> Symbol:
+def _decoded(name: str, stored: str) -> Symbol:
     symbol = Symbol(name, "")
-    values = fastjson.loads(stored.decode())
+    values = fastjson.loads(stored)
     for number, value in zip(values[::2], values[1::2], strict=True):
         setattr(symbol, _STORED[number], value)
     return symbol

@@ -90,7 +90,7 @@ def choose_extracts(index: Index, hits: list[Hit], budget: int, thrift: float) -
         room = min(budget - size, _worth(index, hit, thrift)) if chosen else budget
         if len(chosen) == MOST_EXTRACTS or room < SHORTEST_EXTRACT:
             break
-        if chosen and (8 * hit.card.size > room or _is_variant(hit.card, chosen)):
+        if chosen and _is_not_worth_reading(hit.card, room, chosen):
             continue
         extract = Extract(hit, caveat(index, hit.source.record))
         new_size = received_size(render([*chosen, extract]))
@@ -98,6 +98,10 @@ def choose_extracts(index: Index, hits: list[Hit], budget: int, thrift: float) -
             chosen.append(extract)
             size = new_size
     return chosen
+
+
+def _is_not_worth_reading(card: "Card", room: float, chosen: list[Extract]) -> bool:
+    return 8 * card.size > room or _is_variant(card, chosen)
 
 
 def _is_variant(card: "Card", chosen: list[Extract]) -> bool:

@@ -178,7 +178,7 @@ def test_a_hook_can_afford_the_imports(library):
         sys.path.append({str(ROOT)!r})
         from gemdocs_hooks.code.python import misuses
         from gemdocs_hooks.core.symbols import SymbolTable
-        table = SymbolTable({library.table._table.path!r})
+        table = SymbolTable({library.table._table._table.path!r})
         for source in ("import kiln\\nkiln.throw('\\\\d')", "import kiln\\nkiln.thrown()"):
             found = misuses(source, "/app.py", lambda path: table)
             heavy = {{"re", "ast", "typing", "gemdocs_hooks.code.advice"}} & sys.modules.keys()

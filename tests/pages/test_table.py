@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from gemdocs_hooks.build.indexing.table_writer import encode_table
 from gemdocs_hooks.core.errors import DamagedIndexError
+from gemdocs_hooks.core.packed_table import BLOCK_BYTES, PackedTable, packed_entries
 from gemdocs_hooks.core.table import Table
 
 ENTRIES = {f"key {n}": bytes([n]) * n for n in range(1, 12)}
@@ -33,6 +34,19 @@ def test_what_was_stored_is_found(file, entries, other):
         table.check()
         for key in (*entries, other):
             assert table.get(key) == entries.get(key, b"")
+
+
+@given(
+    st.lists(st.tuples(st.text(max_size=3), st.text(), st.sampled_from([1, BLOCK_BYTES // 9]))),
+    st.text(max_size=3),
+)
+def test_what_was_packed_is_found_and_the_first_of_a_key_counts(file, rows, other):
+    entries = [(key, value * times) for key, value, times in rows]
+    file.write_bytes(b"".join(encode_table([packed_entries(entries)])))
+    firsts = dict(reversed(entries))
+    with closing(PackedTable(str(file))) as table:
+        for key in (*firsts, other):
+            assert table.get(key) == firsts.get(key, "")
 
 
 def test_any_flipped_bit(file):

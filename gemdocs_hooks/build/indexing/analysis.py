@@ -79,7 +79,7 @@ class Analyst:
             traits = Traits(place, passage.text, is_minor, phrased[at].count)
             self.poster.post(job.number + at, job.number, fields, traits)
             if not is_minor:
-                self.poster.share.headed.update(heading, names)
+                self.poster.share.headed.update(heading, names, *parents)
         self._add_texts(job.number, page, passages)
         self.poster.share.spellings.update(written)
         return written
