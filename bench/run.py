@@ -10,6 +10,7 @@ import click
 
 from bench import answers, builds, commands, corpus, homes, report, stacks
 from bench.hooks import dependency_cases, hook_cases
+from bench.index_size import index_size_rows
 from bench.measure import Case, measure
 from tests.support.packages import ROOT
 from tests.support.site import Site
@@ -77,6 +78,7 @@ class Run:
             with homes.installed_user() as user:
                 homes.enter_stack(user, "python-web")
                 self._time_build(user, builds.stack_cases(user))
+            self.figures.add("Index size", index_size_rows())
 
     def _time_build(self, user: User, cases: list[Case], group: str = "builds") -> None:
         if timed := self._time(user, group, cases):

@@ -12,6 +12,7 @@ ASIDE_WEIGHT = 0.35
 TOPIC_WEIGHT = 0.6
 IDENTIFIER_WEIGHT = 0.6
 START = "^"
+SECOND_PERSON = ("you", "your", "yourself", "youv", "youll")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -93,7 +94,10 @@ class Query:
             "topical": self._logit(votes, "topical"),
             "most_topical": max(topicality),
             "ask_topical": self.vote(asked, "topical", voteless),
+            "impersonal": self.vote(self.all_terms, "topical", (*voteless, *SECOND_PERSON)),
+            "addresses_the_agent": any(term in self.all_terms for term in SECOND_PERSON),
             "strongest_vote": max(votes),
+            "third_vote": sorted(votes)[-3:][0],
             "strongest_veto": min(votes),
             "vetoes": log(1 - sum([vote for vote in votes if vote < 0])),
             "asking": self.vote(asked, "asking"),
@@ -113,8 +117,9 @@ class Query:
     def _votes(self, terms: list[str], question: str, voteless: "Collection[str]") -> list[float]:
         features = gate_features(terms)
         votes = [getattr(self.lexicon.word(feature), question) for feature in features]
-        for at, feature in enumerate(features if voteless else ()):
-            if any(term in voteless for term in feature.split()):
+        silenced = set(voteless).intersection(terms)
+        for at, feature in enumerate(features if silenced else ()):
+            if not silenced.isdisjoint(feature.split()):
                 votes[at] = min(votes[at], 0.0)
         return votes
 

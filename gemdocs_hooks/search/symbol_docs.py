@@ -15,11 +15,14 @@ def find_symbol(index: Index, typed: str) -> tuple[Segments, SymbolTable, Symbol
         if symbol := table.resolve(name):
             return source, table, symbol
     first, _, rest = name.partition(".")
+    found = []
     for source, table in packages:
         for start in table.namesakes(first) + _modules_ending_in(source, table, first):
             if symbol := table.resolve(f"{start.name}.{rest}".rstrip(".")):
-                return source, table, symbol
-    return None
+                found.append((source, table, symbol))
+                break
+    # Where several packages have the name, the one that offers it nearest its top is meant.
+    return min(found, key=lambda match: match[2].name.count("."), default=None)
 
 
 def names_near(index: Index, typed: str) -> list[str]:

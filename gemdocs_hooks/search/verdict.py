@@ -48,7 +48,7 @@ class Verdict:
         if self.footing == "words":  # its odds are then shared with its peers
             self.doubt += min(log(peers), MOST_CROWDING)
         if standing == "library":  # named, but not used by the project
-            self.doubt += UNUSED_DOUBT
+            self.doubt += UNUSED_DOUBT * (2 - found["named"])
         is_contested = bool(voteless) and not self.is_named
         of_prompt = query.signals_without(voteless) if is_contested else query.signals
         self.signals = of_prompt | found | gate.word_signals(wanted)

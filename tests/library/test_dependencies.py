@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import shutil
 import uuid
 
 import pytest
 
 from gemdocs_hooks import api
+from gemdocs_hooks.search.extracts import MENTIONS_TITLE
 from tests.hooks.events import call, delivered, log_of
 from tests.library.support import contents, injected, next_start, segments_of
 from tests.support.python_site import install, make_environment
@@ -81,6 +83,20 @@ def test_get_and_search_know_symbols(user, studio, name):
     page = user.gemdocs("get", name).stdout
     assert page.startswith("# kiln.Kiln.fire\n") and "pyrometric scale" in page
     assert api.search("Kiln.fire")[0].id == api.resolve_doc_id(name).id == "kiln.Kiln.fire"
+
+
+def test_runners_up_get_a_line_each_that_get_can_follow(user, studio):
+    colours = ["amber", "celadon", "cobalt", "copper", "iron", "rutile", "shino", "tenmoku"]
+    more = "Stir it well, and sieve it twice. " * 12
+    glazes = "".join(f'def {c}(pot):\n    """Glaze a pot in {c}. {more}"""\n' for c in colours)
+    install_kiln(studio, "1.1", {"kiln/glazes.py": glazes})
+    user.gemdocs("sync")
+    passages, _, lines = user.ask("how do I glaze a pot with kiln-tools?").partition(MENTIONS_TITLE)
+    mentioned = re.findall(r"^- `(kiln\.glazes\.(\w+))`: Glaze a pot in \2$", lines, re.M)
+    assert len(mentioned) >= len(colours) / 2
+    for name, _ in mentioned:
+        assert name not in passages
+        assert "sieve it twice" in api.get_document_content(name).markdown
 
 
 def test_a_readme_is_a_page_and_a_slip_gets_the_nearest_symbol(user, studio):

@@ -126,7 +126,7 @@ def test_a_librarys_own_identifier_names_it_and_a_common_word_does_not(user, hom
     api.add_source("prism", write_files(home / "prism", pages))
     eager = {"GEMDOCS_THRESHOLD": "1e-9"}
     assert "(ID prism/effect)" in user.ask("why does my useEffect run twice?", eager)
-    assert user.ask("may my templates hold any JavaScript?", eager, session_id="") == ""
+    assert "prism" not in user.ask("may my templates hold any JavaScript?", eager, session_id="")
 
 
 def test_the_projects_meaning_of_cli_wins_and_costs_no_other_question(real_user):
