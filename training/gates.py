@@ -10,7 +10,7 @@ from sklearn.neural_network import MLPClassifier
 
 HIDDEN_UNITS, NETWORKS, EPOCHS, STIFFNESS = 12, 5, 40, 0.2
 # The share of the prompts that a gate would answer which its screen may turn away.
-SCREEN_LOSS = 0.005
+SCREEN_LOSS = 0.002
 Layers = list[np.ndarray]
 
 

@@ -15,12 +15,12 @@ BUDGETS = {
     "cli": {
         "named": {"ordinary": 0.0001, "ordinary, of other tools": 0.0002},
         "in play": {"ordinary": 0.0002, "ordinary, of other tools": 0.0005},
-        "words": {"ordinary": 0.0042, "ordinary, of other tools": 0.006},
+        "words": {"ordinary": 0.0068, "ordinary, of other tools": 0.008},
     },
     "library": {
         "named": {"a guide's own": 0.012, "a stack's own": 0.012, "ordinary, in a stack": 0.006},
         "in play": {
-            "a stack's own": 0.028,
+            "a stack's own": 0.045,
             "ordinary, in a stack": 0.002,
             "ordinary, in a stack, after a read": 0.015,
         },
