@@ -13,6 +13,7 @@ from bench.hooks import CODING, QUESTION
 from tests.support.background import wait_for_background
 from tests.support.packages import CLI_VERSION, cli_executable
 from tests.support.rig import Rig, call
+from tests.support.stacks import depend_on
 
 LIBRARY = "httpx==0.28.1"
 LIBRARY_QUESTION = "how do I make httpx follow redirects?"
@@ -36,11 +37,7 @@ def show(rig: Rig, prompt: str, expected: str, script: Sequence[dict] = ()) -> N
 
 def make_project(rig: Rig) -> None:
     print(f"\nThe project's requirements.txt names {LIBRARY}, which is installed in its .venv.")
-    (rig.project / "requirements.txt").write_text(LIBRARY)
-    environment = rig.project / ".venv"
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
-    pip = [sys.executable, "-m", "pip", "--python", environment, "install", "--quiet"]
-    subprocess.run([*pip, "--no-deps", "--disable-pip-version-check", LIBRARY], check=True)
+    depend_on(rig.project, LIBRARY)
 
 
 def main() -> None:
@@ -56,7 +53,7 @@ def main() -> None:
         wait_for_background(rig.root)  # the CLI's start set off the reading of the packages
         show(rig, LIBRARY_QUESTION, "follow_redirects")
         write = call("write_file", file_path="fetch.py", content=STALE_CODE)
-        show(rig, "create fetch.py", "`proxy`", [write])
+        show(rig, "create fetch.py", "takes no `proxies`", [write])
         show(rig, QUESTION, "/restore")
 
 

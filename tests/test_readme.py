@@ -7,7 +7,9 @@ import subprocess
 import pytest
 
 from gemdocs_hooks.build.pages.outline import outline
+from tests.hooks.events import call, delivered
 from tests.support.packages import ROOT
+from tests.support.stacks import depend_on
 from tests.support.user import context_of
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
@@ -19,12 +21,18 @@ def blocks(language):
 
 
 def test_the_exchange_is_real(real_user):
-    exchange, quoted = blocks("text")
+    exchange, quoted, remark = blocks("text")
+    depend_on(real_user.project, "httpx==0.28.1")
+    real_user.trust(real_user.project)
+    real_user.gemdocs("sync")
     question, notice, _, coding = exchange.splitlines()
     reply = real_user.hook("gemdocs-prompt", "BeforeAgent", {"prompt": question[2:]})
     assert reply["systemMessage"].partition(" and ")[0] == notice[2:].partition(" and ")[0]
     assert quoted in context_of(reply)
     assert real_user.ask(coding[2:]) == ""
+    write = call("write_file", file_path="a.py", content="import httpx\nhttpx.Client(proxies={})\n")
+    assert remark.strip() in delivered(real_user, write)
+    assert "enableAutoUpdate" in real_user.ask("how do I stop gemini from updating itself?")
 
 
 def test_each_command_prints_the_lines_shown(real_user):

@@ -64,6 +64,8 @@ class Extract:
     def subject(self) -> str:
         """The name that a list item or a row defines, or else the heading."""
         for line in self.text.split("\n", 3)[:3]:  # a label or a table's header may come first
+            if self.is_symbol and self.card.defines and line[2:4] == "**":
+                return line.split("**")[1]
             before, _, rest = line.partition("`")
             if rest and (before.strip(" *") == "-" or before.startswith("|")):
                 return rest.partition("`")[0]

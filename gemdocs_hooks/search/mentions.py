@@ -68,7 +68,7 @@ def _mention(hit: Hit) -> Extract:
     is_parameter = hit.card.defines
     id = hit.id if is_parameter else hit.id - hit.card.place
     mention = Extract(Hit(hit.source, id, hit.card))
-    summary = _opening(mention.text.removeprefix("- "))
+    summary = _opening(mention.text[2:] if is_parameter else mention.text)
     separator = ", " if is_parameter else ": "
     mention.text = f"- `{mention.page_id}`{separator}{summary}".removesuffix(separator)
     mention.lead = ""

@@ -87,7 +87,7 @@ def test_get_and_search_know_symbols(user, studio, name):
 
 def test_runners_up_get_a_line_each_that_get_can_follow(user, studio):
     colours = ["amber", "celadon", "cobalt", "copper", "iron", "rutile", "shino", "tenmoku"]
-    more = "Stir it well, and sieve it twice. " * 12
+    more = "Stir it well, and sieve it twice. " * 28
     glazes = "".join(f'def {c}(pot):\n    """Glaze a pot in {c}. {more}"""\n' for c in colours)
     install_kiln(studio, "1.1", {"kiln/glazes.py": glazes})
     user.gemdocs("sync")
@@ -97,6 +97,19 @@ def test_runners_up_get_a_line_each_that_get_can_follow(user, studio):
     for name, _ in mentioned:
         assert name not in passages
         assert "sieve it twice" in api.get_document_content(name).markdown
+
+
+@pytest.mark.parametrize("item", ["- `{}`: {}", "* **{}** - {}", "- **`{}`**: {}"])
+def test_a_parameter_is_a_passage_however_it_is_listed(user, studio, item):
+    parameters = {
+        "speed": "How many turns the wheel makes in a minute, while the clay is centred.",
+        "bat": "The plaster disc on which the pot is lifted off, so that it keeps its shape.",
+    }
+    listing = "\n".join(item.format(*parameter) for parameter in parameters.items())
+    wheel = f'def throw(speed, bat):\n    """Throw a pot.\n\n{listing}\n"""\n'
+    install_kiln(studio, "1.1", {"kiln/wheel.py": wheel})
+    user.gemdocs("sync")
+    assert api.search("plaster disc")[0].markdown == item.format("bat", parameters["bat"])
 
 
 def test_a_readme_is_a_page_and_a_slip_gets_the_nearest_symbol(user, studio):

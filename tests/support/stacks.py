@@ -33,3 +33,12 @@ def _install(project: Path) -> None:
         subprocess.run([sys.executable, "-m", "venv", ".venv"], cwd=project, check=True)
         pip = [".venv/bin/python", "-m", "pip", "install", "--quiet", "--no-compile"]
         subprocess.run([*pip, *pins], cwd=project, check=True)
+
+
+def depend_on(project: Path, requirement: str) -> None:
+    """Declares one Python package, and installs it alone in the project's `.venv`."""
+    (project / "requirements.txt").write_text(requirement)
+    environment = project / ".venv"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
+    pip = [sys.executable, "-m", "pip", "--python", environment, "install", "--quiet"]
+    subprocess.run([*pip, "--no-deps", "--disable-pip-version-check", requirement], check=True)

@@ -21,10 +21,10 @@ SHORTEST_PARAMETER = 60
 _CALLABLE = ("function", "class", "method")
 # A fenced block, a list item with what is indented below it, or a paragraph.
 _BLOCK = re.compile(
-    r"^(`{3,}).*?^\1[ \t]*$|^- [^\n]*(?:\n+[ \t][^\n]*)*|^[^\n]+(?:\n(?!- |```)[^\n]+)*",
+    r"^(`{3,}).*?^\1[ \t]*$|^[-*] [^\n]*(?:\n+[ \t][^\n]*)*|^[^\n]+(?:\n(?![-*] |```)[^\n]+)*",
     re.M | re.S,
 )
-_PARAMETER = re.compile(r"- `\**([\w.$]+)")
+_PARAMETER = re.compile(r"[-*] (?:`\**|\*\*`?)([\w.$]+)")
 _MENTION = re.compile(r"(?<=[.`@<])[A-Za-z_]\w+|\b[A-Za-z_]\w+(?=\()")
 _NO_PHRASINGS = Phrased()
 
@@ -162,7 +162,7 @@ def _cut_doc(doc: str) -> list[Passage]:
         if len(block) > LARGEST_SIZE:
             passages += [Passage(part.text, "", names) for part in cut(outline(block, ""))]
         elif passages and not names and _has_room(passages[-1], block):
-            passages[-1].text += ("\n" if block.startswith("- ") else "\n\n") + block
+            passages[-1].text += ("\n" if block.startswith(("- ", "* ")) else "\n\n") + block
         else:
             passages.append(Passage(block, "", names))
     return passages
