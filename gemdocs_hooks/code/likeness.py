@@ -81,10 +81,11 @@ class Wanted:
 
     def _shared_words(self, words: list[str]) -> float:
         shared = 0.0
+        starts = [word[:3] for word in words]
         for word in self.words:
             if word in words:
                 shared += 1
-            elif any(_is_shortening(word, other) for other in words):
+            elif word[:3] in starts and any(_is_shortening(word, other) for other in words):
                 shared += 0.8
             elif not _ALIKE.get(word, set()).isdisjoint(words):
                 shared += 0.7

@@ -10,6 +10,7 @@ from gemdocs_hooks.search.index import Index
 
 LONGEST_SIGNATURE = 240
 LONGEST_SUMMARY = 160
+LONGEST_REMARK = 1800
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,8 +48,16 @@ def installed_for(path: str, records: "list[SourceRecord]") -> "SourceRecord | N
     return found[0] if len(found) == 1 else None
 
 
-def remark(misuse: Misuse) -> str:
-    return "\n  ".join([f"- Line {misuse.line}: {misuse.cause}", *map(in_brief, misuse.instead)])
+def remark(misuse: Misuse, room: int = LONGEST_REMARK) -> str:
+    """The cause, and as many of the fixes' signatures as there is room for."""
+    from gemdocs_hooks.search.extracts import received_size
+
+    text = f"- Line {misuse.line}: {_shortened(misuse.cause, room)}"
+    for line in map(in_brief, misuse.instead):
+        longer = f"{text}\n  {line}"
+        if received_size(longer) <= room:
+            text = longer
+    return text
 
 
 def in_brief(symbol: Symbol) -> str:

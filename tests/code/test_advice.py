@@ -6,6 +6,7 @@ from gemdocs_hooks.build.indexing.table_writer import write_table
 from gemdocs_hooks.code import advice
 from gemdocs_hooks.code.likeness import Wanted
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable, table_entries, words_of
+from gemdocs_hooks.search.code_check import remark
 
 
 def symbol(name, kind="function", **fields):
@@ -104,6 +105,15 @@ def test_keywords_are_listed_nearest_first(table):
     assert misuse.name == "kiln.fire(heat=)"
     assert misuse.cause.endswith("takes no `heat`. It takes `max_heat`, `pot`, `hours`.")
     assert advice.deprecated_keyword(table, 1, fire, "temp").is_fix_known
+
+
+@pytest.mark.parametrize("room", [60, 150, 220, 2000])
+def test_a_remark_keeps_to_its_room_and_starts_with_the_cause(table, room):
+    misuse = advice.missing_member(table, 1, table.get("kiln"), "fired")
+    text = remark(misuse, room)
+    assert text.startswith("- Line 1: kiln 2.0 has no `kiln.fired`")
+    assert len(text) <= room + len("- Line 1:  …")
+    assert ("\n  kiln.fire:" in text) == (room >= len(misuse.cause) + 25)
 
 
 def test_words_do_not_depend_on_the_style_of_a_name():

@@ -148,6 +148,8 @@ VALID = [
     "import kiln\nkiln.Pot().field.upper()",
     "from kiln import Pot\nfrom mine import *\nPot(gone=1)",
     "from kiln.plugins import anothers\nfrom kiln import setting",
+    "import kiln\npot = kiln.throw()\nif is_jug(pot):\n  pot.pour()",
+    "import kiln\ndef test(mocked_kiln):\n  assert kiln.throw().calls",
     "import kiln\nkiln.gone(",
 ]
 

@@ -260,6 +260,13 @@ def test_a_project_too_large_to_search_proves_no_member_missing(project, monkeyp
     assert names(project, code) == ["kiln.bake", "kiln.fireAll"]
 
 
+def test_each_of_several_names_is_looked_for_in_the_packages_code(shared):
+    uses = "kiln.undeclared(); kiln.gone(); kiln.undeclared(); kiln.lost(); kiln.hidden;"
+    code = f'import {{ Kiln }} from "kiln"; const kiln = new Kiln(); {uses}'
+    found = misuses(code, str(shared.folder / "several.js"), shared.table_for)
+    assert [one.name for one in found] == ["kiln.Kiln.gone", "kiln.Kiln.lost"]
+
+
 def test_a_pipe_or_a_link_in_the_project_is_not_read(project, tmp_path_factory):
     outside = tmp_path_factory.mktemp("outside") / "a.ts"
     outside.write_text(OWN_FILES["augmentation"][2])

@@ -266,6 +266,8 @@ DEPRECATIONS = {
     WRAPPER.format("warn('It is new.', FutureWarning)") + "@wrap\ndef f(): ...": "",
     'def f():\n  """Fire."""\n  raise TypeError("f was removed.")': "f was removed.",
     'def f():\n  raise TypeError("The file was removed.")': "",
+    "def deprecate(table):\n  sys._getframe(1).f_globals.update(table)\n"
+    "deprecate({'f': 'kiln.g'})": "Use `kiln.g` instead.",
     "@deprecate_positional_args\ndef f(a): ...": "",
 }
 

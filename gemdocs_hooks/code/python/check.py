@@ -25,6 +25,7 @@ def misuses(text: str, path: str, table_for: "TableFinder") -> "list[Misuse]":
     from gemdocs_hooks.code.python.statements import Statements
 
     judge = Judge(path, table_for)
+    judge.may_be_mocked = "mock" in text.lower()
     try:
         Statements(judge, text).read_file(parsed(text))
     except (SyntaxError, RecursionError):

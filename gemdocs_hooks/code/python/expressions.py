@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _SEE_THROUGH = ("Optional", "Annotated", "Final", "ClassVar")
 _NAMING_ATTRIBUTES = ("hasattr", "getattr", "setattr", "object")
 _NARROWING = ("isinstance", "type", "issubclass")
+_TESTING_KIND = ("is_", "_is_")
 
 
 class Expressions:
@@ -170,7 +171,7 @@ class Expressions:
                 self.judge.spared.add(str(node.args[1].value))
             elif name == "setattr":
                 self._forget(node.args[0])
-        elif name in _NARROWING and node.args:
+        elif (name in _NARROWING or name.startswith(_TESTING_KIND)) and node.args:
             self._forget(node.args[0])
 
     def _forget(self, node: _ast.expr) -> None:

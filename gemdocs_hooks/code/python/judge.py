@@ -59,6 +59,8 @@ class Judge:
         """How many guards, such as `try` and a test of the version, the code is now under."""
         self.spared: set[str] = set()
         """The attributes that the file itself sets, or tests for."""
+        self.may_be_mocked = False
+        """Whether a library's function may give a stand-in, with attributes of its own."""
 
     def module(self, path: str, line: int, imported: list[str]) -> Value | None:
         """What an import path leads to."""
@@ -113,7 +115,8 @@ class Judge:
     def _absent_member(
         self, holder: Named | Instance, name: str, line: int, is_called: bool
     ) -> Value | None:
-        if proofs.lacks_member(holder, name, is_called):
+        is_stand_in = self.may_be_mocked and isinstance(holder, Instance) and not is_called
+        if not is_stand_in and proofs.lacks_member(holder, name, is_called):
             return Absent(self.note(Finding(MISSING_MEMBER, line, holder.named, name)))
         dynamic = None if is_called or name[0] == "_" else self.special(holder, "__getattr__")
         return self.result(dynamic, []) if dynamic else None

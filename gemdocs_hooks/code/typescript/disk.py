@@ -70,16 +70,34 @@ def any_file(
     holds: "Callable[[bytes], bool]",
 ) -> bool | None:
     """Whether it holds of some file. None if there is more than a hook has time to read."""
-    size = 0
-    for count, entry in enumerate(_entries(list(folders), passed_over)):
-        if entry.name.endswith(suffixes) and entry.is_file(follow_symlinks=False):
-            data = contents(entry.path)
-            size += len(data)
-            if holds(data):
-                return True
-        if count > MOST_ENTRIES or size > MOST_BYTES:
-            return None
-    return False
+    walk = Walk(folders, suffixes, passed_over)
+    if any(map(holds, walk.further())):
+        return True
+    return None if walk.is_too_long else False
+
+
+class Walk:
+    """The contents of the files below some folders, for as long as a hook has time."""
+
+    def __init__(
+        self, folders: "Iterable[str]", suffixes: tuple[str, ...], passed_over: set[str]
+    ) -> None:
+        self._entries = _entries(list(folders), passed_over)
+        self._suffixes = suffixes
+        self._count = 0
+        self._size = 0
+
+    @property
+    def is_too_long(self) -> bool:
+        return self._count > MOST_ENTRIES or self._size > MOST_BYTES
+
+    def further(self) -> "Iterator[bytes]":
+        while not self.is_too_long and (entry := next(self._entries, None)):
+            self._count += 1
+            if entry.name.endswith(self._suffixes) and entry.is_file(follow_symlinks=False):
+                data = contents(entry.path)
+                self._size += len(data)
+                yield data
 
 
 def _entries(folders: list[str], passed_over: set[str]) -> "Iterator[os.DirEntry[str]]":

@@ -13,6 +13,7 @@ from gemdocs_hooks.code.typescript.exports import (
     subpath_map,
     targets,
 )
+from gemdocs_hooks.code.typescript.file_search import FileSearch
 from gemdocs_hooks.core.symbols import SymbolTable
 
 TYPE_CHECKING = False
@@ -90,7 +91,11 @@ class Installed:
         )
 
     def defines(
-        self, name: str, is_definition: "Callable[[bytes, bytes], bool]", others: "Iterable[str]"
+        self,
+        name: str,
+        is_definition: "Callable[[bytes, bytes], bool]",
+        others: "Iterable[str]",
+        search: FileSearch,
     ) -> bool | None:
         """Whether its code, or that of these other packages, may. None if that cannot be told."""
         if not self.folder:
@@ -105,7 +110,7 @@ class Installed:
         def holds(data: bytes) -> bool:
             return any(is_definition(*around) for around in disk.occurrences(data, name))
 
-        found = disk.any_file(filter(None, sorted(folders)), disk.SCRIPTS, _NOT_RUN, holds)
+        found = search.any_file(sorted(folders - {""}), disk.SCRIPTS, _NOT_RUN, holds)
         return None if NODE_TYPES in names and not found else found  # Node's code is not here
 
     def _may_have_types(self) -> bool:

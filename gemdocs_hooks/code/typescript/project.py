@@ -4,6 +4,7 @@ import os
 
 from gemdocs_hooks.code.typescript import disk
 from gemdocs_hooks.code.typescript.exports import split_import_path
+from gemdocs_hooks.code.typescript.file_search import FileSearch
 from gemdocs_hooks.code.typescript.notation import ANY_MEMBER, AUGMENTATIONS
 from gemdocs_hooks.code.typescript.source import Source
 
@@ -15,12 +16,15 @@ if TYPE_CHECKING:
     from gemdocs_hooks.code.misuse import TableFinder
 
 MOST_CONFIGS = 12
+_AUGMENTING = ("declare module", "declare global", "declare namespace")
 _NOT_SOURCE = {"node_modules", ".git", ".venv", "venv", ".next", ".cache", "coverage", "target"}
 _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
 class Project:
-    def __init__(self, source: Source, table_for: "TableFinder") -> None:
+    def __init__(self, source: Source, table_for: "TableFinder", names: list[str]) -> None:
+        """`names` are all that it may be asked about."""
+        self._search = FileSearch([*names, *_AUGMENTING])
         self._source = source
         self._table_for = table_for
         self._manifest = disk.nearest(source.path, "package.json")
@@ -70,7 +74,7 @@ class Project:
             return True
         suffixes = disk.TYPED + disk.SCRIPTS if in_code else disk.TYPED
         root = os.path.dirname(self._manifest or self._source.path)
-        return disk.any_file([root], suffixes, _NOT_SOURCE, holds)
+        return self._search.any_file([root], suffixes, _NOT_SOURCE, holds)
 
     def _augmented_names(self) -> "Iterator[str]":
         for folder in disk.folders_above(self._source.path):
@@ -88,8 +92,8 @@ def _imported_as(dependency: str) -> str:
 
 
 def _declares(data: bytes, name: str, owners: set[str]) -> bool:
-    for keyword in (b"declare module", b"declare global", b"declare namespace"):
-        declared = data.partition(keyword)[2]
+    for keyword in _AUGMENTING:
+        declared = data.partition(keyword.encode())[2]
         if any(disk.occurrences(declared, name)):
             return True
         if declared and any(_opens(declared, owner) for owner in owners):

@@ -1,6 +1,7 @@
 """Decides which suspects are proven, since declarations alone do not tell all."""
 
 from gemdocs_hooks.code.misuse import Misuse
+from gemdocs_hooks.code.typescript.file_search import FileSearch
 from gemdocs_hooks.code.typescript.guards import Guards
 from gemdocs_hooks.code.typescript.installed import Installed, is_export, is_member, is_read
 from gemdocs_hooks.code.typescript.nodes import ancestors, first_part, has_word, text
@@ -28,7 +29,7 @@ MOST_SEARCHES = 12
 
 
 def proven_misuses(suspects: list[Suspect], values: Values) -> list[Misuse]:
-    judge = _Judge(values)
+    judge = _Judge(values, [suspect.name for suspect in suspects if not suspect.deprecated])
     suspects.sort(key=lambda suspect: suspect.node.start_byte)
     proven = list(filter(judge.is_proven, suspects))
     if not proven:
@@ -39,11 +40,12 @@ def proven_misuses(suspects: list[Suspect], values: Values) -> list[Misuse]:
 
 
 class _Judge:
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: Values, names: list[str]) -> None:
         self._values = values
         self._source = values.source
         self._guards = Guards(values.source)
-        self._project = Project(values.source, values.imports.table_for)
+        self._project = Project(values.source, values.imports.table_for, names)
+        self._in_packages = FileSearch(names)
         self._searches = 0
         self._absent: dict[tuple[str, str, str], bool] = {}
 
@@ -147,7 +149,7 @@ class _Judge:
                 return is_exported
         files = [face.symbol.file for face in suspect.owner.faces]
         others = {file.partition(":")[0] for file in files if ":" in file}
-        return installed.defines(suspect.name, _way_of_defining(suspect), others)
+        return installed.defines(suspect.name, _way_of_defining(suspect), others, self._in_packages)
 
 
 def _owner_names(suspect: Suspect) -> set[str]:

@@ -29,7 +29,7 @@ from gemdocs_hooks.code.typescript.suspects import (
 )
 from gemdocs_hooks.code.typescript.values import Values
 from gemdocs_hooks.code.typescript.verdicts import is_called
-from gemdocs_hooks.core.symbols import Symbol
+from gemdocs_hooks.core.symbols import Symbol, words_of
 
 MOST_WEIGHED = 250
 
@@ -91,12 +91,21 @@ def _keep_what_could_stand_in(holder: Symbol, suspect: Suspect, values: Values) 
     table = suspect.dependency.table
     is_value = _is_used_as_value(suspect, values)
     kept = {}
-    for name in _likest(holder, text(suspect.node))[:MOST_WEIGHED]:
+    for name in _most_promising(holder, text(suspect.node)):
         symbol = table.get(holder.members[name])
         is_type = symbol is not None and symbol.kind == "type"
         if not (is_type and is_value):
             kept[name] = holder.members[name]
     holder.members = kept
+
+
+def _most_promising(holder: Symbol, name: str) -> list[str]:
+    """Of very many members, those that share a word with the name come first."""
+    words = [word[:4] for word in words_of(name)]
+    names = list(holder.members)
+    if len(names) > MOST_WEIGHED:
+        names.sort(key=lambda member: -sum(len(word) for word in words if word in member.lower()))
+    return names[:MOST_WEIGHED]
 
 
 def _is_used_as_value(suspect: Suspect, values: Values) -> bool:

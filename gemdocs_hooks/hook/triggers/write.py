@@ -5,6 +5,7 @@ from gemdocs_hooks.search.need import Need
 
 MOST_REMARKS = 6
 GUIDE_CHARACTERS = 900
+ROOM_FOR_REMARKS = 2600
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def _added(misuses: "list[Misuse]", text: str, old_text: str) -> "list[Misuse]":
 
 def _need_for(misuses: "list[Misuse]") -> Need:
     """Where the package names no fix, its guides and release notes may tell of the old name."""
-    from gemdocs_hooks.search.code_check import remark
+    from gemdocs_hooks.search.code_check import LONGEST_REMARK, remark
 
     unfixed = [misuse for misuse in misuses if not misuse.is_fix_known][:1]
     found = Need("", is_certain=True)
@@ -52,6 +53,10 @@ def _need_for(misuses: "list[Misuse]") -> Need:
         found.sources = [misuse.table.package.lower()]
         found.mentioning = [old_name]
         found.most_characters = GUIDE_CHARACTERS
-    for misuse in misuses:
-        found.remarks[f"{misuse.table.version} {misuse.name}"] = remark(misuse)
+    room = ROOM_FOR_REMARKS
+    for number, misuse in enumerate(misuses):
+        share = room // (len(misuses) - number)
+        text = remark(misuse, min(share, LONGEST_REMARK))
+        found.remarks[f"{misuse.table.version} {misuse.name}"] = text
+        room -= len(text)
     return found

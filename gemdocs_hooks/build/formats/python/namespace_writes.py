@@ -218,7 +218,8 @@ class NamespaceWrites:
                 tables.append(word.value)
         for table in tables:
             if isinstance(table, ast.Dict):
-                self._made.deprecated |= dict.fromkeys(map(string_in, table.keys), BARE_NOTICE)
+                notices = map(_notice_for, table.values)
+                self._made.deprecated |= zip(map(string_in, table.keys), notices, strict=True)
 
     def _is_namespace(self, node: ast.expr, frame: Frame) -> bool:
         if not isinstance(node, ast.Call | ast.Name | ast.Subscript | ast.Attribute):
@@ -232,6 +233,13 @@ class NamespaceWrites:
         elif isinstance(node, ast.Attribute) and node.attr != "__dict__":
             return False
         return self._evaluator.constant(node, frame) in (Mark.NAMESPACE, self._scope.module)
+
+
+def _notice_for(value: ast.expr) -> str:
+    """A table of deprecated names often gives the path of each one's heir."""
+    path = string_in(value)
+    is_path = "." in path and path.replace(".", "_").isidentifier()
+    return f"Use `{path}` instead." if is_path else BARE_NOTICE
 
 
 @lru_cache(maxsize=64)
