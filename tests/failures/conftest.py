@@ -1,10 +1,13 @@
+import json
 import subprocess
 import sys
 
 import pytest
 
+from tests.failures.libraries import MOULD, PLASTER, TRIM
 from tests.hooks.events import call, delivered, log_of
 from tests.support.pottery import make_pottery
+from tests.support.python_site import install
 from tests.support.user import User, write_files
 
 GO_MODULE = """package clay
@@ -75,7 +78,12 @@ def studio(tmp_path_factory):
     for name in ("VIRTUAL_ENV", "CONDA_PREFIX", "CARGO_HOME", "FORCE_COLOR"):
         user.env.pop(name, None)
     made = Studio(user)
-    write_files(user.project, OTHER_LANGUAGES)
+    install(made.site, "mould", {"mould/__init__.py": MOULD}, "3.0")
+    install(made.site, "plaster", {"plaster/__init__.py": PLASTER})
+    write_files(user.project / "node_modules/trim", TRIM)
+    manifest = {"type": "module", "dependencies": {"glaze": "2.0.0", "trim": "1.0.0"}}
+    manifests = {"package.json": json.dumps(manifest), "requirements.txt": "mould\n"}
+    write_files(user.project, OTHER_LANGUAGES | manifests)
     settings = '{"hooksConfig": {"disabled": ["gemdocs-refresh"]}}'
     write_files(user.home, {".gemini/settings.json": settings})
     user.trust(user.project)

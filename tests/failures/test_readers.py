@@ -53,6 +53,10 @@ FORMS = {
         "    at file:///C:/my%20w/a.js:2:1",
         ("C:/my w/a.js", 2, "glaze/index.js", None),
     ),
+    "any class": (
+        "\nBadCone: 99\n    at dip (/w/node_modules/glaze/index.js:3:9)\n    at /w/a.js:2:1",
+        ("/w/a.js", 2, "glaze/index.js", None),
+    ),
     "go panic": (
         "panic: too dry\n\ngoroutine 1 [running]:\nexample.com/clay/v2.(*Lump).Wedge(...)\n"
         "\t/go/pkg/mod/example.com/clay/v2@v2.0.1/clay.go:7\nmain.main()\n\t/w/m.go:12 +0x1de",

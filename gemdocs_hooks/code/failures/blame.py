@@ -2,6 +2,7 @@
 
 from gemdocs_hooks.code.failures.failure import Failure
 
+LONGEST_EXTENSION = 4
 _ASSERTIONS = ("AssertionError", "JestAssertionError", "AssertionFailedError")
 _OF_TESTS = ("test", "assert", "expect", "chai", "mock", "should", "equal", "match")
 _SURROUNDINGS = (
@@ -79,11 +80,18 @@ def _is_slip(failure: Failure) -> bool:
         return True
     if failure.message.startswith("[\n"):
         return True  # a list of what is wrong with some data
-    if _shows(failure, _ABSENCES, _OF_ABSENCE):  # else what is absent is a setting or a feature
-        said = f"{failure.kind} {failure.message}".lower()
-        names_a_file = "." in "".join(failure.message.split("'")[1::2])
-        return names_a_file or any(map(said.count, _OF_DATA)) or _shows(failure, _SLIPS, ())
+    if _shows(failure, _ABSENCES, _OF_ABSENCE) and _speaks_of_data(failure):
+        return True
     return _shows(failure, _SLIPS, _OF_SLIPS)
+
+
+def _speaks_of_data(failure: Failure) -> bool:
+    """Else what is absent is a setting or a feature."""
+    for quoted in failure.message.split("'")[1::2]:
+        _, dot, ending = quoted.rpartition(".")
+        if "/" in quoted or (dot and ending.islower() and len(ending) <= LONGEST_EXTENSION):
+            return True
+    return any(map(f"{failure.kind} {failure.message}".lower().count, _OF_DATA))
 
 
 def _is_raised_by_project(failure: Failure) -> bool:

@@ -54,7 +54,7 @@ _RUNNERS_OPENINGS = ("Uncaught ", "Caused by: ", "[cause]: ", "⨯ ", "Unhandled
 
 def failures(lines: list[str]) -> list[Failure]:
     found: list[Failure] = []
-    starts = [at for at, line in enumerate(lines) if _heading(line)]
+    starts = [at for at, line in enumerate(lines) if _heading(line, _is_before_stack(lines, at))]
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         failure = _failure(lines[start : min(end, start + MOST_LINES)])
         above = lines[max(start - MOST_LINES_ABOVE, 0) : start]
@@ -74,7 +74,12 @@ def package_in(path: str) -> str:
     return inside if folder and not before[-1:].isalnum() else ""
 
 
-def _heading(line: str) -> tuple[str, str, str] | None:
+def _is_before_stack(lines: list[str], at: int) -> bool:
+    """Then it names an error's class, whatever that is called."""
+    return at + 1 < len(lines) and lines[at + 1].startswith("    at ") and not lines[at - 1]
+
+
+def _heading(line: str, is_certain: bool) -> tuple[str, str, str] | None:
     """The class, the code and the start of the message, if an error or warning starts here."""
     line = line.strip()
     if line.startswith(_BUNDLERS_OPENINGS):
@@ -91,13 +96,18 @@ def _heading(line: str) -> tuple[str, str, str] | None:
     before, _, rest = name.partition("[")
     code, _, after = rest.partition("]")
     kind = (before + after).strip(" $")
-    if kind.isidentifier() and kind[0].isupper() and kind.endswith(_NAMES_OF_ERRORS):
+    if _is_class(kind, is_certain):
         return kind, "" if code == "Error" else code, message
     return None
 
 
+def _is_class(name: str, is_certain: bool) -> bool:
+    is_error = is_certain or name.endswith(_NAMES_OF_ERRORS)
+    return is_error and name.isidentifier() and name[0].isupper()
+
+
 def _failure(lines: list[str]) -> Failure:
-    kind, code, first = _heading(lines[0]) or ("", "", "")
+    kind, code, first = _heading(lines[0], True) or ("", "", "")
     said = [first]
     for line in lines[1:MOST_MESSAGE_LINES]:
         if not line.strip() or _frame(line) or line.startswith("(Use `node"):

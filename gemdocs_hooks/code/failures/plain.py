@@ -3,7 +3,7 @@
 from gemdocs_hooks.code.failures.failure import Failure
 
 MOST_READ = 4000
-MOST_COMPLAINTS = 2
+MOST_COMPLAINTS = 3
 MOST_PHRASES = 3
 MOST_WORDS = 4
 SHORTEST_PHRASE = 14
@@ -27,9 +27,10 @@ def failures(output: str, language: str) -> list[Failure]:
 
 
 def _is_complaint(line: str) -> bool:
-    """A help text indents its entries."""
-    lowered = line.lower()
-    return not line.startswith("  ") and any(word in lowered for word in _COMPLAINING)
+    """A help text indents its entries, and a warning with a class has a reader of its own."""
+    if line.startswith(("  ", "(")) or "Warning: " in line[1:]:
+        return False
+    return any(map(line.lower().count, _COMPLAINING))
 
 
 def _is_plain(word: str) -> bool:

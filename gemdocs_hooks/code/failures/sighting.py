@@ -5,7 +5,7 @@ from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 
 INSPECTORS = {"python": "python_site", "typescript": "typescript_site"}
 """By language. For the others, the compiler's message says enough."""
-MOST_CALLS = 20
+MOST_CALLS = 12
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,4 +45,4 @@ class Sighting:
         self.called_name = ""
         """As the code spells it, which is known even where the function is not."""
         self.calls: list[Call] = []
-        """All of the file's calls of libraries, the nearest to the failure first."""
+        """The file's calls of libraries around the failure, the nearest first."""

@@ -28,6 +28,7 @@ _WORDINGS = {
     "Value of type 'typeof {holder}' is not callable": WRONG_CALL,
     "This expression is not {callable}": WRONG_CALL,
     "Constructor of class '{holder}' is {private}": WRONG_CALL,
+    "' has no properties in common with {type}": WRONG_CALL,
     " is missing the following properties {from}": WRONG_CALL,
     "' is not assignable to type {type}": WRONG_CALL,
 }

@@ -62,10 +62,10 @@ def _script_of(command: str) -> str:
 def _in_script(failures: list[Failure], output: str, script: str) -> list[Failure]:
     """The script stands in for the project's code where the output shows none."""
     language = "python" if script.endswith(".py") else "typescript"
-    if not failures:
+    if all(failure.is_warning for failure in failures):
         from gemdocs_hooks.code.failures import plain
 
-        failures = plain.failures(output, language)
+        failures = failures + plain.failures(output, language)
     for failure in failures:
         is_unplaced = failure.is_plain or (failure.library_frames and not failure.site)
         if is_unplaced and failure.language == language and not failure.complaint:

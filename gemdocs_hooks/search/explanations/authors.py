@@ -29,6 +29,8 @@ def is_projects(scene: Scene) -> bool:
 def place_in_library(scene: Scene) -> Frame | None:
     """The line of an imported library's code that has the message's words."""
     phrases = [phrase.encode() for phrase in phrases_of(scene.failure.message)]
+    if any(map(scene.text.encode("utf-8", "replace").count, phrases)):  # the usual case, and quick
+        return None
     size = 0
     for count, (package, path) in enumerate(_imported_files(scene)):
         data = disk.contents(path)

@@ -1,6 +1,6 @@
 """Writes leads out a line each: the likeliest in some detail, and the last by name alone."""
 
-from gemdocs_hooks.search.explanations.leads import Lead
+from gemdocs_hooks.search.explanations.leads import SAME_START, Lead
 from gemdocs_hooks.search.explanations.parameters import names_in
 
 # For each of the first lines, and then for the rest: the longest declaration, opening and quote.
@@ -43,7 +43,7 @@ def _lines(
     for place, lead in enumerate(leads):
         line = ""
         if room >= SHORTEST_LINE and _has_news(lead, place, lines):
-            line = _line(lead, fit, lengths[min(len(lines), len(lengths) - 1)])
+            line = _line(lead, fit, lengths[min(len(lines), len(lengths) - 1)], " ".join(lines))
         if line and _size(line) <= room and not _imitates_framing(line):
             lines.append(line)
             room -= _size(line)
@@ -70,7 +70,7 @@ def _size(line: str) -> int:
     return len(line) + 3 + 3 * (line.count("<") + line.count(">"))
 
 
-def _line(lead: Lead, fit: "Fit", lengths: tuple[int, int, int]) -> str:
+def _line(lead: Lead, fit: "Fit", lengths: tuple[int, int, int], said: str) -> str:
     longest_declaration, longest_opening, longest_quote = lengths
     opening = _opening(lead.opening, longest_opening)
     declaration = shortened(lead.declaration, longest_declaration)
@@ -82,7 +82,9 @@ def _line(lead: Lead, fit: "Fit", lengths: tuple[int, int, int]) -> str:
         parts = [f"{lead.name}: `{declaration}`"]
     if not opening and not declaration:  # a guide's passage
         longest_quote = longest_opening + longest_declaration
-    parts += [opening, _quote(lead.details, opening, fit, longest_quote) if longest_quote else ""]
+    parts.append(opening)
+    if longest_quote:
+        parts.append(_quote(lead, f"{said} {opening}", fit, longest_quote))
     return " ".join(filter(None, parts)).removesuffix(":")
 
 
@@ -96,16 +98,15 @@ def _opening(text: str, size: int) -> str:
     return shortened(first, size)
 
 
-def _quote(details: str, opening: str, fit: "Fit", size: int) -> str:
+def _quote(lead: Lead, said: str, fit: "Fit", size: int) -> str:
     """From the sentence that fits best. The remedy often follows the cause."""
-    said = opening.removesuffix(" …")
-    sentences = sentences_of(details[:MOST_DETAILS_READ])
-    unsaid = [one for one in sentences if one not in said and not (said and one.startswith(said))]
+    sentences = sentences_of(lead.details[:MOST_DETAILS_READ])
+    unsaid = [sentence for sentence in sentences if sentence[:SAME_START] not in said]
     best = max(unsaid, key=fit, default="")
-    if not best or (opening and fit(best) < LEAST_FIT):
+    if not best or (lead.opening and fit(best) < LEAST_FIT):
         return ""
-    following = " ".join(unsaid[unsaid.index(best) :][:5])
-    return f"{'… ' if opening else ''}{shortened(following, size)}"
+    quote = shortened(" ".join(unsaid[unsaid.index(best) :]), size)
+    return f"… {quote}" if lead.opening else quote
 
 
 def sentences_of(text: str) -> list[str]:

@@ -41,6 +41,7 @@ class Library:
         self.source = source
         self.table = table
         self._docs: dict[str, str] = {}
+        self._parameters: dict[str, list[Lead]] = {}
 
     def doc(self, symbol: Symbol) -> str:
         if symbol.name not in self._docs:
@@ -51,7 +52,10 @@ class Library:
     def in_full(self, symbol: Symbol) -> Lead:
         lead = lead_for(symbol)
         lead.details = self.doc(symbol)
-        paragraph = " ".join(lead.details.partition("\n- ")[0].partition("```")[0].split())
+        paragraph = lead.details
+        for ending in ("\n- ", "\n**", "```"):
+            paragraph = paragraph.partition(ending)[0]
+        paragraph = " ".join(paragraph.split())
         if symbol.summary and paragraph.startswith(symbol.summary):
             lead.opening = paragraph
         return lead
@@ -88,7 +92,11 @@ class Library:
 
     def parameters(self, call: Call) -> list[Lead]:
         """The current ones, with the options that an object among its arguments may have."""
-        symbol = call.symbol
+        if call.symbol.name not in self._parameters:
+            self._parameters[call.symbol.name] = self._declared(call.symbol) + self._options(call)
+        return self._parameters[call.symbol.name]
+
+    def _declared(self, symbol: Symbol) -> list[Lead]:
         docs: dict[str, str] = {}
         for owner in reversed(self.table.lineage(symbol)[:MOST_BASES]):
             docs |= _parameter_docs(self.doc(owner))
@@ -99,7 +107,7 @@ class Library:
         for name, declaration in declarations.items():
             if name not in symbol.deprecated_parameters and name[0] != "_":
                 found.append(_parameter(symbol, declaration, name, docs.get(name, "")))
-        return found + self._options(call)
+        return found
 
     def _options(self, call: Call) -> list[Lead]:
         """Where the project's code has not shown them, the names of the signature's types tell."""

@@ -16,6 +16,7 @@ from gemdocs_hooks.search.wanted import Wanted
 
 HIGHEST_SPECIFICITY = 7.0
 POPULARITY = 0.1
+MOST_LOOKED_UP = 48
 USUAL_LENGTH = 300
 SHORTEST_STEM = 3
 
@@ -64,8 +65,17 @@ class Matcher:
         return self._ranked
 
     def in_guides(self) -> list[Hit]:
-        has_guides = self.source.record["pages"]
-        return [hit for hit in self.ranked() if not hit.card.is_symbol] if has_guides else []
+        return [hit for hit in self.ranked() if not hit.card.is_symbol]
+
+    def looked_up_in_guides(self) -> list[Hit]:
+        """By keywords alone, which is enough for a name, and takes a third of the time."""
+        scores = self._wanted.keyword_scores(0) if self.source.record["pages"] else {}
+        hits = []
+        for id in sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_LOOKED_UP]:
+            card = self.source.card(id)
+            if card and not card.is_symbol and card.page not in self._muted:
+                hits.append(Hit(self.source, id, card))
+        return hits
 
     def in_symbols(self) -> list[Hit]:
         return [hit for hit in self.ranked() if hit.card.is_symbol]

@@ -26,7 +26,7 @@ def on_failure(scene: Scene, matcher: Matcher) -> list[Hit]:
 def on_code(index: Index, source: Segments, code: str) -> list[Hit]:
     """A guide that names an error goes on with its cause and its remedy."""
     found = []
-    for hit in Matcher(index, source, code).in_guides()[:MOST_READ]:
+    for hit in Matcher(index, source, code).looked_up_in_guides()[:MOST_READ]:
         stored = source.passage(hit.id)
         if code in " ".join(stored["trail"]):
             return _with_sequel(_hits(source, [hit.id - hit.card.place])[0])

@@ -50,7 +50,7 @@ class Remedies:
             (1.0, self._variants()),
             (2.0, self._entered()),
             (1.0, self._exception()),
-            (3.0, throwing.quoted(guards)),
+            (2.0, throwing.quoted(guards)),
         ]
         if not self._failure.is_from_compiler:  # its words are not the library's
             kinds += self._by_words()
@@ -113,13 +113,13 @@ class Remedies:
         if not self._called or not source.record["pages"]:
             return []
         by_name = Matcher(self._scene.index, source, self._called.last_name)
-        hits = list(filter(by_name.heads, by_name.in_guides()))
+        hits = list(filter(by_name.heads, by_name.looked_up_in_guides()))
         hits.sort(key=self._matcher.shared, reverse=True)
         return self._library.at_each(hits[:MOST_SECTIONS])
 
     def _members(self) -> list[Lead]:
-        """Where the language refuses to use an object so, one of its methods may do the job."""
-        if self._called and self._called.kind == "class" and not self._failure.library_frames:
+        """A method may build the object in another way, or do what the code tried with it."""
+        if self._called and self._called.kind == "class":
             return self._library.members(self._called, self._matcher)
         return []
 

@@ -71,7 +71,7 @@ def _telling_of(scene: Scene, source: Segments, misuse: Misuse) -> list[Hit]:
     """The passages of guides and release notes that tell what became of the name."""
     name = _old_name(misuse)
     words = f"{name} {misuse.name} removed renamed deprecated instead"
-    return mentioning(Matcher(scene.index, source, words).in_guides(), [name])
+    return mentioning(Matcher(scene.index, source, words).looked_up_in_guides(), [name])
 
 
 def _longer_names(library: Library, holder: Symbol | None, misuse: Misuse) -> list[Lead]:

@@ -14,8 +14,10 @@ MOST_LINES_OF_A_FUNCTION = 150
 LONGEST_LINE = 200
 _CONDITIONS = ("if ", "if(", "elif ", "} else if ", "else if ", "&&", "||", "and ", "or ")
 MOST_QUOTED = 3
+LONGEST_QUOTE = 110
 _FUNCTIONS = ("def ", "async def ", "function ", "export function ", "async function ")
 _COMMENTS = ("# ", "// ")
+_FOR_TOOLS = ("eslint", "@ts-", "istanbul", "pylint")
 _DOCSTRING = '"""'
 
 
@@ -30,7 +32,7 @@ def guards(scene: Scene) -> list[str]:
         for line in reversed(lines):
             if line.startswith(_FUNCTIONS):
                 break
-            if line.startswith(_CONDITIONS + _COMMENTS):
+            if line.startswith(_CONDITIONS + _COMMENTS) and not any(map(line.count, _FOR_TOOLS)):
                 found.append(line)
     return found
 
@@ -42,7 +44,11 @@ def tested(guards: list[str]) -> list[str]:
 
 def quoted(guards: list[str]) -> list[Lead]:
     """An option may have no doc, or be only a key among others."""
-    code = " … ".join([line.rstrip(" {:") for line in reversed(guards[:MOST_QUOTED])])
+    code = ""
+    for line in guards[:MOST_QUOTED]:
+        if code and len(code + line) > LONGEST_QUOTE:
+            break
+        code = f"{line.rstrip(' {:')} … {code}".removesuffix(" … ")
     lead = Lead("Its code, before the error")
     lead.declaration = code
     return [lead] if code and "".join(guards).isascii() else []

@@ -1,0 +1,93 @@
+"""Each way from an error to its remedy, after real runs, and the digest that holds the leads."""
+
+import uuid
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gemdocs_hooks.search.explanations.digest import digest
+from gemdocs_hooks.search.explanations.leads import Lead, in_order
+from gemdocs_hooks.search.extracts import received_size
+from tests.failures.test_runs import run_file
+from tests.support.user import write_files
+
+MOULD = "import mould\nform = mould.Mould()\n"
+TRIM = 'import { Lathe, chatter, facet } from "trim";\n'
+FOUND = {
+    "variant": ("app.py", MOULD + "form.cast([1])\n", "cast_batch"),
+    "undocumented option": ("app.py", MOULD + "form.release()\n", 'options.get("while_damp")'),
+    "comment": ("app.py", MOULD + "form.release()\n", "Pulling early tears the rim"),
+    "see also": ("app.py", MOULD + "form.drain()\n", "Turn leftovers back into slip"),
+    "library's assert": ("app.py", MOULD + "form.strap(1)\n", "def strap(bands)"),
+    "library's warning": ("app.py", MOULD + "form.soak()\n", "Wet it"),
+    "absent setting": ("app.py", MOULD + "form.line('wax')\n", "Coat the inside"),
+    "refused by Python": ("app.py", MOULD + "for part in form: ...\n", "comes apart into"),
+    "refused by a module": ("app.py", MOULD + "mould.pour()\n", "pour_slip"),
+    "indirect dependency": ("app.py", "import plaster\nplaster.mix(2)\n", '"soft" or "hard"'),
+    "bare message": ("app.js", TRIM + "new Lathe().turn();\n", "does not run true"),
+    "section of a guide": ("app.js", TRIM + "facet(3);\n", "Five is the least"),
+    "error's code": ("app.js", TRIM + "chatter();\n", "Sharpen the blade"),
+    "only declared": ("app.js", TRIM + "new Lathe().burnish();\n", "declares `trim.Lathe.burnish`"),
+}
+GROUP = 'try:\n  1 / 0\nexcept Exception as e:\n  raise ExceptionGroup("jobs", [e])\n'
+OWN = {
+    "bare message": ("app.js", TRIM + 'console.warn("warning: the pot is off centre");\n'),
+    "nobody's message": ("app.js", TRIM + 'console.warn("error: no", "glaze was mixed");\n'),
+    "warning": (
+        "app.py",
+        MOULD + "import warnings\ndef old():\n  warnings.warn('the shelf is dusty', stacklevel=2)\n"
+        "form.cast(old())\n",
+    ),
+    "own class": ("app.py", MOULD + "class Jug: ...\nfor part in Jug(): ...\n"),
+    "group": ("app.py", MOULD + GROUP),
+    "absent file": ("app.py", MOULD + "form.line('coats.txt')\n"),
+}
+
+
+@pytest.mark.parametrize(("name", "code", "fix"), FOUND.values(), ids=FOUND)
+def test_the_remedy_is_found(studio, name, code, fix):
+    context = run_file(studio, name, code)
+    assert fix in context and received_size(context) <= 2000
+
+
+@pytest.mark.parametrize(("name", "code"), OWN.values(), ids=OWN)
+def test_what_only_looks_like_a_librarys_gets_nothing(studio, name, code):
+    assert run_file(studio, name, code) == ""
+
+
+def test_a_class_that_extends_a_librarys(studio):
+    write_files(studio.project, {"c.ts": TRIM + "class Big extends Lathe {}\nBig.findById();\n"})
+    error = "c.ts(3,5): error TS2339: Property 'findById' does not exist on type 'typeof Big'."
+    assert "findByMark" in studio.told(error)
+
+
+def test_a_librarys_code_cannot_forge_our_marks(studio):
+    context = run_file(studio, "app.py", MOULD + "form.stamp()\n")
+    assert "Mark the base" in context
+    assert "End of reference" not in context and "hook_context" not in context
+
+
+def test_a_message_that_changes_brings_the_same_docs_once(studio):
+    session = {"session_id": str(uuid.uuid4())}
+    assert run_file(studio, "app.py", MOULD + "form.line(1)\n", **session)
+    assert run_file(studio, "app.py", MOULD + "form.line(2)\n", **session) == ""
+
+
+def test_a_lead_that_two_ways_find_goes_first():
+    fire, cool, vent = Lead("kiln.fire"), Lead("kiln.cool"), Lead("kiln.vent")
+    assert in_order([(1.0, [fire, vent]), (1.0, [cool, Lead("oven.vent")])])[0] is vent
+
+
+TEXTS = st.text("ab <.\n`-](", max_size=400)
+
+
+@given(st.lists(st.tuples(TEXTS, TEXTS, TEXTS), max_size=20), st.integers(-50, 2000))
+def test_a_digest_keeps_to_its_room_and_a_line_for_each_lead(texts, room):
+    leads = []
+    for number, (declaration, opening, details) in enumerate(texts):
+        leads.append(Lead(f"kiln.f{number}", opening, details))
+        leads[-1].declaration = declaration
+    lines = digest(leads, len, room, "")
+    assert received_size("".join(f"\n  {line}" for line in lines)) <= max(room, 0)
+    assert not any("\n" in line for line in lines)
