@@ -56,6 +56,8 @@ def missing_module(
 ) -> Misuse:
     """For an import path that leads nowhere. `imported` are the names that it was to give."""
     misuse = Misuse(table, line, path, f"{_release(table)} has no module `{path}`.")
+    if parent:
+        hints.tell_of_path(misuse, parent, path)
     lost = []
     for name in imported[:MOST_INSTEAD]:
         moved = hints.present_places(table, name, path)

@@ -87,7 +87,7 @@ def _tell_what_follows(misuse: Misuse, holder: Symbol, following: str) -> list[S
 def _tell_like(misuse: Misuse, holder: Symbol, name: str, least: float) -> list[Symbol]:
     """For a name that the code takes from the missing one. Gives the clearly alike."""
     found = suggestions.candidates(misuse.table, holder, name, Usage())
-    nearest = _at_least(found, least)[:MOST_BESIDE_A_FIX]
+    nearest = _at_least(found, least)[:MOST_NAMES_LISTED]
     if nearest:
         misuse.cause += f" Nearest to `{name}`: {listed(shown(nearest))}."
     return [one.symbol for one in _at_least(nearest, CLEAR_LIKENESS)[:1] if one.symbol]
@@ -123,8 +123,8 @@ def _tell_nearest(misuse: Misuse, holder: Symbol, nearest: list[Candidate], usag
         choices := suggestions.choices_for(misuse.table, holder, usage.passed_as)
     ):
         misuse.cause += f" For `{usage.passed_as}` it has {listed(choices)}."
-    elif nearest:
-        misuse.cause += f" Nearest: {listed(shown(nearest))}."
+    elif names := [name for name in shown(nearest) if f"`{name}`" not in misuse.cause]:
+        misuse.cause += f" Nearest: {listed(names)}."
 
 
 def _tell_others(misuse: Misuse, holder: Symbol, others: list[Candidate]) -> None:
@@ -147,6 +147,14 @@ def _told_of(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]:
             misuse.cause += f" The doc of `{teller}` says: {quoted(sentence)}"
             return [] if symbol is holder else [symbol]
     return []
+
+
+def tell_of_path(misuse: Misuse, parent: Symbol, path: str) -> None:
+    """An entry point that ends as the missing one does, as `kiln/gas` for `kiln/lib/gas`."""
+    ending = "/" + path.rpartition("/")[2].removesuffix(".js")
+    paths = [name for name in parent.members if name.endswith(ending)]
+    if paths:
+        misuse.cause += f" Its entry points include {listed(paths)}."
 
 
 def suggest_modules(misuse: Misuse, parent: Symbol, path: str, lost: list[str]) -> None:

@@ -17,6 +17,11 @@ KILN = {
         import clay
         from .errors import Crack
         class Field: ...
+        class Column:
+            def __get__(self, row, owner): ...
+        def stack(tall=False, **others):
+            if tall:
+                raise ValueError("tall=True is no longer allowed.")
         class ShinyMixin: ...
         class Pot:
             field = Field()
@@ -81,6 +86,7 @@ STALE = {
     "from kiln import Faults\nFaults.Warp": ("kiln.Faults", "kiln.errors.Warp"),
     "from kiln import owner": ("kiln.owner", "has no"),
     "import kiln\nkiln.WARP_LIMIT": ("kiln.WARP_LIMIT", "kiln.errors.Warp"),
+    "import kiln\nkiln.stack(tall=True)": ("kiln.stack(tall=)", "no longer allowed"),
     "import kiln as k\nk.make_pot()": ("kiln.make_pot", "throw"),
     "import kiln\nkiln.Kiln(heat=1)": ("kiln.Kiln(heat=)", "max_heat=900"),
     "import kiln\nkiln.throw(wet=True)": ("kiln.throw(wet=)", "wet=True"),
@@ -150,6 +156,9 @@ VALID = [
     "from kiln.plugins import anothers\nfrom kiln import setting",
     "import kiln\npot = kiln.throw()\nif is_jug(pot):\n  pot.pour()",
     "import kiln\ndef test(mocked_kiln):\n  assert kiln.throw().calls",
+    "import kiln\nclass A:\n  name: kiln.Column[str]\n  def f(self):\n    self.name.split()",
+    "import kiln, potplot.kiln\nkiln.Pot().potplot()",
+    "import kiln\nkiln.stack(tall=False)",
     "import kiln\nkiln.gone(",
 ]
 

@@ -267,6 +267,12 @@ def test_each_of_several_names_is_looked_for_in_the_packages_code(shared):
     assert [one.name for one in found] == ["kiln.Kiln.gone", "kiln.Kiln.lost"]
 
 
+def test_a_missing_path_leads_to_the_entry_point_that_ends_alike(shared):
+    code = 'import { fire } from "kiln/lib/gas";'
+    (misuse,) = misuses(code, str(shared.folder / "deep.js"), shared.table_for)
+    assert "Its entry points include `kiln/gas`." in misuse.cause
+
+
 def test_a_pipe_or_a_link_in_the_project_is_not_read(project, tmp_path_factory):
     outside = tmp_path_factory.mktemp("outside") / "a.ts"
     outside.write_text(OWN_FILES["augmentation"][2])

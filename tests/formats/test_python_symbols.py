@@ -157,6 +157,8 @@ MODULES = {
     "class M(ModuleType):\n  a = 1\nsys.modules[__name__].__class__ = M": True,
     "class M(ModuleType):\n  def __getattr__(self, n): ...\n"
     "sys.modules[__name__].__class__ = M": False,
+    "import sys\nsys.modules['sqlite3'] = other": True,
+    "import sys\nsys.modules['kiln'] = other": False,
     "from absent import *": False,
     "globals().update(made())": False,
     "def fill(m):\n  setattr(m, input(), 1)\nfill(current_module())": False,
@@ -268,6 +270,8 @@ DEPRECATIONS = {
     'def f():\n  raise TypeError("The file was removed.")': "",
     "def deprecate(table):\n  sys._getframe(1).f_globals.update(table)\n"
     "deprecate({'f': 'kiln.g'})": "Use `kiln.g` instead.",
+    "@expiring('f() is deprecated, use g.')\ndef f(): ...": "f() is deprecated, use g.",
+    "@expiring('f is deprecated for lists.')\ndef f(): ...": "",
     "@deprecate_positional_args\ndef f(a): ...": "",
 }
 

@@ -1,6 +1,7 @@
 """Looks up what the code uses in the installed libraries, and notes what it can prove wrong."""
 
 import os
+import sys
 
 from gemdocs_hooks.code.python import proofs
 from gemdocs_hooks.code.python.values import (
@@ -79,6 +80,12 @@ class Judge:
                 self.use(reached, line)
         return reached
 
+    def note_plugin(self, path: str) -> None:
+        """A package that adds an attribute to another's objects tends to name it after itself."""
+        top = path.partition(".")[0]
+        if top not in sys.stdlib_module_names:
+            self.spared.add(top)
+
     def top_module(self, path: str, line: int) -> Value | None:
         """What `import a.b.c` binds to `a`."""
         top = path.partition(".")[0]
@@ -145,7 +152,7 @@ class Judge:
         symbol = callee.symbol
         if callee.own and not (callee.own.is_plain and "__init__" not in callee.own.names):
             return
-        if name in symbol.removed_parameters or proofs.lacks_keyword(callee, name):
+        if proofs.is_refused(symbol, name, literal) or proofs.lacks_keyword(callee, name):
             self.note(Finding(MISSING_KEYWORD, line, callee, name)).literal = literal
         elif proofs.is_deprecated_so(symbol.deprecated_parameters.get(name, ""), name, literal):
             self.note(Finding(DEPRECATED_KEYWORD, line, callee, name))

@@ -2,6 +2,10 @@
 
 from gemdocs_hooks.code.python.values import BUILT, DECLARED, Instance, Named
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gemdocs_hooks.core.symbols import Symbol
+
 ADDED_TO_MODULES = "*modules"
 """A hidden symbol. Its members are those of `ADDED_NAMES` that a module may be given."""
 _OF_EVERY_CLASS = ("mro", "register")
@@ -95,6 +99,16 @@ def _may_forward_elsewhere(callee: Named) -> bool:
         return callee.own is not None
     owner = callee.receiver.of
     return owner.own is not None or callee.symbol.name not in owner.symbol.members.values()
+
+
+def is_refused(callee: "Symbol", name: str, literal: str) -> bool:
+    """A parameter that is still declared may be refused only when it is switched on."""
+    notice = callee.removed_parameters.get(name)
+    if notice is None:
+        return False
+    if name not in callee.signature:
+        return True
+    return literal != "False" and is_deprecated_so(notice, name, literal)
 
 
 def is_deprecated_so(notice: str, name: str, literal: str) -> bool:

@@ -80,6 +80,7 @@ class Statements(Expressions):
 
     def _import(self, node: _ast.Import) -> None:
         for alias in node.names:
+            self.judge.note_plugin(alias.name)
             found = self.judge.module(alias.name, alias.lineno, [])
             if alias.asname:
                 is_hidden = isinstance(found, Named) and found.symbol.name != alias.name
@@ -126,7 +127,8 @@ class Statements(Expressions):
         found = self.value(node.value) if node.value else None
         self.assign(node.target, found if isinstance(found, Instance) else declared or found)
         if self._owner and isinstance(node.target, _ast.Name) and not node.value:
-            self._owner.own.attributes[node.target.id] = declared
+            is_descriptor = self.judge.special(declared, "__get__") is not None
+            self._owner.own.attributes[node.target.id] = None if is_descriptor else declared
 
     def _augmented(self, node: _ast.AugAssign) -> None:
         self.value(node.value)

@@ -26,8 +26,8 @@ from gemdocs_hooks.code.python.proofs import ADDED_TO_MODULES
 from gemdocs_hooks.core.symbols import ADDED_NAMES, NEIGHBOURS_NAMES, TAKEN_MARK, Symbol
 
 MOST_SUBCLASS_MEMBERS = 600
-# The special methods that tell what a value is once it has been called, entered or indexed.
-_TELLING_SPECIALS = ("__call__", "__enter__", "__aenter__", "__getitem__", "__getattr__")
+# The special methods that tell what a value is once it has been called, entered or looked up.
+_TELLING_SPECIALS = ("__call__", "__enter__", "__aenter__", "__getitem__", "__getattr__", "__get__")
 
 
 class Builder:

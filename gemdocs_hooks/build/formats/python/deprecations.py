@@ -65,7 +65,7 @@ class Deprecations:
                 notices.understood.append(node)
             elif _ABOUT_PARAMETERS.search(name):
                 self._read_parameters(node, frame, notices)
-            elif self._decorators.deprecates(node, decorated.scope):
+            elif self._decorators.deprecates(node, decorated.scope) or _says_so(node, decorated):
                 notices.whole = gathered(node, decorated.name, self._evaluator, frame)
                 notices.understood.append(node)
             if node not in notices.understood:
@@ -203,6 +203,13 @@ def _notices_by_keyword(values: dict[str, object]) -> dict[str, str]:
         if isinstance(value, list) and (sentences := list(filter(_is_sentence, value))):
             found[keyword] = tidied(sentences[0])
     return found
+
+
+def _says_so(decorator: ast.expr, decorated: Function | Class) -> bool:
+    """Whether a decorator of any name is given a message that deprecates what it decorates."""
+    texts = map(string_in, arguments_of(decorator)) if isinstance(decorator, ast.Call) else ()
+    stated = rf"\W?(\w+\.)*{decorated.name}(\(\))?\W? (is|has been) deprecated( in favou?r|[.,;])"
+    return any(re.match(stated, text) for text in texts)
 
 
 def _only_wrapper(tree: ast.FunctionDef | None) -> ast.FunctionDef | None:

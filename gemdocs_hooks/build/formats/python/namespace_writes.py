@@ -143,11 +143,16 @@ class NamespaceWrites:
             if isinstance(target, ast.Name):
                 frame.assign(target, self._evaluator.constant(node.value, frame))
             elif isinstance(target, ast.Subscript) and last_name(target) == "modules":
-                self._made.is_closed = False
+                self._made.is_closed &= self._is_anothers(string_in(target.slice))
             elif isinstance(target, ast.Subscript) and self._is_namespace(target.value, frame):
                 self._add(self._evaluator.constant(target.slice, frame), node.value)
             elif isinstance(target, ast.Attribute) and self._is_namespace(target.value, frame):
                 self._set_attribute(target.attr, node.value)
+
+    def _is_anothers(self, path: str) -> bool:
+        """Whether it is the path of a module in another package."""
+        own = self._scope.module.name.partition(".")[0]
+        return path.partition(".")[0] not in ("", own)
 
     def _set_attribute(self, name: str, value: ast.expr) -> None:
         """A module may take on a class of its own, which hardly ever adds names."""
