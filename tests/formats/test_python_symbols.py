@@ -102,6 +102,8 @@ KEYWORDS = {
     "def f(a, *rest, b=1): ...": ["a", "b"],
     "def f(a, **others): print(others)": None,
     "def g(b): ...\ndef f(a, **k):\n  k.pop('c', 0)\n  return g(**k)": ["a", "c", "b"],
+    "class A:\n  def __init__(self, a): ...\n"
+    "class f:\n  kind = A\n  def __init__(self, **k):\n    self.kind(**k)": None,
     "def g(b): ...\ndef f(g, **k):\n  return g(**k)": None,
     "class B:\n  def __init__(self, b): ...\n"
     "class f(B):\n  def __init__(self, a, **k):\n    super().__init__(**k)": ["a", "b"],

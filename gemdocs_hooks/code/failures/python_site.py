@@ -12,7 +12,7 @@ from gemdocs_hooks.code.failures.failure import (
 from gemdocs_hooks.code.failures.sighting import MOST_CALLS, Call, Sighting
 from gemdocs_hooks.code.python import judge
 from gemdocs_hooks.code.python.check import parsed
-from gemdocs_hooks.code.python.judge import Finding, Judge
+from gemdocs_hooks.code.python.judge import Judge, StaleUse
 from gemdocs_hooks.code.python.statements import Statements
 from gemdocs_hooks.code.python.values import Instance, Named, Value
 
@@ -55,7 +55,7 @@ class _Witness(Judge):
         self._has_entered_library = bool(failure.library_frames)
         self.calls: list[tuple[int, Named]] = []
 
-    def note(self, finding: Finding) -> Finding:
+    def note(self, finding: StaleUse) -> StaleUse:
         self.findings.append(finding)
         return finding
 
@@ -70,7 +70,7 @@ class _Witness(Judge):
         elif name not in (callee.symbol.parameters or ()) and (
             self._has_entered_library or _is_named_by(complaint, callee)
         ):
-            self.note(Finding(judge.MISSING_KEYWORD, line, callee, name)).literal = literal
+            self.note(StaleUse(judge.MISSING_KEYWORD, line, callee, name)).literal = literal
 
     def member(
         self, holder: Named | Instance, name: str, line: int, is_called: bool
@@ -84,7 +84,7 @@ class _Witness(Judge):
         is_of_library = is_called or complaint.kind == NO_EXPORT
         if not is_of_library or owner.own or not _is_named_by(complaint, owner):
             return super().member(holder, name, line, is_called)
-        self.note(Finding(judge.MISSING_MEMBER, line, owner, name)).is_called = is_called
+        self.note(StaleUse(judge.MISSING_MEMBER, line, owner, name)).is_called = is_called
         return None
 
 
@@ -95,7 +95,7 @@ def _is_named_by(complaint: Complaint, named: Named) -> bool:
     return name == "__init__" or any(symbol.last_name == name for symbol in lineage)
 
 
-def _is_meant(finding: Finding, failure: Failure, site: Frame) -> bool:
+def _is_meant(finding: StaleUse, failure: Failure, site: Frame) -> bool:
     if abs(finding.line - site.line) > MOST_LINES_OF_A_STATEMENT:
         return False
     name = finding.name or finding.subject.symbol.last_name

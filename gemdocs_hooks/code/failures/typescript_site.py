@@ -13,7 +13,7 @@ from gemdocs_hooks.code.failures.sighting import MOST_CALLS, Call, Sighting
 from gemdocs_hooks.code.typescript.nodes import ancestors, contains, field, first_part, text
 from gemdocs_hooks.code.typescript.overloads import parameter_shape
 from gemdocs_hooks.code.typescript.shapes import Shape
-from gemdocs_hooks.code.typescript.source import FUNCTIONS, Source
+from gemdocs_hooks.code.typescript.source import FUNCTIONS, ParsedFile
 from gemdocs_hooks.code.typescript.suspects import (
     MEMBER,
     PATH,
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 def inspect(failure: Failure, site: Frame, code: str, table_for: "TableFinder") -> Sighting:
     try:
-        return _sighting(Values(Source(code, site.path), table_for), failure, site)
+        return _sighting(Values(ParsedFile(code, site.path), table_for), failure, site)
     except RecursionError:  # a chain of hundreds of calls
         return Sighting()
 
@@ -80,7 +80,7 @@ def _callee(call: "Node") -> "Node | None":
     return field(call, "function") or field(call, "constructor")
 
 
-def _node_at(source: Source, site: Frame) -> "Node | None":
+def _node_at(source: ParsedFile, site: Frame) -> "Node | None":
     point = (max(site.line - 1, 0), max(site.column - 1, 0))
     return source.root.named_descendant_for_point_range(point, point) if site.column else None
 

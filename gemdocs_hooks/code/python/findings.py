@@ -3,13 +3,13 @@
 from gemdocs_hooks.code import advice
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.code.python import judge
-from gemdocs_hooks.code.python.judge import Finding
+from gemdocs_hooks.code.python.judge import StaleUse
 from gemdocs_hooks.code.suggestions import Usage
 
 MOST_NAMES = 50
 
 
-def misuses_of(findings: list[Finding]) -> list[Misuse]:
+def misuses_of(findings: list[StaleUse]) -> list[Misuse]:
     advised: dict[tuple[int, str, str], Misuse] = {}
     by_place: dict[tuple[int, str], Misuse] = {}
     for finding in sorted(findings, key=lambda finding: finding.line):
@@ -28,7 +28,7 @@ def _on_line(first: Misuse, line: int) -> Misuse:
     return misuse
 
 
-def _advised(finding: Finding) -> Misuse:
+def _advised(finding: StaleUse) -> Misuse:
     table = finding.subject.table
     symbol = finding.subject.symbol
     spelt = finding.subject.spelt
@@ -46,7 +46,7 @@ def _advised(finding: Finding) -> Misuse:
     return advice.deprecated_keyword(table, line, symbol, finding.name, spelt)
 
 
-def _parameter(finding: Finding) -> str:
+def _parameter(finding: StaleUse) -> str:
     """The parameter that a missing constant is given for."""
     if not finding.passed_as or not finding.name.isupper():
         return ""

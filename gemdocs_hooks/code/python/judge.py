@@ -25,7 +25,7 @@ _NAMED_KINDS = ("module", "class", "function", "method")
 _MOST_FOLDERS_UP = 12
 
 
-class Finding:
+class StaleUse:
     def __init__(self, kind: int, line: int, subject: Named, name: str = "") -> None:
         self.kind = kind
         self.line = line
@@ -45,7 +45,7 @@ class Finding:
 class Absent(Value):
     """A name that a library lacks. How the code goes on to use it helps to find its heir."""
 
-    def __init__(self, finding: Finding) -> None:
+    def __init__(self, finding: StaleUse) -> None:
         self.finding = finding
 
 
@@ -55,7 +55,7 @@ class Judge:
         self._table_for = table_for
         self._tables: dict[str, SymbolTable | None] = {}
         self._is_own: dict[str, bool] = {}
-        self.findings: list[Finding] = []
+        self.findings: list[StaleUse] = []
         self.guards = 0
         """How many guards, such as `try` and a test of the version, the code is now under."""
         self.spared: set[str] = set()
@@ -74,7 +74,7 @@ class Judge:
             spelt = ".".join(steps[:depth])
             symbol = _module_named(table, spelt)
             if reached and not symbol and proofs.lacks_submodule(reached, step):
-                self.note(Finding(MISSING_MODULE, line, reached, path)).imported = imported
+                self.note(StaleUse(MISSING_MODULE, line, reached, path)).imported = imported
             reached = Named(table, symbol, spelt) if symbol else None
             if reached:
                 self.use(reached, line)
@@ -124,7 +124,7 @@ class Judge:
     ) -> Value | None:
         is_stand_in = self.may_be_mocked and isinstance(holder, Instance) and not is_called
         if not is_stand_in and proofs.lacks_member(holder, name, is_called):
-            return Absent(self.note(Finding(MISSING_MEMBER, line, holder.named, name)))
+            return Absent(self.note(StaleUse(MISSING_MEMBER, line, holder.named, name)))
         dynamic = None if is_called or name[0] == "_" else self.special(holder, "__getattr__")
         return self.result(dynamic, []) if dynamic else None
 
@@ -141,11 +141,11 @@ class Judge:
 
     def use(self, used: Named, line: int) -> None:
         if used.symbol.deprecation and not used.own and not used.symbol.is_only_call_deprecated:
-            self.note(Finding(DEPRECATED, line, used))
+            self.note(StaleUse(DEPRECATED, line, used))
 
     def call(self, callee: Named, line: int) -> None:
         if callee.symbol.deprecation and callee.symbol.is_only_call_deprecated and not callee.own:
-            self.note(Finding(DEPRECATED, line, callee))
+            self.note(StaleUse(DEPRECATED, line, callee))
 
     def keyword(self, callee: Named, name: str, literal: str, line: int) -> None:
         """`literal` is the value as code, if it is a constant."""
@@ -153,9 +153,9 @@ class Judge:
         if callee.own and not (callee.own.is_plain and "__init__" not in callee.own.names):
             return
         if proofs.is_refused(symbol, name, literal) or proofs.lacks_keyword(callee, name):
-            self.note(Finding(MISSING_KEYWORD, line, callee, name)).literal = literal
+            self.note(StaleUse(MISSING_KEYWORD, line, callee, name)).literal = literal
         elif proofs.is_deprecated_so(symbol.deprecated_parameters.get(name, ""), name, literal):
-            self.note(Finding(DEPRECATED_KEYWORD, line, callee, name))
+            self.note(StaleUse(DEPRECATED_KEYWORD, line, callee, name))
 
     def result(self, callee: Named, keywords: list[str]) -> Value | None:
         symbol = callee.symbol
@@ -173,16 +173,16 @@ class Judge:
             return Pending(symbol.value_access, result)
         return result
 
-    def note(self, finding: Finding) -> Finding:
+    def note(self, finding: StaleUse) -> StaleUse:
         if not self.guards:
             self.findings.append(finding)
         return finding
 
-    def proven(self) -> list[Finding]:
+    def proven(self) -> list[StaleUse]:
         """The findings, less those that the rest of the file or a library explains."""
         return [finding for finding in self.findings if not self._is_explained(finding)]
 
-    def _is_explained(self, finding: Finding) -> bool:
+    def _is_explained(self, finding: StaleUse) -> bool:
         subject = finding.subject
         if finding.kind == DEPRECATED:
             return subject.spelt.rpartition(".")[2] in self.spared

@@ -88,6 +88,7 @@ def _target(
         found = resolver.follow(analysis.classes.next_after(receiver, function.scope.owner, name))
     elif holder == "self" and receiver:
         found = resolver.follow(analysis.classes.inherited(receiver, name))
+        found = None if isinstance(found, Class) else found  # a default, which users may replace
     elif _is_local(callee.partition(".")[0], function):
         return None
     else:
