@@ -90,7 +90,7 @@ def choose_extracts(index: Index, hits: list[Hit], budget: int, thrift: float) -
     size = 0
     for hit in hits:
         room = min(budget - size, _worth(index, hit, thrift)) if chosen else budget
-        if len(chosen) == MOST_EXTRACTS or room < SHORTEST_EXTRACT:
+        if len(chosen) == MOST_EXTRACTS:
             break
         if chosen and _is_not_worth_reading(hit.card, room, chosen):
             continue
@@ -103,7 +103,7 @@ def choose_extracts(index: Index, hits: list[Hit], budget: int, thrift: float) -
 
 
 def _is_not_worth_reading(card: "Card", room: float, chosen: list[Extract]) -> bool:
-    return 8 * card.size > room or _is_variant(card, chosen)
+    return max(8 * card.size, SHORTEST_EXTRACT) > room or _is_variant(card, chosen)
 
 
 def _is_variant(card: "Card", chosen: list[Extract]) -> bool:

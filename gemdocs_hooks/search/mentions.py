@@ -1,9 +1,10 @@
-"""Gives the runners-up among a package's symbols one line each, in place of a passage.
+"""Shares the budget among ranked hits. A package's less likely symbols get one line each.
 
 A name and its summary are often all that the model needs, and `get` prints the rest.
 """
 
 from gemdocs_hooks.search.extracts import (
+    ATTENTION_COST,
     MENTIONS_TITLE,
     Extract,
     choose_extracts,
@@ -16,6 +17,7 @@ from gemdocs_hooks.search.rank import Hit
 MOST_MENTIONS = 14
 LEAST_CHANCE = 0.003
 LONGEST_SUMMARY = 64
+USUAL_LINE = 90
 PASSAGE_SHARE = 0.4
 """What a symbol's passage is worth beyond its line."""
 
@@ -24,13 +26,25 @@ def extracts_and_mentions(
     index: Index, hits: list[Hit], budget: int, thrift: float
 ) -> list[Extract]:
     """`hits` has the best first."""
-    runners_up = sorted(map(_as_passage, hits[1:]), key=lambda hit: -hit.chance)
-    chosen = choose_extracts(index, hits[:1] + runners_up, budget, thrift)
     symbols = [hit for hit in hits if hit.card.is_symbol and hit.chance >= LEAST_CHANCE * thrift]
+    kept_free = min(len(symbols) * USUAL_LINE, budget // 3)
+    chosen = _passages(index, hits, budget - kept_free, thrift)
     if not chosen or not symbols:
         return chosen
     room = budget - received_size(render(chosen)) - len(f"\n\n{MENTIONS_TITLE}")
     return chosen + _mentions(_unsaid(symbols, chosen)[:MOST_MENTIONS], room)
+
+
+def _passages(index: Index, hits: list[Hit], budget: int, thrift: float) -> list[Extract]:
+    """Two short runners-up get the room before a long one that is a little likelier."""
+    runners_up = sorted(map(_as_passage, hits[1:]), key=_chance_per_character, reverse=True)
+    chosen = choose_extracts(index, hits[:1] + runners_up, budget, thrift)
+    cards = [hit.card for hit in hits]
+    return sorted(chosen, key=lambda extract: cards.index(extract.card))
+
+
+def _chance_per_character(hit: Hit) -> float:
+    return hit.chance / (8 * hit.card.size + ATTENTION_COST)
 
 
 def _as_passage(hit: Hit) -> Hit:

@@ -170,7 +170,7 @@ class _Retriever:
         budget = min(budget, self.need.most_characters or budget)
         # Who lowers the threshold wants more, and minds padding less.
         thrift = min(self.threshold / USUAL_THRESHOLD, 1.0)
-        if self.need.is_certain or not any(hit.card.is_symbol for hit in hits):
+        if self.need.is_certain:
             return choose_extracts(self.index, hits, budget, thrift)
         from gemdocs_hooks.search.mentions import extracts_and_mentions
 
