@@ -4,6 +4,7 @@ Python 3.6 must be able to load this file, to say that it is too old. So the res
 """
 
 import _thread
+import gc
 import os
 import sys
 import time
@@ -34,6 +35,7 @@ def main(hook: str = "", usual_event: str = "") -> None:
     stdout = 1
     reply = NO_REPLY
     try:
+        gc.disable()  # the process ends long before its garbage matters
         stdout = os.dup(1)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # so that no stray print joins the reply
         _thread.start_new_thread(_enforce_deadline, (hook, stdout))

@@ -11,14 +11,12 @@ MENTIONS_TITLE = "Other names that match, each an ID:"
 ATTENTION_COST = 150
 SHORTEST_EXTRACT = 60
 SELF_CONTAINED = 150
-VARIANTS_SHARE = 0.7
 MOST_EXTRACTS = 10
 LONGEST_NOTICE = 100
 LONGEST_TRAIL = 4
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gemdocs_hooks.core.cards import Card
     from gemdocs_hooks.core.records import SourceRecord
 
 
@@ -92,7 +90,7 @@ def choose_extracts(index: Index, hits: list[Hit], budget: int, thrift: float) -
         room = min(budget - size, _worth(index, hit, thrift)) if chosen else budget
         if len(chosen) == MOST_EXTRACTS:
             break
-        if chosen and _is_not_worth_reading(hit.card, room, chosen):
+        if chosen and max(8 * hit.card.size, SHORTEST_EXTRACT) > room:
             continue
         extract = Extract(hit, caveat(index, hit.source.record))
         new_size = received_size(render([*chosen, extract]))
@@ -100,19 +98,6 @@ def choose_extracts(index: Index, hits: list[Hit], budget: int, thrift: float) -
             chosen.append(extract)
             size = new_size
     return chosen
-
-
-def _is_not_worth_reading(card: "Card", room: float, chosen: list[Extract]) -> bool:
-    return max(8 * card.size, SHORTEST_EXTRACT) > room or _is_variant(card, chosen)
-
-
-def _is_variant(card: "Card", chosen: list[Extract]) -> bool:
-    """As one example is in a tab for each Python version, or a method in two classes."""
-    terms = set(card.text)
-    for other in [set(e.card.text) for e in chosen if e.card.heading == card.heading]:
-        if len(terms & other) > VARIANTS_SHARE * len(terms | other):
-            return True
-    return False
 
 
 def _worth(index: Index, hit: Hit, thrift: float) -> float:

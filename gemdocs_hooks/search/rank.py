@@ -17,6 +17,7 @@ CANDIDATES, CANDIDATES_WITH_PHRASINGS = 48, 24
 NEIGHBOURED = 4
 SELF_CONTAINED = 20
 DEEP_POSTINGS = 4000
+VARIANTS_SHARE, VARIANTS_COMPARED = 0.7, 4
 
 
 class Hit:
@@ -81,16 +82,32 @@ def _candidates(source: Segments, scores: dict[int, float], count: int) -> list[
 def _distinct(source: Segments, ids: list[int], count: int) -> "Iterator[Hit]":
     """Of repeated passages the first stands for all. A short one differs by its heading."""
     seen = set()
+    by_heading: dict[str, list[Card]] = {}
     for id in ids[: 3 * count]:
         card = source.card(id)
         if not card:
             continue
         identity = card.text if len(card.text) > SELF_CONTAINED else f"{card.heading}\n{card.text}"
-        if identity not in seen:
+        namesakes = by_heading.setdefault(card.heading, [])
+        if identity not in seen and not _is_variant(card, namesakes):
             seen.add(identity)
+            namesakes.append(card)
             yield Hit(source, id, card)
         if len(seen) == count:
             return
+
+
+def _is_variant(card: Card, others: list[Card]) -> bool:
+    """As one example is in a tab for each Python version, or a method in two classes."""
+    if not others or len(card.text) <= SELF_CONTAINED:
+        return False
+    terms = set(card.text)
+    for other in others[:VARIANTS_COMPARED]:
+        other_terms = set(other.text)
+        shared = len(terms & other_terms)
+        if shared > VARIANTS_SHARE * (len(terms) + len(other_terms) - shared):
+            return True
+    return False
 
 
 class _Describer:
