@@ -9,7 +9,7 @@ from gemdocs_hooks.search.terms import IDENTIFIER
 from gemdocs_hooks.search.vectors import narrow, widen
 
 UNSEEN_PASSAGES = 100
-PAIR_WEIGHT, SYNONYM_WEIGHT, NAME_WEIGHT = 0.3, 0.45, 0.2
+PAIR_WEIGHT, SYNONYM_WEIGHT, NAME_WEIGHT = 0.3, 0.6, 0.2
 OWN_NAME_WEIGHT, FILLER_WEIGHT = 2.0, 0.2
 TELLING_RARITY = 0.55
 # Stems of how people ask, which docs use too seldom for their counts to show that they say little.
