@@ -159,6 +159,8 @@ VALID = [
     "import kiln\nclass A:\n  name: kiln.Column[str]\n  def f(self):\n    self.name.split()",
     "import kiln, potplot.kiln\nkiln.Pot().potplot()",
     "import kiln\nkiln.stack(tall=False)",
+    "import kiln\ntry:\n  from kiln import Cone\nexcept ImportError:\n  Cone = None\n"
+    "def f():\n  if Cone is not None:\n    kiln.throw(cone=1)",
     "import kiln\nkiln.gone(",
 ]
 

@@ -2,7 +2,7 @@
 
 import _ast
 
-from gemdocs_hooks.code.python.values import VERSION_TEST, VariableScope
+from gemdocs_hooks.code.python.values import VERSION_TEST, Instance, Named, VariableScope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -103,6 +103,15 @@ def expects_trouble(manager: _ast.expr) -> bool:
 def may_be_skipped(decorator: _ast.expr) -> bool:
     name = last_name(decorator).lower()
     return any(word in name for word in _SKIPPING)
+
+
+def note_fallbacks(node: _ast.Try, scope: VariableScope) -> None:
+    """After `except ImportError: New = None`, a test of `New` is a test of the version."""
+    for statement in [one for handler in node.handlers for one in handler.body]:
+        if isinstance(statement, _ast.Assign) and isinstance(statement.value, _ast.Constant):
+            for name in map(last_name, statement.targets):
+                if name in scope.now and not isinstance(scope.now[name], Named | Instance):
+                    scope.now[name] = scope.ever[name] = VERSION_TEST
 
 
 def chooses_import(node: _ast.If) -> bool:

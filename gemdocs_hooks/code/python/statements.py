@@ -166,6 +166,7 @@ class Statements(Expressions):
                 self.scope.bind(handler.name, None)
         if guards.is_fallback(node):
             self._branches([node.body, *(handler.body for handler in node.handlers)], True)
+            guards.note_fallbacks(node, self.scope)
         else:
             before = dict(self.scope.now)
             self._block(node.body)
