@@ -48,7 +48,7 @@ def _is_plain(nearest: list[Candidate], name: str) -> bool:
     """Whether the likest differs only in its spelling."""
     if not nearest or nearest[0].score < suggestions.SAME_WORDS:
         return False
-    return "." in nearest[0].shown or style_of(nearest[0].shown) == style_of(name)
+    return style_of(nearest[0].shown.rpartition(".")[2]) == style_of(name)
 
 
 def _is_below(moved: list[Symbol], holder: Symbol) -> bool:
