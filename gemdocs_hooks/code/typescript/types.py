@@ -1,6 +1,6 @@
 """Works out the shape of a stored type. `notation.py` describes what is stored."""
 
-from gemdocs_hooks.code.typescript import operators
+from gemdocs_hooks.code.typescript import declarations, operators
 from gemdocs_hooks.code.typescript.shapes import (
     UNKNOWN,
     Face,
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 # Types can be recursive, and conditional ones branch. Past these limits a type is unknown.
 MOST_STEPS = 400
 MOST_DEPTH = 40
-MOST_GENERATIONS = 30
 
 
 class Library:
@@ -71,6 +70,9 @@ class Type:
 
     def part_shape(self, notation: "Notation") -> Shape:
         return Type(notation, self.library, self.bound).shape() if notation else UNKNOWN
+
+    def without_arguments(self) -> "Type":
+        return Type(None, self.library, {})
 
     def with_this(self, receiver: Shape) -> "Type":
         return Type(None, self.library, self.bound | {"this": self.part(["shape", receiver])})
@@ -153,82 +155,7 @@ def _member_in(face: Face, name: str, owner: Shape) -> Shape:
         return operators.union_of([entry.shape() for entry in owner.entries] or [UNKNOWN])
     if not symbol:
         return UNKNOWN
-    return _value(face.context.with_this(owner), symbol)
-
-
-def _reference(at: Type, name: str, *arguments: "Notation") -> Shape:
-    if not arguments:
-        return at.library.plain_type("generic", name).shape()
-    return _generic(at, name, *arguments)
-
-
-def _generic(at: Type, name: str, *arguments: "Notation") -> Shape:
-    symbol = at.library.original(name)
-    if symbol is None:
-        return UNKNOWN
-    context = Type(None, at.library, {})
-    generics = at.library.facts(symbol.name).get("generics", [])
-    for place, (parameter, _, default) in enumerate(generics):
-        is_given = place < len(arguments)
-        context.bound[parameter] = at.part(arguments[place]) if is_given else context.part(default)
-    return _declared(context, symbol.name)
-
-
-def _declared(context: Type, name: str) -> Shape:
-    """An interface, a class's instance, an alias, or an object type written in place."""
-    symbol = context.library.symbol(name)
-    facts = context.library.facts(name)
-    if symbol is None or "alias" in facts:
-        return context.part_shape(facts.get("alias"))
-    static = facts.get("static", {})
-    members = symbol.members
-    if static:
-        members = {key: member for key, member in members.items() if static.get(key) != member}
-    shape = joined(map(context.part_shape, facts.get("bases", [])))
-    if any(len(face.hidden) > MOST_GENERATIONS for face in shape.faces):
-        shape = joined([UNKNOWN])
-    shape.faces = [Face(symbol, members, context), *(face.without(members) for face in shape.faces)]
-    shape.may_be_empty = False
-    shape.is_vague = False  # what is unknown of a base cannot change a member that is declared
-    _add_own_facts(shape, facts, context)
-    return shape
-
-
-def _add_own_facts(shape: Shape, facts: "Facts", context: Type) -> None:
-    shape.calls[:0] = _overloads(context, facts.get("calls", []))
-    shape.constructors[:0] = _overloads(context, facts.get("constructors", []))
-    shape.makers = _overloads(context, facts.get("makers", [])) or shape.makers
-    shape.is_open |= "open" in facts
-    shape.is_extensible |= "extensible" in facts
-
-
-def _value(context: Type, name: str) -> Shape:
-    symbol = context.library.original(name)
-    if symbol is None:
-        return UNKNOWN
-    facts = context.library.facts(symbol.name)
-    members = facts.get("static", symbol.members)
-    if not members and symbol.kind not in ("module", "class"):
-        return context.part_shape(facts.get("value"))
-    shape = joined([context.part_shape(facts["value"])] if "value" in facts else [])
-    shape.faces = [Face(symbol, members, context), *(face.without(members) for face in shape.faces)]
-    shape.is_open |= "open" in facts
-    shape.is_extensible |= "extensible" in facts
-    return shape
-
-
-def _class(at: Type, name: str, base: "Notation" = None) -> Shape:
-    """A class as a value: what `new` takes and gives, and the static members that it inherits."""
-    context = Type(None, at.library, {}).with_generics(at.library.facts(name).get("generics", []))
-    instance = _declared(context, name)
-    shape = joined([at.part_shape(base)] if base else [])
-    makers = instance.makers or [Overload({"rest": None}, context)]
-    shape.is_vague = False
-    shape.constructors = []
-    for maker in makers:
-        facts = maker.facts | {"result": ["shape", instance]}
-        shape.constructors.append(Overload(facts, maker.context))
-    return shape
+    return declarations.declared_value(face.context.with_this(owner), symbol)
 
 
 def _instance(at: Type, constructor: "Notation") -> Shape:
@@ -236,22 +163,6 @@ def _instance(at: Type, constructor: "Notation") -> Shape:
     shape = joined([result_shape(overloads)])
     shape.makers = overloads
     shape.is_open |= at.part_shape(constructor).is_open
-    return shape
-
-
-def _overloads(context: Type, stored: "Any") -> list[Overload]:
-    return [Overload(facts, context) for facts in stored]
-
-
-def _function(at: Type, *overloads: "Facts") -> Shape:
-    shape = Shape()
-    shape.calls = _overloads(at, overloads)
-    return shape
-
-
-def _constructor(at: Type, *overloads: "Facts") -> Shape:
-    shape = Shape()
-    shape.constructors = _overloads(at, overloads)
     return shape
 
 
@@ -294,14 +205,14 @@ _RULES: "dict[str, Callable[..., Shape]]" = {
     "and": operators.intersection,
     "array": _array,
     "awaited": lambda at, part: awaited_shape(at.part_shape(part)),
-    "class": _class,
+    "class": declarations.class_value,
     "conditional": operators.conditional,
-    "constructor": _constructor,
+    "constructor": declarations.constructor,
     "element": lambda at, part: element_shape(at.part_shape(part)),
-    "function": _function,
-    "generic": _generic,
+    "function": declarations.function,
+    "generic": declarations.generic,
     "index": _index,
-    "inline": _declared,
+    "inline": declarations.declared_type,
     "instance": _instance,
     "keyof": operators.keyof,
     "kind": lambda at, *kinds: Shape(*kinds),
@@ -313,11 +224,11 @@ _RULES: "dict[str, Callable[..., Shape]]" = {
     "pick": operators.pick,
     "promise": _promise,
     "record": operators.record,
-    "ref": _reference,
+    "ref": declarations.reference,
     "result": lambda at, part: result_shape(at.part_shape(part).calls),
     "shape": lambda at, shape: shape,
     "texts": _texts,
     "typeof": lambda at, name: at.library.value(name),
     "unbound": _unbound,
-    "value": _value,
+    "value": declarations.declared_value,
 }
