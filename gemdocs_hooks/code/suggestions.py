@@ -22,7 +22,6 @@ _LEAST_LIKENESS_ELSEWHERE = 0.36
 _MOST_ELSEWHERE = 7
 _MOST_PATHS = 2
 _LONGEST_PATH = 3
-_OLD_PLACES = (".v1.", ".legacy.", ".deprecated.", ".compat.", "/v3.", "/legacy.")
 _UNFIT = -9.0
 _CALLABLE_KINDS = ("function", "method", "class")
 
@@ -61,10 +60,6 @@ def candidates(table: SymbolTable, holder: Symbol, name: str, usage: Usage) -> l
             by_name.setdefault(last_name, candidate)
     paths = _paths_like(table, holder, Wanted(f"{name}.{usage.followed_by}"), elsewhere)
     return _best([*by_name.values(), *paths])
-
-
-def is_kept_for_old_code(symbol: Symbol) -> bool:
-    return any(place in symbol.name for place in _OLD_PLACES)
 
 
 def choices_for(table: SymbolTable, holder: Symbol, parameter: str) -> list[str]:

@@ -1,12 +1,12 @@
 """An installed package's symbols and docs, read as leads for one failure."""
 
 from gemdocs_hooks.code.failures.sighting import Call
-from gemdocs_hooks.code.suggestions import is_kept_for_old_code
+from gemdocs_hooks.code.places import is_out_of_the_way
+from gemdocs_hooks.code.signatures import declarations_of
 from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 from gemdocs_hooks.search.explanations.leads import Lead
 from gemdocs_hooks.search.explanations.parameters import (
-    declarations_of,
     is_compound,
     is_switch,
     is_written_as_code,
@@ -37,9 +37,11 @@ if TYPE_CHECKING:
 
 
 class Library:
-    def __init__(self, source: Segments, table: SymbolTable) -> None:
+    def __init__(self, source: Segments, table: SymbolTable, used_name: str) -> None:
         self.source = source
         self.table = table
+        # `kiln/v4` is not for old code in version 4, nor is `kiln.v1` where the project uses it.
+        self._place = f"v{table.version.partition('.')[0]}.{used_name}"
         self._docs: dict[str, str] = {}
         self._parameters: dict[str, list[Lead]] = {}
 
@@ -68,7 +70,7 @@ class Library:
             page = self.source.page(hit.card.page)["path"]
             return Lead(f"{page} › {stored['trail'][-1]}", "", self._section_from(hit))
         symbol = self.table.get(stored["trail"][-1])
-        if not symbol or hit.card.is_minor or is_kept_for_old_code(symbol):
+        if not symbol or hit.card.is_minor or is_out_of_the_way(symbol.name, self._place):
             return None
         for name, said in list(_parameter_docs(text).items())[:1]:
             declarations = declarations_of(symbol)
@@ -135,7 +137,8 @@ class Library:
         holder = holder_of(self.table, beside) if beside else None
         if holder and (found := self.table.member(holder, last)):
             return found
-        namesakes = [s for s in self.table.namesakes(last) if not is_kept_for_old_code(s)]
+        namesakes = self.table.namesakes(last)
+        namesakes = [s for s in namesakes if not is_out_of_the_way(s.name, self._place)]
         namesakes.sort(key=lambda symbol: (not symbol.name.endswith(name), not symbol.summary))
         is_telling = is_compound(last) or len(namesakes) <= MOST_NAMESAKES
         return namesakes[0] if namesakes and is_telling else None

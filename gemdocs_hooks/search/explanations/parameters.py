@@ -1,7 +1,7 @@
 """Which parameter of a call an error is about."""
 
 from gemdocs_hooks.code.failures.failure import Failure
-from gemdocs_hooks.core.symbols import Symbol, words_of
+from gemdocs_hooks.core.symbols import words_of
 
 SHORTEST_NAME = 3
 MOST_FUNCTIONS = 3
@@ -14,26 +14,6 @@ _OF_SWITCHES = {
     "handle", "silent", "safe", "raise", "throw", "disable", "enable", "enforce", "max", "limit",
     "tolerance", "unknown", "invalid", "missing", "default", "fallback", "only", "auto",
 }  # fmt: skip
-
-
-def declarations_of(symbol: Symbol) -> dict[str, str]:
-    """Each parameter as it is declared, by name. One that is passed on has only its name."""
-    declared: dict[str, str] = {}
-    name = ""
-    depth = 0
-    for piece in symbol.signature.replace("\n", ", ").partition("(")[2].split(", "):
-        if depth > 0:
-            declared[name] += f", {piece}"
-        else:
-            name = piece.partition(":")[0].partition("=")[0].strip(" ?)")
-            name = "" if name in declared else name
-            declared[name] = piece
-        depth += sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}"))
-        if depth < 0:  # the list has ended
-            declared[name] = declared[name].rpartition(")")[0]
-            depth = 0
-    names = symbol.parameters or filter(str.isidentifier, declared)
-    return {name: declared.get(name, name) for name in names}
 
 
 def names_in(text: str) -> list[str]:

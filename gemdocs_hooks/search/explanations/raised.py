@@ -2,6 +2,7 @@
 
 from gemdocs_hooks.code.failures.failure import Failure
 from gemdocs_hooks.code.failures.sighting import Call, Sighting
+from gemdocs_hooks.code.signatures import declarations_of
 from gemdocs_hooks.search.explanations import parameters, passages
 from gemdocs_hooks.search.explanations.explanation import Explanation, opened
 from gemdocs_hooks.search.explanations.library import Library
@@ -30,7 +31,8 @@ def explain(scene: Scene, records: "list[SourceRecord]", sighting: Sighting) -> 
         if not table:
             found.passages += passages.on_failure(scene, matcher)
             continue
-        remedies = Remedies(scene, Library(source, table), matcher, sighting)
+        library = Library(source, table, call.symbol.name if call else "")
+        remedies = Remedies(scene, library, matcher, sighting)
         if call and _may_be_the_projects(scene, remedies):
             return Explanation(f"in a line that calls {source.name}")
         found.add_leads(source.label, remedies.leads(), matcher.fit)
@@ -43,7 +45,7 @@ def explain(scene: Scene, records: "list[SourceRecord]", sighting: Sighting) -> 
 
 def _names_a_parameter(failure: Failure, call: Call | None) -> bool:
     """Then the call, and not the data, may be what is to change."""
-    names = [*list(parameters.declarations_of(call.symbol))[1:], *call.options] if call else []
+    names = [*list(declarations_of(call.symbol))[1:], *call.options] if call else []
     said = parameters.names_in(failure.message.partition("\n")[0].lower())
     return not set(names).isdisjoint(said)
 

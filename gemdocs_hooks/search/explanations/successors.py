@@ -24,7 +24,7 @@ def add_to(found: Explanation, scene: Scene, misuses: list[Misuse], holder: Symb
     misuse = misuses[0]
     for source in opened(scene, records_of(scene, misuse.table)):
         if source.record["symbols"]:
-            library = Library(source, misuse.table)
+            library = Library(source, misuse.table, misuse.name)
             matcher = Matcher(scene.index, source, _words_of_use(scene, misuse))
             leads = _leads(scene, library, matcher, misuses, holder or _holder(misuse))
             found.add_leads(source.label, leads, matcher.fit)
