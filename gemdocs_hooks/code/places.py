@@ -44,7 +44,8 @@ def in_neighbour(table: SymbolTable, name: str) -> str:
 
 def is_out_of_the_way(name: str, start: str) -> bool:
     """Whether it is kept for old code or marked as not for use, and the start is not."""
-    return not _marks(name) <= _marks(start)
+    marks = _marks(name)
+    return bool(marks) and not marks <= _marks(start)
 
 
 def is_next_door(symbol: Symbol, old_place: str) -> bool:

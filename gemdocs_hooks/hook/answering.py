@@ -3,8 +3,13 @@
 from gemdocs_hooks.hook import wire
 from gemdocs_hooks.hook.situation import Situation
 from gemdocs_hooks.hook.triggers.kinds import need_of
+from gemdocs_hooks.search.need import Need
 
 ROOM_FOR_CONTEXT = 8000
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gemdocs_hooks.search.extracts import Extract
 
 
 def answer(event: wire.Event) -> wire.Reply:
@@ -15,15 +20,25 @@ def answer(event: wire.Event) -> wire.Reply:
     if not need or _is_crowded(event):
         return {}
     from gemdocs_hooks.hook.delivery import deliver
+
+    extracts = _look_up(situation, need)
+    _report_damage(situation)
+    reply = deliver(situation, need, extracts)
+    if event.tool:
+        return reply
+    return wire.with_notice(reply, wire.notice(_requests(situation)))
+
+
+def _look_up(situation: Situation, need: Need) -> "list[Extract]":
+    is_prompt = not situation.event.tool
+    if not is_prompt and need.remarks and not need.sources and not need.passages:
+        return []  # the remarks say it all, so the search need not be loaded
     from gemdocs_hooks.search.retrieval import retrieve
 
     found = retrieve(situation.index, need)
-    _report_damage(situation)
-    reply = deliver(situation, need, found.extracts)
-    if event.tool:
-        return reply
-    situation.conversation.note_topic(found.topic)
-    return wire.with_notice(reply, wire.notice(_requests(situation)))
+    if is_prompt:
+        situation.conversation.note_topic(found.topic)
+    return found.extracts
 
 
 def _is_crowded(event: wire.Event) -> bool:

@@ -16,6 +16,8 @@ READ_OF_END = 40_000
 _OTHERS_CONTEXT = ("<hook_context>", "</hook_context>")
 _ENDINGS = ("\nExit Code: ", "\nSignal: ", "\nProcess Group PGID: ", "\n</untrusted_context>")
 _LONGEST_ENDING = 200
+_BLOCK_BYTES = 1 << 16
+"""For a much larger block, the allocator would ask the system for new pages at each read."""
 
 Reply = dict[str, object]
 
@@ -146,7 +148,7 @@ def read_event() -> Event:
     """Read stdin until a whole object has arrived, which may be before it is closed."""
     data = bytearray()
     parsed_in_vain = 0
-    while block := os.read(0, 1 << 18):
+    while block := os.read(0, _BLOCK_BYTES):
         if len(data) <= LARGEST_EVENT:
             data += block
         # Each block of a long prompt may end in a brace, and parsing after all would be quadratic.

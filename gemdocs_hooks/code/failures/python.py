@@ -114,9 +114,11 @@ def _package_of(path: str, function: str) -> str:
 
 def _without_gutter(line: str) -> str:
     """An exception group has one, and so have the logs of several containers."""
-    before, bar, after = line.partition("| ")
+    if "| " not in line:
+        return line
+    before, _, after = line.partition("| ")
     is_gutter = not before.strip() or (before.endswith(" ") and is_plain_name(before.rstrip()))
-    return after if bar and is_gutter else line
+    return after if is_gutter else line
 
 
 def _unwrapped(lines: list[str]) -> list[str]:

@@ -33,7 +33,7 @@ class Face:
 
     def has(self, name: str) -> bool:
         """Whether a name of `members` counts."""
-        return not any(name in names for names in self.hidden)
+        return not self.hidden or not any(name in names for names in self.hidden)
 
     def without(self, names: "Container[str]") -> "Face":
         face = Face(self.symbol, self.members, self.context)

@@ -166,18 +166,23 @@ def _judged(role: str, node: "Node | None", owner: Shape) -> "Iterator[Suspect]"
         return
     name = text(node)
     faces = owner.faces_with(name)
-    suspect = Suspect(role, node, name, dependency_of((faces or owner.faces)[0]))
-    suspect.owner = owner
-    if faces:
-        suspect.deprecated = _deprecated(faces, name)
-    if suspect.deprecated or (not faces and _is_missing(role, name, owner)):
+    deprecated = _deprecated(faces, name) if faces else None
+    if deprecated or (not faces and _is_missing(role, name, owner)):
+        suspect = Suspect(role, node, name, dependency_of((faces or owner.faces)[0]))
+        suspect.owner = owner
+        suspect.deprecated = deprecated
         yield suspect
 
 
 def _deprecated(faces: list[Face], name: str) -> Symbol | None:
     """The member, if it is deprecated wherever it is declared."""
-    symbols = [face.context.library.symbol(face.members[name]) for face in faces]
-    return symbols[0] if all(symbol and symbol.deprecation for symbol in symbols) else None
+    first = None
+    for face in faces:
+        symbol = face.context.library.symbol(face.members[name])
+        if symbol is None or not symbol.deprecation:
+            return None
+        first = first or symbol
+    return first
 
 
 def _is_missing(role: str, name: str, owner: Shape) -> bool:

@@ -92,9 +92,8 @@ def _keep_what_could_stand_in(holder: Symbol, suspect: Suspect, values: Values) 
     is_value = _is_used_as_value(suspect, values)
     kept = {}
     for name in _most_promising(holder, text(suspect.node)):
-        symbol = table.get(holder.members[name])
-        is_type = symbol is not None and symbol.kind == "type"
-        if not (is_type and is_value):
+        symbol = table.get(holder.members[name]) if is_value else None
+        if symbol is None or symbol.kind != "type":
             kept[name] = holder.members[name]
     holder.members = kept
 
