@@ -9,6 +9,7 @@ import sysconfig
 import uuid
 from pathlib import Path
 
+from bench import written_files
 from bench.measure import Case
 from bench.peers import hook as peer_hook
 from tests.support.background import wait_for_background
@@ -23,17 +24,26 @@ LOG = "".join(LOG_LINE.format(n % 60) for n in range(14_000))
 EARLIER = ["MCP servers", "themes", "the sandbox", "telemetry", "hooks", "extensions", "skills"]
 TURNS, TRANSCRIPT_BYTES, TURN_BYTES = 40, 20_000_000, 50_000
 ANSWER, SILENCE, DENIAL = "additionalContext", r"\A\{\}\s*\Z", '"deny"'
-FUNCTIONS = "".join(f"\n\ndef total_{n}(rows):\n    return np.sum(rows) + {n}\n" for n in range(50))
-EXPORTS = "".join(f"\nexport const row{n} = z.object({{ id: z.number() }});\n" for n in range(100))
 WRITES = {
-    "after a valid Python write of 200 lines": ("a.py", f"import numpy as np{FUNCTIONS}", SILENCE),
-    "after a stale one": ("a.py", f"import numpy as np{FUNCTIONS}x = np.float_(1)\n", ANSWER),
-    "after a valid TypeScript write": ("a.ts", f'import {{ z }} from "zod";{EXPORTS}', SILENCE),
+    "after a valid Python write of 300 lines": ("a.py", written_files.PYTHON, SILENCE),
+    "after a stale Python write": ("a.py", written_files.STALE_PYTHON, "float64"),
+    "after a valid TSX write of 300 lines": ("a.tsx", written_files.TSX, SILENCE),
+    "after a stale TSX write": ("a.tsx", written_files.STALE_TSX, "gcTime"),
 }
 FAILURE = """Traceback (most recent call last):
   File "app.py", line 3, in <module>
     total = np.float_(1)
 AttributeError: module 'numpy' has no attribute 'float_'
+Exit Code: 1"""
+SCRIPT = 'import numpy as np\n\nprices = np.loadtxt("prices.csv", delimiter=",")\n'
+RAISED = """Traceback (most recent call last):
+  File "{project}/load.py", line 3, in <module>
+    prices = np.loadtxt("prices.csv", delimiter=",")
+  File "{numpy}/lib/_npyio_impl.py", line 1384, in loadtxt
+    arr = _read(fname, dtype=dtype, comment=comments, delimiter=delimiter,
+  File "{numpy}/lib/_npyio_impl.py", line 1046, in _read
+    arr = _load_from_filelike(
+ValueError: could not convert string 'price' to float64 at row 0, column 1.
 Exit Code: 1"""
 BARE, SILENT, ANSWERING = "bare interpreter", "prompt, silent", "prompt, answering"
 
@@ -83,12 +93,17 @@ def dependency_cases(user: User) -> list[Case]:
         write = _tool("write_file", file_path=file, content=text)
         write["tool_response"]["returnDisplay"] = {"originalContent": "", "newContent": text}
         rows.append((name, "tools", "AfterTool", write, expected))
-    for name, output, expected in [
-        ("after a run that passes", "12 passed in 0.3s", SILENCE),
-        ("after a run that fails in a library", FAILURE, ANSWER),
-        ("the same, with 1 MB of output", LOG + FAILURE, ANSWER),
+    (user.project / "load.py").write_text(SCRIPT)
+    numpy = next(user.project.glob(".venv/lib/*/site-packages/numpy"))
+    raised = RAISED.format(project=user.project, numpy=numpy)
+    for name, script, output, expected in [
+        ("after a run that passes", "app.py", "12 passed in 0.3s", SILENCE),
+        ("after a run that misses a name", "app.py", FAILURE, "float64"),
+        ("a missed name, with 1 MB of output", "app.py", LOG + FAILURE, "float64"),
+        ("after a run in which a library raises", "load.py", raised, "converters"),
+        ("a raised error, with 1 MB of output", "load.py", LOG + raised, "converters"),
     ]:
-        run = _tool("run_shell_command", command="python app.py")
+        run = _tool("run_shell_command", command=f"python {script}")
         run["tool_response"] = {"llmContent": f"Output: {output}", "returnDisplay": output}
         rows.append((name, "tools", "AfterTool", run, expected))
     return [_case(user, *row) for row in rows]
