@@ -40,6 +40,7 @@ ALLOWED_MODULES = {
     "errno",
     "_json",
     "zlib",
+    "gc",
     "math",
     "_math_integer",
     "mmap",
