@@ -55,19 +55,12 @@ def _percent_decoded(path: str) -> str:
 
 def _files_named(name: str, root: str) -> list[str]:
     """In the folders nearest to the root."""
+    from gemdocs_hooks.core.folders import entries_below
+
     files = []
-    folders = [root]
-    for folder in folders:
-        try:
-            entries = list(os.scandir(folder))
-        except OSError:
-            continue
-        for entry in entries:
-            if entry.name == name and entry.is_file(follow_symlinks=False):
-                files.append(entry.path)
-            is_searched = len(folders) < MOST_FOLDERS_SEARCHED and entry.name not in _NEVER_SEARCHED
-            if is_searched and entry.is_dir(follow_symlinks=False):
-                folders.append(entry.path)
+    for entry in entries_below([root], _NEVER_SEARCHED, MOST_FOLDERS_SEARCHED):
+        if entry.name == name and entry.is_file(follow_symlinks=False):
+            files.append(entry.path)
     return files
 
 

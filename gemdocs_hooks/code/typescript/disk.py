@@ -4,6 +4,7 @@ import os
 
 from gemdocs_hooks.core import fastjson
 from gemdocs_hooks.core.files import decode, read_bytes
+from gemdocs_hooks.core.folders import entries_below
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ class Walk:
     def __init__(
         self, folders: "Iterable[str]", suffixes: tuple[str, ...], passed_over: set[str]
     ) -> None:
-        self._entries = _entries(list(folders), passed_over)
+        self._entries = entries_below(folders, passed_over)
         self._suffixes = suffixes
         self._count = 0
         self._size = 0
@@ -98,18 +99,6 @@ class Walk:
                 data = contents(entry.path)
                 self._size += len(data)
                 yield data
-
-
-def _entries(folders: list[str], passed_over: set[str]) -> "Iterator[os.DirEntry[str]]":
-    for folder in folders:
-        try:
-            entries = list(os.scandir(folder))
-        except OSError:
-            continue
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False) and entry.name not in passed_over:
-                folders.append(entry.path)
-            yield entry
 
 
 def occurrences(data: bytes, name: str) -> "Iterator[tuple[bytes, bytes]]":
