@@ -7,14 +7,15 @@ def declarations_of(symbol: Symbol) -> dict[str, str]:
     """Each parameter as it is declared, by name. One that is passed on has only its name."""
     overloads = [line for line in symbol.signature.split("\n") if "(" in line]
     declared = _declarations(overloads[0]) if overloads else {}
-    names = _keywords_of(symbol) if symbol.parameters else declared
+    names = symbol.parameters or list(declared)
+    if not declared.keys() >= set(names):
+        names = _without_guesses(names, symbol.signature)
     return {name: declared.get(name, name) for name in names}
 
 
-def _keywords_of(symbol: Symbol) -> list[str]:
-    """Its `parameters`, less those that only a decorator may take, which are mere guesses."""
-    names = symbol.parameters or []
-    declared = _all_declared(symbol.signature)
+def _without_guesses(names: list[str], signature: str) -> list[str]:
+    """A symbol's `parameters` also hold the words that only its decorator may take."""
+    declared = _all_declared(signature)
     # A class that inherits its constructor declares none: its brackets hold its bases.
     return [name for name in names if name in declared] or names
 

@@ -23,14 +23,16 @@ class Guards:
     def __init__(self, source: ParsedFile) -> None:
         self._source = source
         self._lines = source.code.split("\n")
-        self._probed = set(self._probed_names())
-        self._narrowed = set(map(_root_name, self._narrowed_values()))
+        self._probed: set[str] | None = None
+        self._narrowed: set[str] | None = None
 
     def cover(self, suspect: Suspect) -> bool:
         if self._is_waived(suspect) or self._is_in_try(suspect):
             return True
         if suspect.role in (OPTION, PROP):
             return False
+        if self._probed is None:
+            self._probed = set(self._probed_names())
         if suspect.name in self._probed or self._is_fallback(suspect.node):
             return True
         return (
@@ -109,6 +111,11 @@ class Guards:
     def _is_called_in(self, branching: "Node", member: "Node") -> bool:
         return f"{text(member)}(" in text(branching)
 
+    def _is_narrowed(self, root: "Node | None") -> bool:
+        if self._narrowed is None:
+            self._narrowed = set(map(_root_name, self._narrowed_values()))
+        return text(root) in self._narrowed
+
     def _narrowed_values(self) -> "Iterator[Node | None]":
         """What a test may show to be of a subtype."""
         for node in self._source.all("binary_expression"):
@@ -130,7 +137,7 @@ class Guards:
             seen.add(node.id)
             root = _root(node)
             binding = self._source.binding(root) if root.type == "identifier" else root
-            if text(root) in self._narrowed and not (binding and self._source.is_caught(binding)):
+            if self._is_narrowed(root) and not (binding and self._source.is_caught(binding)):
                 return True
             node = _origin(binding) if binding else None
         return False

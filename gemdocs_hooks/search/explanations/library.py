@@ -43,6 +43,7 @@ class Library:
         # `kiln/v4` is not for old code in version 4, nor is `kiln.v1` where the project uses it.
         self._place = f"v{table.version.partition('.')[0]}.{used_name}"
         self._docs: dict[str, str] = {}
+        self._declarations: dict[str, dict[str, str]] = {}
         self._parameters: dict[str, list[Lead]] = {}
 
     def doc(self, symbol: Symbol) -> str:
@@ -72,9 +73,10 @@ class Library:
         symbol = self.table.get(stored["trail"][-1])
         if not symbol or hit.card.is_minor or is_out_of_the_way(symbol.name, self._place):
             return None
-        for name, said in list(_parameter_docs(text).items())[:1]:
-            declarations = declarations_of(symbol)
-            if text.startswith("- `") and name in declarations:
+        documented = _parameter_docs(text) if text.startswith("- `") else {}
+        for name, said in list(documented.items())[:1]:
+            declarations = self._declarations_of(symbol)
+            if name in declarations:
                 return _parameter(symbol, declarations[name], name, said)
         lead = lead_for(symbol)
         lead.details = text
@@ -98,11 +100,16 @@ class Library:
             self._parameters[call.symbol.name] = self._declared(call.symbol) + self._options(call)
         return self._parameters[call.symbol.name]
 
+    def _declarations_of(self, symbol: Symbol) -> dict[str, str]:
+        if symbol.name not in self._declarations:
+            self._declarations[symbol.name] = declarations_of(symbol)
+        return self._declarations[symbol.name]
+
     def _declared(self, symbol: Symbol) -> list[Lead]:
         docs: dict[str, str] = {}
         for owner in reversed(self.table.lineage(symbol)[:MOST_BASES]):
             docs |= _parameter_docs(self.doc(owner))
-        declarations = declarations_of(symbol)
+        declarations = dict(self._declarations_of(symbol))
         if symbol.parameters is None:  # it passes keywords on, and its doc may tell which
             declarations |= {name: name for name in docs if name not in declarations}
         found = []
