@@ -50,9 +50,6 @@ def main(hook: str = "", usual_event: str = "") -> None:
 
 
 def _reply_to_stdin(hook: str, usual_event: str) -> bytes:
-    from gemdocs_hooks.hook.quick_imports import Finder
-
-    sys.meta_path.insert(0, Finder())
     from gemdocs_hooks.core.dotenv import forget_projects_places
     from gemdocs_hooks.hook import wire
 
