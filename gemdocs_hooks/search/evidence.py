@@ -23,6 +23,7 @@ def evidence(need: Need, wanted: Wanted) -> dict[str, float]:
     query, source = wanted.query, wanted.source
     own_names = [term for term in query.weights if wanted.is_own_name(term)]
     long_names = [term for term in own_names if may_name_a_source(term, query.lexicon)]
+    identifiers = [term for term in long_names if term[0] == IDENTIFIER]
     others = {*need.attached, *need.in_play} - {source.name}
     named = naming(query, source.record["names"])
     return {
@@ -30,6 +31,7 @@ def evidence(need: Need, wanted: Wanted) -> dict[str, float]:
         "name_in_place": bool(named) and _stands_as_a_name(query, source.record["names"]),
         "named_in_ask": bool(named) and _is_in_an_ask(query, wanted.name_terms),
         "own_name": max(map(source.prominence, long_names), default=0.0),
+        "own_identifier": max(map(source.prominence, identifiers), default=0.0),
         "own_names": log(1 + len(own_names)),
         "own_name_rarity": max([query.lexicon.word(t).rarity for t in long_names], default=0.0),
         "is_attached": source.name in need.attached,
@@ -73,7 +75,7 @@ def _stands_as_a_name(query: Query, names: list[list[str]]) -> bool:
 
 def _certainty(query: Query, name: list[str]) -> float:
     word = query.lexicon.word(name[0])
-    if len(name) > 1 or any(f"{name[0]} {kind}" in query.pairs for kind in _AFTER_A_NAME):
+    if len(name) > 1 or _is_called_a_library(query, name[0]):
         return 1.0
     if len(name[0]) <= 2:
         return _PLAIN_WORD * word.rarity
@@ -82,6 +84,12 @@ def _certainty(query: Query, name: list[str]) -> float:
     if _is_written_as_a_name(query, name[0]):
         return 1.0
     return _TECHNOLOGY_THAT_IS_A_WORD if word.is_technology else _PLAIN_WORD * word.rarity
+
+
+def _is_called_a_library(query: Query, term: str) -> bool:
+    """As in "the requests library" or "python requests"."""
+    said = [f"{term} {kind}" for kind in _AFTER_A_NAME] + [f"python {term}"]
+    return any(pair in query.pairs for pair in said)
 
 
 def _is_written_as_a_name(query: Query, term: str) -> bool:

@@ -40,7 +40,7 @@ def hits_for(index: Index, need: Need, source: Segments) -> list[Hit]:
     topic = need.topic[1:]
     if not topic or not _refers_back(need.text):
         return []
-    reader = WordReader(index.lexicon, source.has_term, source)
+    reader = WordReader(index.lexicon, source.has_term, source, [source.name].copy)
     query = Query([(need.text, True)], index.lexicon, reader, topic)
     telling = _new_words(query)
     # Only a source with phrasings has words that vote on whether a prompt is about it.

@@ -21,7 +21,8 @@ def merged_hits(firing: list[Verdict]) -> list[Hit]:
         if first.is_named and not (verdict.is_named or is_same_library):
             continue
         share = min(verdict.confidence / first.confidence, 1.0)
-        if not (verdict is first or verdict.is_named or is_same_library):
+        is_as_named = verdict.is_named and verdict.naming == first.naming
+        if not (verdict is first or is_as_named or is_same_library):
             share *= RUNNER_UP_SHARE
         if _yields_to_installed(verdict.source.record, firing):
             share *= OTHER_VERSION_SHARE

@@ -24,11 +24,18 @@ class WordReader:
     """It counts what it repaired, translated and had to leave out, since the gate weighs those.
 
     `is_indexed` says whether some docs have a term. Typos are repaired with the words of `source`.
+    `names` are the sources'.
     """
 
     def __init__(
-        self, lexicon: Lexicon, is_indexed: "Callable[[str], bool]", source: Segments | None
+        self,
+        lexicon: Lexicon,
+        is_indexed: "Callable[[str], bool]",
+        source: Segments | None,
+        names: "Callable[[], list[str]]",
     ) -> None:
+        self._names = names
+        self._words_of_names: set[str] | None = None
         self._lexicon = lexicon
         self._is_indexed = is_indexed
         self.source = source
@@ -38,9 +45,10 @@ class WordReader:
         self.untranslated = 0.0
 
     def with_spellings_of(self, source: Segments) -> "WordReader":
-        return WordReader(
-            self._lexicon, lambda term: source.has_term(term) or self._is_indexed(term), source
-        )
+        def is_indexed(term: str) -> bool:
+            return source.has_term(term) or self._is_indexed(term)
+
+        return WordReader(self._lexicon, is_indexed, source, self._names)
 
     def terms(self, text: str) -> list[str]:
         terms = []
@@ -54,7 +62,21 @@ class WordReader:
     def _spaced(self, run: str) -> list[str]:
         terms = chunk_terms(run, self._lexicon.stem)
         word = run.lower().strip(".:")
-        if not terms or not word.isalpha() or self.unknown_words == MOST_UNKNOWN_WORDS:
+        if not terms or not word.isalpha():
+            return terms
+        if terms[0][0] == IDENTIFIER and (name := self._source_name(word)):
+            return [self._lexicon.stem(name)]
+        return self._plain_word(run, word, terms)
+
+    def _source_name(self, word: str) -> str:
+        """FastAPI and NumPy look like identifiers, but say no more than "fastapi" and "numpy"."""
+        if self._words_of_names is None:
+            parts = " ".join(self._names()).replace("-", " ").split()
+            self._words_of_names = {part.rstrip("0123456789") for part in parts}
+        return next(filter(self._words_of_names.__contains__, (word, word.removesuffix("s"))), "")
+
+    def _plain_word(self, run: str, word: str, terms: list[str]) -> list[str]:
+        if self.unknown_words - self.translated == MOST_UNKNOWN_WORDS:
             return terms
         if run.isascii() and self._is_known(terms[0]):
             return terms

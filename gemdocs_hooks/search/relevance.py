@@ -25,8 +25,9 @@ def query_over(index: Index, text: str, sources: list[Segments]) -> Query:
     def is_indexed(term: str) -> bool:
         return any(_has_term(source, term) for source in sources)
 
-    said = sentences(text, [source.name for source in sources])
-    return Query(said, index.lexicon, WordReader(index.lexicon, is_indexed, None))
+    names = [source.name for source in sources]
+    reader = WordReader(index.lexicon, is_indexed, None, names.copy)
+    return Query(sentences(text, names), index.lexicon, reader)
 
 
 def _has_term(source: Segments, term: str) -> bool:

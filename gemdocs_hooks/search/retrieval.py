@@ -60,7 +60,8 @@ class _Retriever:
         self.given = self._open_named(need.sources or ([CLI_SOURCE] if is_open else []))
         said = sentences(need.text, self._names_to_look_for())
         first = self.given[0] if self.given else None
-        self.query = Query(said, index.lexicon, WordReader(index.lexicon, self._is_indexed, first))
+        reader = WordReader(index.lexicon, self._is_indexed, first, self._source_names)
+        self.query = Query(said, index.lexicon, reader)
 
     def run(self) -> Retrieval:
         found = Retrieval(self.query)
@@ -83,8 +84,13 @@ class _Retriever:
         """In a long prompt, a line that names a source is worth reading."""
         names = [name[0] for source in self.given for name in source.record["names"][:1]]
         if len(self.need.text) > MOST_CHARACTERS and not self.need.sources:
-            names += [name for scope in self.index.scopes for name in scope.summary()["names"]]
+            names += self._source_names()
         return [name for name in names if len(name) > 2]
+
+    def _source_names(self) -> list[str]:
+        if self.need.sources:
+            return self.need.sources
+        return [name for scope in self.index.scopes for name in scope.summary()["names"]]
 
     def _is_indexed(self, term: str) -> bool:
         if any(source.has_term(term) for source in self.given):
@@ -103,7 +109,7 @@ class _Retriever:
             verdict.search(self.index.muted_pages(verdict.source))
         for verdict in eligible:
             verdict.fires = bool(verdict.hits) and self._is_sure(verdict)
-        return sorted(given + routed, key=lambda v: (-v.fires, -v.is_named, -v.confidence))
+        return sorted(given + routed, key=lambda v: (-v.fires, -v.naming, -v.confidence))
 
     def _given_verdict(self, source: Segments, rivals: list[Verdict]) -> Verdict:
         """The project's meaning of a word wins: beside Typer, "the CLI" is not Gemini CLI.

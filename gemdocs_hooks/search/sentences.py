@@ -16,11 +16,20 @@ _SIGNS_OF_ASKING = ("?\n", "?\r", "? ", "？", "ow do ", "ow can ")
 
 def sentences(prompt: str, names: list[str]) -> list[tuple[str, bool]]:
     """Sentences in order, each with whether it is the one that asks. `names` are the sources'."""
-    found = list(dict.fromkeys([s for line in _lines(prompt, names) for s in _split(line)]))
+    found = _distinct([s for line in _lines(prompt, names) for s in _split(line)])
     if len(found) < 2:
         return [(sentence, True) for sentence in found]
     prose, asking = _prose_and_asking(found)
     return [(found[at], at in asking) for at in _most_urgent(found, prose, asking[-3:], names)]
+
+
+def _distinct(found: list[str]) -> list[str]:
+    """One line of a log stands for those that differ from it only in their numbers."""
+    by_words: dict[bytes, str] = {}
+    for sentence in found:
+        words = sentence.encode("utf-8", "replace").translate(None, b"0123456789")
+        by_words.setdefault(words, sentence)
+    return list(by_words.values())
 
 
 def _prose_and_asking(found: list[str]) -> tuple[list[int], list[int]]:

@@ -3,7 +3,7 @@
 from math import log
 
 from gemdocs_hooks.search import gate
-from gemdocs_hooks.search.evidence import evidence, is_named
+from gemdocs_hooks.search.evidence import UNMISTAKABLE, evidence, is_named
 from gemdocs_hooks.search.need import Need
 from gemdocs_hooks.search.query import Query, probability
 from gemdocs_hooks.search.wanted import Wanted
@@ -13,6 +13,8 @@ MOST_CROWDING = 2.5
 # What is taken from a gate's logit for the things that training's prompts show too seldom.
 UNUSED_DOUBT, LENGTH_DOUBT, MOST_LENGTH_DOUBT = 1.5, 3.0, 5.0
 LONG_PROMPT = 900
+NOTABLE = 0.35
+"""Less prominent names are parameters and fields, which the user's own code has too."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,6 +43,8 @@ class Verdict:
         query = wanted.query
         found = evidence(need, wanted)
         self.is_named = is_named(found)
+        self.naming = self.is_named + (found["named"] >= UNMISTAKABLE)
+        """2 if the prompt has the source's name, and 1 if only an identifier of its own."""
         self.belongs = self.is_named or standing != "library"
         self.footing = _footing(found)
         self._model = self.source.record["model"]
@@ -85,7 +89,7 @@ def _footing(found: dict[str, float]) -> str:
     if is_named(found):
         return "named"
     is_at_hand = found["is_attached"] or found["is_in_play"] or found["name_in_place"]
-    return "in play" if is_at_hand else "words"
+    return "in play" if is_at_hand or found["own_identifier"] >= NOTABLE else "words"
 
 
 def unmuted(hits: "list[Hit]", muted_pages: set[int]) -> "list[Hit]":

@@ -27,7 +27,6 @@ class Wanted:
         self.query = query
         self.source = source
         self.name_terms = {term for name in source.record["names"] for term in name}
-        self.name_terms.add(IDENTIFIER + source.name)  # as "FastAPI" is read
         self._specificity: dict[str, float] = {}
         self._meaning: tuple[int, ...] = ()
         self._synonyms: dict[str, float] | None = None

@@ -88,6 +88,17 @@ def test_a_library_speaks_in_a_project_that_depends_on_it(user, library, manifes
     assert speaks("a step of the ramp")
 
 
+@pytest.mark.parametrize("spelling", ["GlazeKit", "GlazeKit's", "GLAZEKIT", "Glazekit:"])
+def test_a_name_counts_in_any_letter_case(user, home, spelling):
+    api.add_source("glazekit", write_files(home / "glazekit", {"ramps.md": GLAZE["ramps.md"]}))
+
+    def confidence(name):
+        verdicts = api.why(f"{name} way to hold the kiln at cone six?").verdicts
+        return next(verdict.confidence for verdict in verdicts if verdict.source == "glazekit")
+
+    assert confidence(spelling) == confidence("glazekit") > confidence("any")
+
+
 def test_a_teams_own_docs_count_everywhere(user, home, monkeypatch):
     api.add_source("next", write_files(home / "next", {"ramps.md": GLAZE["ramps.md"]}))
     monkeypatch.setenv("GEMDOCS_THRESHOLD", "1e-9")

@@ -39,7 +39,7 @@ def indexed(folder, lexicon, pages):
 
 
 def wanted_from(source, lexicon, text):
-    reader = WordReader(lexicon, lambda term: True, None)
+    reader = WordReader(lexicon, lambda term: True, None, list)
     return Wanted(Query([(text, True)], lexicon, reader), source)
 
 
