@@ -13,21 +13,26 @@ if TYPE_CHECKING:
 
 def merged_hits(firing: list[Verdict]) -> list[Hit]:
     """`firing` has the surest source first."""
-    first = firing[0]
     hits = []
     for verdict in firing:
-        is_same_library = _is_one_library(verdict.source.record, first.source.record)
-        # Once a surer source is named, the prompt is not about one that merely matches.
-        if first.is_named and not (verdict.is_named or is_same_library):
-            continue
-        share = min(verdict.confidence / first.confidence, 1.0)
-        is_as_named = verdict.is_named and verdict.naming == first.naming
-        if not (verdict is first or is_as_named or is_same_library):
-            share *= RUNNER_UP_SHARE
-        if _yields_to_installed(verdict.source.record, firing):
-            share *= OTHER_VERSION_SHARE
-        hits += [Hit(hit.source, hit.id, hit.card, hit.chance * share) for hit in verdict.hits]
+        if share := _share(verdict, firing):
+            hits += [Hit(hit.source, hit.id, hit.card, hit.chance * share) for hit in verdict.hits]
     return sorted(hits, key=lambda hit: -hit.chance)
+
+
+def _share(verdict: Verdict, firing: list[Verdict]) -> float:
+    first = firing[0]
+    is_same_library = _is_one_library(verdict.source.record, first.source.record)
+    # Once a surer source is named, the prompt is not about one that merely matches.
+    if first.is_named and not (verdict.is_named or is_same_library):
+        return 0.0
+    share = min(verdict.confidence / first.confidence, 1.0)
+    is_named_alike = verdict.is_named and verdict.naming == first.naming
+    if not (verdict is first or is_named_alike or is_same_library):
+        share *= RUNNER_UP_SHARE
+    if _yields_to_installed(verdict.source.record, firing):
+        share *= OTHER_VERSION_SHARE
+    return share
 
 
 def _is_one_library(one: "SourceRecord", other: "SourceRecord") -> bool:
