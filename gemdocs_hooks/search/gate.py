@@ -106,7 +106,7 @@ def search_signals(wanted: Wanted, hits: "list[Hit]") -> dict[str, float]:
         signals[name] = max([hit.features[name] for hit in leaders])
     for name in ("covered_by_heading", "heading_asked", "popularity", "is_minor", "is_symbol"):
         signals[name] = best.features[name]
-    signals["is_typed"] = best.features["is_typed"] or best.features["is_below_typed"]
+    signals["is_typed"] = best.features["is_typed"]
     return signals | _matches(wanted, leaders)
 
 

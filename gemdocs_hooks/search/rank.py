@@ -5,7 +5,6 @@ from math import exp, log, sqrt
 from gemdocs_hooks.core.cards import Card, code_of
 from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.search.terms import IDENTIFIER
-from gemdocs_hooks.search.typed_names import typed_names
 from gemdocs_hooks.search.vectors import cosine
 from gemdocs_hooks.search.wanted import Wanted
 
@@ -124,8 +123,7 @@ class _Describer:
         self.least_telling = max(self.worth.values(), default=0.0) / 5
         self.synonyms = set(map(code_of, wanted.synonyms))
         self.own_names = {code_of(term) for term in worth if wanted.is_own_name(term)}
-        typed = typed_names(wanted.query.text, wanted.query.lexicon)
-        self.typed = {code_of(term) for term in typed if term not in wanted.name_terms}
+        self.typed = set(map(code_of, wanted.typed_symbols()))
         self.pair_worth = {}
         for pair in wanted.query.pairs:
             first, second = map(code_of, pair.split())
@@ -142,8 +140,7 @@ class _Describer:
             "covered": sum([self.worth[code] for code in present]),
             "covered_by_text": sum([self.worth[code] for code in present if code in card.text]),
             **self._of_heading(card.heading, present),
-            "is_typed": card.heading[:1] in self.typed,
-            "is_below_typed": not self.typed.isdisjoint(card.trail),
+            "is_typed": not self.typed.isdisjoint(card.trail),
             "pairs": sqrt(sum(in_pairs)),
             "opens_section": not card.place,
             "size": log(1 + card.size) / 5,

@@ -11,6 +11,7 @@ from gemdocs_hooks.search.vectors import narrow, widen
 UNSEEN_PASSAGES = 100
 PAIR_WEIGHT, SYNONYM_WEIGHT, NAME_WEIGHT = 0.3, 0.6, 0.2
 OWN_NAME_WEIGHT, FILLER_WEIGHT = 2.0, 0.2
+TYPED_WEIGHT = 1.5
 TELLING_RARITY = 0.55
 # Stems of how people ask, which docs use too seldom for their counts to show that they say little.
 _FILLERS = {
@@ -40,6 +41,16 @@ class Wanted:
             self._synonyms = {term: SYNONYM_WEIGHT * weight for term, weight in found.items()}
         return self._synonyms
 
+    def typed_symbols(self) -> list[str]:
+        """The terms of the package's symbols that the prompt writes as code."""
+        if not self.source.record["symbols"]:
+            return []
+        from gemdocs_hooks.search.typed_names import term_of_name, typed_names
+
+        own = " ".join([self.source.name, *self.source.record["import_names"]]).lower()
+        names = [name for name in typed_names(self.query.text) if name.lower() not in own.split()]
+        return list(filter(self.source.has_term, map(term_of_name, names)))
+
     def _share(self, term: str) -> float:
         if term in self.name_terms:
             return NAME_WEIGHT  # it says which docs are meant, but not which passage
@@ -67,7 +78,7 @@ class Wanted:
 
     def keyword_scores(self, further: int) -> dict[int, float]:
         """By passage id. Up to `further` postings of a term are read beyond its weightiest."""
-        weights = self.weights | self.synonyms
+        weights = dict.fromkeys(self.typed_symbols(), TYPED_WEIGHT) | self.weights | self.synonyms
         if self.source.has_phrasings:
             weights |= {pair: PAIR_WEIGHT * weight for pair, weight in self.query.pairs.items()}
         scores: dict[int, float] = {}

@@ -20,6 +20,29 @@ def module(tmp_path):
     )
 
 
+def test_a_doc_that_is_assigned_stays_with_its_own_modules_function(module):
+    source = 'def write(): ...\nwrite.__doc__ = "Write {}."\n'
+    table = module("", orc=source.format("ORC"), parquet=source.format("Parquet")).table
+    assert table.get("kiln.orc.write").summary == "Write ORC."
+    assert table.get("kiln.parquet.write").summary == "Write Parquet."
+
+
+def test_of_two_paths_the_one_above_the_definition_is_the_name(tmp_path):
+    files = {
+        "kiln/__init__.py": "",
+        "kiln/a/__init__.py": "from kiln.glazes import mix\n__all__ = ['mix']",
+        "kiln/glazes/__init__.py": "from ._mixing import mix\n__all__ = ['mix']",
+        "kiln/glazes/_mixing.py": "def mix(): ...",
+    }
+    assert Library(tmp_path, files).table.resolve("kiln.a.mix").name == "kiln.glazes.mix"
+
+
+def test_a_shared_method_is_named_after_the_packages_main_class(module):
+    heirs = "class Cluster(_Commands):\n  def join(self): ...\nclass Kiln(_Commands): ...\n"
+    table = module(f"class _Commands:\n  def fire(self): ...\n{heirs}").table
+    assert table.resolve("kiln.Cluster.fire").name == "kiln.Kiln.fire"
+
+
 def test_each_thing_has_the_name_that_people_import(tmp_path):
     library = Library(
         tmp_path,

@@ -13,6 +13,7 @@ from gemdocs_hooks.build.pages.outline import outline
 from gemdocs_hooks.build.pages.passages import LARGEST_SIZE, Passage, cut
 from gemdocs_hooks.core.symbols import Symbol
 from gemdocs_hooks.search.terms import chunks
+from gemdocs_hooks.search.typed_names import term_of_name
 
 LONGEST_SIGNATURE = 320
 USUAL_SIZE = 500
@@ -98,7 +99,7 @@ class SymbolAnalyst:
     def _post(self, symbol: Symbol, passages: list[Passage], page: int, first_id: int) -> None:
         words, share = self._words, self._poster.share
         heading = words.terms(symbol.last_name)
-        trail = words.terms(" ".join(self._path(symbol)[-3:-1]))
+        trail = [*words.terms(" ".join(self._path(symbol)[-3:-1])), term_of_name(symbol.last_name)]
         summary = words.terms(symbol.summary)
         popularity = self._mentions[symbol.last_name]
         siblings = self._mentions[_parent(symbol).rpartition(".")[2]]

@@ -37,8 +37,9 @@ class AttachedDocs:
     def _from_elsewhere(self, definition: Class | Function | Variable, depth: int) -> str:
         owner = definition.scope.owner
         key = f"{owner.name}.{definition.name}" if owner else definition.name
-        if key in self._patched:
-            node, scope = self._patched[key]
+        patch = self._patched.get(f"{definition.scope.module.name}:{key}") or self._patched.get(key)
+        if patch:
+            node, scope = patch
             doc = self._text(node, Frame(scope), depth)
             # Docs of compiled code start with a signature of their own.
             return _OWN_SIGNATURES.sub("\n", doc)

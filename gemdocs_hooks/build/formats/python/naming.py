@@ -33,6 +33,7 @@ class _Rank(NamedTuple):
     import_place: int
     depth: int
     is_renamed: bool
+    is_from_elsewhere: bool
     is_borrowed: bool
     length: int
 
@@ -116,7 +117,13 @@ class Names:
             is_doubtful = is_outdated or not is_clear
             is_borrowed = isinstance(found, PythonModule) or found.scope.module is not module
             rank = _Rank(
-                is_doubtful, place, path.count("."), found.name != name, is_borrowed, len(path)
+                is_doubtful=is_doubtful,
+                import_place=place,
+                depth=path.count("."),
+                is_renamed=found.name != name,
+                is_from_elsewhere=not _lies_below(found, module),
+                is_borrowed=is_borrowed,
+                length=len(path),
             )
             is_public = is_borrowed or offers.is_meant(name, found)
             yield _Offer(rank, Entry(f"{path}.{name}", found, is_public))
@@ -184,9 +191,11 @@ class Names:
     def _remoteness(self, name: str) -> tuple[int, int]:
         return self._import_place(name), name.count(".")
 
-    def _prominence(self, host: tuple[str, Class]) -> tuple[tuple[int, int], int]:
+    def _prominence(self, host: tuple[str, Class]) -> tuple[tuple[int, int], bool, int]:
+        """A class that is called like its package, as `redis.Redis` is, is the main one."""
         name, owner = host
-        return self._remoteness(name), -len(owner.body.names)
+        is_namesake = owner.name.lower() == name.partition(".")[0].lower()
+        return self._remoteness(name), not is_namesake, -len(owner.body.names)
 
     def _is_less_known(self, holder: Class, host: str) -> bool:
         entry = self.of.get(holder)
@@ -204,6 +213,11 @@ class Names:
                 member = unnamed.pop(name)
                 if name[0] != "_" and self._analysis.resolver.follow(member) is member:
                     self.give(f"{host}.{name}", member, True)
+
+
+def _lies_below(found: Nameable, module: PythonModule) -> bool:
+    home = found if isinstance(found, PythonModule) else found.scope.module
+    return f"{home.name}.".startswith(f"{module.name}.")
 
 
 def _unknown(binding: Binding) -> Variable:

@@ -6,6 +6,7 @@ import re
 from gemdocs_hooks.build.formats.python.definitions import (
     BindingScope,
     Class,
+    Function,
     PythonModule,
     dotted_name,
     last_name,
@@ -48,7 +49,7 @@ class Patches:
         self.import_hooks: set[str] = set()
         """The modules that may make import paths that are not on disk."""
         self.docs: dict[str, tuple[ast.expr, BindingScope]] = {}
-        """By a last name, or by a class's and then a member's."""
+        """By `name` or `Class.member`. With `module:` before it, if that module defines it."""
         for module in loader.own.modules.values():
             if module.source_file and not is_test(module.name):
                 self._scan(module)
@@ -96,6 +97,8 @@ class Patches:
         if isinstance(told, ast.Tuple) and len(told.elts) == 2:
             name += "." + string_in(told.elts[0])
             told = told.elts[1]
+        if isinstance(scope.names.get(name.partition(".")[0]), Class | Function):
+            name = f"{scope.module.name}:{name}"
         self.docs.setdefault(name, (told, scope))
 
 
