@@ -2,7 +2,6 @@
 
 from gemdocs_hooks.core import paths
 from gemdocs_hooks.search.index import Index
-from gemdocs_hooks.search.rank import Hit
 
 MARK = "[gemdocs]"
 OPENING = f"{MARK} Quoted reference from the documentation of "
@@ -18,12 +17,13 @@ LONGEST_TRAIL = 4
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gemdocs_hooks.core.records import SourceRecord
+    from gemdocs_hooks.search.rank import Hit
 
 
 class Extract:
     """A passage with all that it takes to cite it. `caveat` says if it may not fit the install."""
 
-    def __init__(self, hit: Hit, caveat: str = "") -> None:
+    def __init__(self, hit: "Hit", caveat: str = "") -> None:
         self.source = hit.source
         self.id = hit.id
         self.page_number = hit.card.page
@@ -79,7 +79,7 @@ def received_size(text: str) -> int:
     return len(text) + 3 * (text.count("<") + text.count(">"))
 
 
-def choose_extracts(index: Index, hits: list[Hit], budget: int, thrift: float) -> list[Extract]:
+def choose_extracts(index: Index, hits: "list[Hit]", budget: int, thrift: float) -> list[Extract]:
     """A passage goes if its chance of being the answer is worth its length.
 
     So a clear answer travels alone. Where none stands out, the first is the only one worth sending.
@@ -100,7 +100,7 @@ def choose_extracts(index: Index, hits: list[Hit], budget: int, thrift: float) -
     return chosen
 
 
-def _worth(index: Index, hit: Hit, thrift: float) -> float:
+def _worth(index: Index, hit: "Hit", thrift: float) -> float:
     """How many characters a passage's chance pays for."""
     answer_worth = index.lexicon.models.constant(f"{hit.source.record['model']} answer's worth")
     return hit.chance * answer_worth / max(thrift, 0.01) - ATTENTION_COST
