@@ -15,7 +15,7 @@ BUDGETS = {
     "cli": {
         "named": {"ordinary": 0.0001, "ordinary, of other tools": 0.0002},
         "in play": {"ordinary": 0.0002, "ordinary, of other tools": 0.0005},
-        "words": {"ordinary": 0.0068, "ordinary, of other tools": 0.008},
+        "words": {"ordinary": 0.0088, "ordinary, of other tools": 0.01},
     },
     "library": {
         "named": {"a guide's own": 0.012, "a stack's own": 0.012, "ordinary, in a stack": 0.006},

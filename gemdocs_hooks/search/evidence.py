@@ -32,6 +32,7 @@ def evidence(need: Need, wanted: Wanted) -> dict[str, float]:
         "named_in_ask": bool(named) and _is_in_an_ask(query, wanted.name_terms),
         "own_name": max(map(source.prominence, long_names), default=0.0),
         "own_identifier": max(map(source.prominence, identifiers), default=0.0),
+        "own_path": any(_is_own_path(term, wanted) for term in query.weights if "." in term),
         "own_names": log(1 + len(own_names)),
         "own_name_rarity": max([query.lexicon.word(t).rarity for t in long_names], default=0.0),
         "is_attached": source.name in need.attached,
@@ -47,6 +48,16 @@ def may_name_a_source(term: str, lexicon: Lexicon) -> bool:
     spoken = lexicon.word(lexicon.stem(term.lstrip(IDENTIFIER)))
     # JavaScript and GitHub look like identifiers, but people also type them as plain words.
     return not spoken.is_technology and spoken.rarity > _SELDOM_TYPED
+
+
+def _is_own_path(term: str, wanted: Wanted) -> bool:
+    """Whether it leads to a package's symbol, as `Image.crop` does, or `np.where` in examples."""
+    source = wanted.source
+    *_, holder, last = term.removeprefix(IDENTIFIER).split(".")
+    if not source.record["symbols"] or not source.has_term(IDENTIFIER + last):
+        return False
+    is_held = holder in source.record["import_names"] or source.has_term(IDENTIFIER + holder)
+    return is_held or source.has_term(term)
 
 
 def _is_in_an_ask(query: Query, name_terms: set[str]) -> bool:

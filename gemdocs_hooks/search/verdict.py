@@ -89,7 +89,8 @@ def _footing(found: dict[str, float]) -> str:
     if is_named(found):
         return "named"
     is_at_hand = found["is_attached"] or found["is_in_play"] or found["name_in_place"]
-    return "in play" if is_at_hand or found["own_identifier"] >= NOTABLE else "words"
+    is_its_code = found["own_path"] or found["own_identifier"] >= NOTABLE
+    return "in play" if is_at_hand or is_its_code else "words"
 
 
 def unmuted(hits: "list[Hit]", muted_pages: set[int]) -> "list[Hit]":

@@ -112,6 +112,15 @@ def test_a_parameter_is_a_passage_however_it_is_listed(user, studio, item):
     assert api.search("plaster disc")[0].markdown == item.format("bat", parameters["bat"])
 
 
+def test_a_path_to_a_symbol_shows_which_package_is_meant(user, studio):
+    def evidence(code):
+        [verdict] = [v for v in api.why(f"how hot is {code}?").verdicts if v.source == "kiln-tools"]
+        return verdict.signals["own_path"], verdict.signals["is_typed"]
+
+    assert evidence("Kiln.fire()") == (1, 1)
+    assert evidence("a kiln.txt fire") == (0, 0)
+
+
 def test_a_readme_is_a_page_and_a_slip_gets_the_nearest_symbol(user, studio):
     assert "shelves" in api.get_document_content("kiln-tools/README").markdown
     assert "'kiln.Kiln.fire'" in user.gemdocs("get", "kiln.Kiln.fier", status=1).stderr

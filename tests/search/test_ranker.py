@@ -35,7 +35,8 @@ def indexed(folder, lexicon, pages):
         jobs.append(Job(Page(str(number)), str(file), signature=str(number)))
     summary = {"phrasings": False, "first": 0, "replaced": []}
     write_segment(os.path.join(folder, "one"), jobs, lexicon.table.path, summary)
-    return Segments(folder, {"name": "test", "segments": ["one"], "names": [], "model": "library"})
+    record = {"name": "test", "segments": ["one"], "symbols": "", "names": [], "model": "library"}
+    return Segments(folder, record)
 
 
 def wanted_from(source, lexicon, text):
