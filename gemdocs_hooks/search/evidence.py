@@ -21,23 +21,31 @@ _BEFORE_A_NAME = _PLACES_OF_A_NAME | {"for", "of", "from", "under", "my", "our",
 
 def evidence(need: Need, wanted: Wanted) -> dict[str, float]:
     query, source = wanted.query, wanted.source
-    own_names = [term for term in query.weights if wanted.is_own_name(term)]
-    long_names = [term for term in own_names if may_name_a_source(term, query.lexicon)]
-    identifiers = [term for term in long_names if term[0] == IDENTIFIER]
     others = {*need.attached, *need.in_play} - {source.name}
     named = naming(query, source.record["names"])
     return {
         "named": named,
         "name_in_place": bool(named) and _stands_as_a_name(query, source.record["names"]),
         "named_in_ask": bool(named) and _is_in_an_ask(query, wanted.name_terms),
+        **_own_names(wanted),
+        "is_attached": source.name in need.attached,
+        "is_in_play": source.name in need.in_play,
+        "others_in_play": log(1 + len(others)),
+    }
+
+
+def _own_names(wanted: Wanted) -> dict[str, float]:
+    """Of the names that the source defines, and the prompt uses."""
+    query, source = wanted.query, wanted.source
+    own_names = list(filter(wanted.is_own_name, query.weights))
+    long_names = [term for term in own_names if may_name_a_source(term, query.lexicon)]
+    identifiers = [term for term in long_names if term[0] == IDENTIFIER]
+    return {
         "own_name": max(map(source.prominence, long_names), default=0.0),
         "own_identifier": max(map(source.prominence, identifiers), default=0.0),
         "own_path": any(_is_own_path(term, wanted) for term in query.weights if "." in term),
         "own_names": log(1 + len(own_names)),
         "own_name_rarity": max([query.lexicon.word(t).rarity for t in long_names], default=0.0),
-        "is_attached": source.name in need.attached,
-        "is_in_play": source.name in need.in_play,
-        "others_in_play": log(1 + len(others)),
     }
 
 
