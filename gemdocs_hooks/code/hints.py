@@ -7,7 +7,7 @@ from gemdocs_hooks.code.suggestions import (
     CLEAR_LIKENESS,
     FAIR_LIKENESS,
     MOST_NAMES_LISTED,
-    Candidate,
+    Suggestion,
     Usage,
 )
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable, words_of
@@ -40,11 +40,11 @@ def suggest(misuse: Misuse, holder: Symbol, name: str, usage: Usage, least: floa
     _tell_old_place(misuse, holder, name)
 
 
-def _at_least(found: list[Candidate], score: float) -> list[Candidate]:
+def _at_least(found: list[Suggestion], score: float) -> list[Suggestion]:
     return [candidate for candidate in found if candidate.score >= score]
 
 
-def _is_plain(nearest: list[Candidate], name: str) -> bool:
+def _is_plain(nearest: list[Suggestion], name: str) -> bool:
     """Whether the likest differs only in its spelling."""
     if not nearest or nearest[0].score < suggestions.SAME_WORDS:
         return False
@@ -118,7 +118,7 @@ def _tell_old_place(misuse: Misuse, holder: Symbol, name: str) -> None:
         misuse.cause += f" Away from its main entry it has `{moved[0].name}`."
 
 
-def _tell_nearest(misuse: Misuse, holder: Symbol, nearest: list[Candidate], usage: Usage) -> None:
+def _tell_nearest(misuse: Misuse, holder: Symbol, nearest: list[Suggestion], usage: Usage) -> None:
     if usage.passed_as and (
         choices := suggestions.choices_for(misuse.table, holder, usage.passed_as)
     ):
@@ -127,14 +127,14 @@ def _tell_nearest(misuse: Misuse, holder: Symbol, nearest: list[Candidate], usag
         misuse.cause += f" Nearest: {listed(names)}."
 
 
-def _tell_others(misuse: Misuse, holder: Symbol, others: list[Candidate]) -> None:
+def _tell_others(misuse: Misuse, holder: Symbol, others: list[Suggestion]) -> None:
     members = misuse.table.members(holder)
     names = [name for name in shown(others) if name in members]
     if names:
         misuse.cause += f" Its other names: {listed(names)}."
 
 
-def shown(candidates: list[Candidate]) -> list[str]:
+def shown(candidates: list[Suggestion]) -> list[str]:
     return [candidate.shown for candidate in candidates]
 
 

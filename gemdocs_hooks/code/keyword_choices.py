@@ -1,23 +1,23 @@
 """The keywords that a call does take, ranked by how well each could stand in for another."""
 
-from gemdocs_hooks.code.likeness import Wanted
+from gemdocs_hooks.code.likeness import MissingName
 from gemdocs_hooks.code.signatures import declarations_of
-from gemdocs_hooks.code.suggestions import Candidate
+from gemdocs_hooks.code.suggestions import Suggestion
 from gemdocs_hooks.core.symbols import Symbol
 
 _LONGEST_DECLARATION = 100
 _MOST_DECLARED = 3
 
 
-def keywords_like(callee: Symbol, keyword: str, literal: str) -> list[Candidate]:
+def keywords_like(callee: Symbol, keyword: str, literal: str) -> list[Suggestion]:
     """The likest first, and those as they are declared, since a long signature may be cut."""
-    wanted = Wanted(keyword)
+    wanted = MissingName(keyword)
     declared = declarations_of(callee) if callee.parameters else {}
     found = []
     for name, declaration in declared.items():
         if name not in callee.deprecated_parameters and name[:1] != "_":
             score = wanted.likeness(name) + _fit_of_value(literal, declaration)
-            found.append(Candidate(name, None, score))
+            found.append(Suggestion(name, None, score))
     found.sort(key=lambda candidate: -candidate.score)
     for candidate in found[:_MOST_DECLARED]:
         candidate.shown = declared[candidate.shown][:_LONGEST_DECLARATION]

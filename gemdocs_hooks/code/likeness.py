@@ -39,7 +39,7 @@ for _group in _SYNONYMS:
         _ALIKE.setdefault(_word, set()).update(_group.split())
 
 
-class Wanted:
+class MissingName:
     """A name that does not exist, ready to be compared with many that do."""
 
     def __init__(self, name: str) -> None:

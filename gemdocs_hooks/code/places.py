@@ -1,6 +1,6 @@
 """Where else a package has a name, and which of those places a reader should be sent to."""
 
-from gemdocs_hooks.code.likeness import Wanted
+from gemdocs_hooks.code.likeness import MissingName
 from gemdocs_hooks.core.symbols import NEIGHBOURS_NAMES, Symbol, SymbolTable, words_of
 
 _MEMBER_KINDS = ("method", "property")
@@ -15,7 +15,7 @@ def moved(table: SymbolTable, name: str, old_place: str) -> list[Symbol]:
     for symbol in table.namesakes(name):
         if not symbol.deprecation and not _needs_object(table, symbol):
             found.append(symbol)
-    wanted = Wanted(old_place.replace(".", "_"))
+    wanted = MissingName(old_place.replace(".", "_"))
     ranked = sorted(found, key=lambda symbol: -wanted.likeness(_place(symbol).replace(".", "_")))
     ranked = list(dict.fromkeys(ranked[:1] + found[:1] + ranked))  # the shortest is the best known
     return sorted(ranked, key=lambda symbol: is_out_of_the_way(symbol.name, old_place))
@@ -23,7 +23,7 @@ def moved(table: SymbolTable, name: str, old_place: str) -> list[Symbol]:
 
 def moved_member(table: SymbolTable, name: str, holder: Symbol) -> list[Symbol]:
     """What has a member's name and may do its work. Most classes that have it are unrelated."""
-    wanted = Wanted(holder.last_name)
+    wanted = MissingName(holder.last_name)
     is_telling = len(words_of(name)) > 1
     held = _types_held(table, holder)
     found = []

@@ -1,6 +1,6 @@
 """Searches a package's symbols for what could stand in for a name that it lacks."""
 
-from gemdocs_hooks.code.likeness import Wanted, style_of
+from gemdocs_hooks.code.likeness import MissingName, style_of
 from gemdocs_hooks.code.places import distance, is_out_of_the_way
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable, words_of
 
@@ -40,16 +40,16 @@ class Usage:
         """The member that the code takes from it."""
 
 
-class Candidate:
+class Suggestion:
     def __init__(self, shown: str, symbol: Symbol | None, score: float) -> None:
         self.shown = shown
         self.symbol = symbol
         self.score = score
 
 
-def candidates(table: SymbolTable, holder: Symbol, name: str, usage: Usage) -> list[Candidate]:
+def candidates(table: SymbolTable, holder: Symbol, name: str, usage: Usage) -> list[Suggestion]:
     """The holder's members, and the likest functions, classes and methods elsewhere. Best first."""
-    wanted = Wanted(name)
+    wanted = MissingName(name)
     by_name = {one.shown: one for one in _members_like(table, holder, wanted, usage)}
     by_name.pop(name, None)
     elsewhere = _like_elsewhere(table, holder, wanted, usage)
@@ -58,13 +58,13 @@ def candidates(table: SymbolTable, holder: Symbol, name: str, usage: Usage) -> l
         last_name = candidate.shown.rpartition(".")[2]
         if len(by_name) < room and last_name != name:
             by_name.setdefault(last_name, candidate)
-    paths = _paths_like(table, holder, Wanted(f"{name}.{usage.followed_by}"), elsewhere)
+    paths = _paths_like(table, holder, MissingName(f"{name}.{usage.followed_by}"), elsewhere)
     return _best([*by_name.values(), *paths])
 
 
 def choices_for(table: SymbolTable, holder: Symbol, parameter: str) -> list[str]:
     """The constants of the holder's enumeration that is named like a parameter."""
-    wanted = Wanted(parameter)
+    wanted = MissingName(parameter)
     likest = max(holder.members, key=wanted.likeness, default="")
     enumeration = table.member(holder, likest)
     if not enumeration or wanted.likeness(likest) < _LEAST_LIKENESS_ELSEWHERE:
@@ -93,8 +93,8 @@ def _related_names(names: list[str], own: str, hints: list[str]) -> list[str]:
 
 
 def _members_like(
-    table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage
-) -> list[Candidate]:
+    table: SymbolTable, holder: Symbol, wanted: MissingName, usage: Usage
+) -> list[Suggestion]:
     members = _public_members(table, holder)
     scores = {name: wanted.likeness(name) for name in members}
     likest = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]
@@ -105,7 +105,7 @@ def _members_like(
         symbol = table.get(members[name])
         score = scores[name] + _fitness(name, symbol, wanted, usage)
         if score >= 2 * _SLIGHT_LIKENESS or (symbol and name in few and score >= least):
-            found.append(Candidate(name, symbol, score))
+            found.append(Suggestion(name, symbol, score))
     return found
 
 
@@ -117,7 +117,7 @@ def _public_members(table: SymbolTable, holder: Symbol) -> dict[str, str]:
     return public
 
 
-def _if_few(holder: Symbol, members: dict[str, str], wanted: Wanted) -> list[str]:
+def _if_few(holder: Symbol, members: dict[str, str], wanted: MissingName) -> list[str]:
     """A new name need not be like the old, and a reader can pick it out of a short list."""
     known = [name for name in members if members[name]]
     if len(known) <= _VERY_FEW_MEMBERS:
@@ -129,8 +129,8 @@ def _if_few(holder: Symbol, members: dict[str, str], wanted: Wanted) -> list[str
 
 
 def _like_elsewhere(
-    table: SymbolTable, holder: Symbol, wanted: Wanted, usage: Usage
-) -> list[Candidate]:
+    table: SymbolTable, holder: Symbol, wanted: MissingName, usage: Usage
+) -> list[Suggestion]:
     scores = {}
     for name in _names_sharing_a_word(table, holder, wanted):
         scores[name] = wanted.likeness(name.rpartition(".")[2]) - distance(holder.name, name)
@@ -142,11 +142,11 @@ def _like_elsewhere(
         if is_method and symbol and symbol.kind == "class":
             score -= 0.15
         if symbol and symbol.is_public and score >= _LEAST_LIKENESS_ELSEWHERE:
-            found.append(Candidate(name, symbol, score))
+            found.append(Suggestion(name, symbol, score))
     return _best(found)
 
 
-def _names_sharing_a_word(table: SymbolTable, holder: Symbol, wanted: Wanted) -> list[str]:
+def _names_sharing_a_word(table: SymbolTable, holder: Symbol, wanted: MissingName) -> list[str]:
     words = wanted.words_and_synonyms()
     if holder.kind != "module":
         words += [f".{word}" for word in wanted.words]
@@ -156,7 +156,7 @@ def _names_sharing_a_word(table: SymbolTable, holder: Symbol, wanted: Wanted) ->
     return [name for name in sorted(names) if not is_out_of_the_way(name, holder.name)]
 
 
-def _in_submodules(table: SymbolTable, holder: Symbol, wanted: Wanted) -> "Iterator[str]":
+def _in_submodules(table: SymbolTable, holder: Symbol, wanted: MissingName) -> "Iterator[str]":
     """The lists by word lack constants, and names that are split into words in another way."""
     words = [word for word in wanted.words if len(word) > 3]
     for module in _submodules(table, holder):
@@ -172,8 +172,8 @@ def _submodules(table: SymbolTable, holder: Symbol) -> list[Symbol]:
 
 
 def _paths_like(
-    table: SymbolTable, holder: Symbol, wanted: Wanted, elsewhere: list[Candidate]
-) -> list[Candidate]:
+    table: SymbolTable, holder: Symbol, wanted: MissingName, elsewhere: list[Suggestion]
+) -> list[Suggestion]:
     """Several steps that share out the name's words, as `chat.create` does `createChat`'s."""
     stems = _stems(wanted.name)
     paths = []
@@ -182,12 +182,12 @@ def _paths_like(
         is_whole = _stems(".".join(steps)) == stems
         score = SAME_WORDS if is_whole else min(wanted.likeness(".".join(steps)), 1.0)
         if len(steps) > 1 and score >= CLEAR_LIKENESS and not symbol.deprecation:
-            paths.append(Candidate(path, symbol, score))
+            paths.append(Suggestion(path, symbol, score))
     return _best(paths)[:_MOST_PATHS]
 
 
 def _paths(
-    table: SymbolTable, holder: Symbol, stems: set[str], elsewhere: list[Candidate]
+    table: SymbolTable, holder: Symbol, stems: set[str], elsewhere: list[Suggestion]
 ) -> "Iterator[tuple[str, Symbol]]":
     yield from _paths_from(table, holder, "", stems, _LONGEST_PATH)
     for client in _clients(table, holder):
@@ -232,7 +232,7 @@ def _stems(name: str) -> set[str]:
     return {word.removesuffix("s") for word in words_of(name.replace(".", "_")) if word != "s"}
 
 
-def _fitness(name: str, symbol: Symbol | None, wanted: Wanted, usage: Usage) -> float:
+def _fitness(name: str, symbol: Symbol | None, wanted: MissingName, usage: Usage) -> float:
     """What a candidate's style, kind, summary and parameters add to the likeness of its name."""
     if not symbol:
         return -0.15
@@ -248,5 +248,5 @@ def _fitness(name: str, symbol: Symbol | None, wanted: Wanted, usage: Usage) -> 
     return fitness
 
 
-def _best(found: list[Candidate]) -> list[Candidate]:
+def _best(found: list[Suggestion]) -> list[Suggestion]:
     return sorted(found, key=lambda candidate: -candidate.score)

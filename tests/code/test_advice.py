@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from gemdocs_hooks.build.indexing.table_writer import write_table
 from gemdocs_hooks.code import advice
-from gemdocs_hooks.code.likeness import Wanted
+from gemdocs_hooks.code.likeness import MissingName
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable, table_entries, words_of
 from gemdocs_hooks.search.code_check import remark
 
@@ -122,4 +122,4 @@ def test_words_do_not_depend_on_the_style_of_a_name():
 
 @given(st.text("abAB_1é-", max_size=12), st.text("abAB_1é-", max_size=12))
 def test_no_name_is_more_alike_than_the_name_itself(one, other):
-    assert 0 <= Wanted(one).likeness(other) <= Wanted(one).likeness(one)
+    assert 0 <= MissingName(one).likeness(other) <= MissingName(one).likeness(one)

@@ -72,7 +72,7 @@ pages = st.recursive(phrases, lambda inner: wrapped(BLOCKS, several(inner)), max
 def test_every_word_that_is_shown_survives_in_order(template):
     numbers = itertools.count()
     page = re.sub("W", lambda _: f"w{next(numbers)}x", template)
-    read = as_read(page)
+    read = as_read(f"{page}<p>End.</p>")  # or a title and one link would be a moved page
     found = iter(re.findall(r"w\d+x", read))
     assert [word for word in re.findall(r"w\d+x", page) if word not in found] == []
     assert "secret" not in read

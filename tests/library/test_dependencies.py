@@ -200,7 +200,7 @@ def test_a_damaged_package_is_read_again(user, studio):
 def test_a_stale_write_gets_its_fix_once(user, studio):
     context = written(user, STALE, session="one")
     assert "Line 3: kiln-tools 1.0 deprecates" in context and "use fire() instead" in context
-    assert "Line 4:" in context and "`cone`" in context
+    assert "Line 4:" in context and "It takes `pot`, `cone=6`" in context
     assert written(user, STALE, session="one") == ""
 
 

@@ -96,7 +96,8 @@ def test_a_name_counts_in_any_letter_case(user, home, spelling):
         verdicts = api.why(f"{name} way to hold the kiln at cone six?").verdicts
         return next(verdict.confidence for verdict in verdicts if verdict.source == "glazekit")
 
-    assert confidence(spelling) == confidence("glazekit") > confidence("any")
+    assert api.why(f"{spelling} ramps").terms == api.why("glazekit ramps").terms
+    assert confidence(spelling) > confidence("any")
 
 
 def test_a_teams_own_docs_count_everywhere(user, home, monkeypatch):

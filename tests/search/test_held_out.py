@@ -19,7 +19,7 @@ ANSWERS_TOLERANCE, FALSE_FIRES_TOLERANCE = 2, 1
 FLOORS = {
     "cases/gemini-cli.test.jsonl": (114, 1, 2200),
     "cases/own-words.test.jsonl": (40, 0, 2300),
-    "libraries/held-out/fastify.jsonl": (42, 0, 3600),
+    "libraries/held-out/fastify.jsonl": (42, 0, 2400),
 }
 
 

@@ -8,7 +8,7 @@ from gemdocs_hooks.code.failures.failure import (
     WRONG_CALL,
     Complaint,
     Failure,
-    Frame,
+    StackFrame,
 )
 from gemdocs_hooks.code.failures.wordings import complaint_in, frame_at
 
@@ -64,7 +64,7 @@ def _complaint(message: str, notes: str) -> Complaint | None:
     return complaint
 
 
-def _definition(notes: list[str]) -> Frame | None:
+def _definition(notes: list[str]) -> StackFrame | None:
     """The function of another crate that a note points at, for a call that does not fit it."""
     for at, note in enumerate(notes[:-1]):
         frame = _frame(notes[at + 1].partition("--> ")[2])
@@ -84,7 +84,7 @@ def _panic(heading: str, message: str) -> Failure:
     return failure
 
 
-def _frame(place: str) -> Frame | None:
+def _frame(place: str) -> StackFrame | None:
     frame = frame_at(place.strip())
     if not frame or not frame.path.endswith(".rs"):
         return None

@@ -25,7 +25,7 @@ WRONG_CALL = "wrong call"
 """The arguments or the results do not fit the function, which is the holder."""
 
 
-class Frame:
+class StackFrame:
     def __init__(self, path: str, line: int, package: str = "", function: str = "") -> None:
         self.path = path
         self.line = line
@@ -57,7 +57,7 @@ class Failure:
         self.address = _docs_address(message)
         self.code = ""
         """As `TS2339`, `E0599` or `ERR_JWT_EXPIRED`."""
-        self.frames: list[Frame] = []
+        self.frames: list[StackFrame] = []
         """The outermost first."""
         self.complaint: Complaint | None = None
         self.cause: Failure | None = None
@@ -68,7 +68,7 @@ class Failure:
         """It is only a line of output, of which nothing says who printed it."""
 
     @property
-    def site(self) -> Frame | None:
+    def site(self) -> StackFrame | None:
         """The last place in the project's own code."""
         for frame in reversed(self.frames):
             if not frame.package:
@@ -76,7 +76,7 @@ class Failure:
         return None
 
     @property
-    def library_frames(self) -> list[Frame]:
+    def library_frames(self) -> list[StackFrame]:
         """Those that the site led to. There are none if the project's own code came last."""
         site = self.site
         after = self.frames[self.frames.index(site) + 1 :] if site else self.frames

@@ -7,7 +7,7 @@ from gemdocs_hooks.code.failures.failure import (
     RUNTIME,
     WRONG_CALL,
     Failure,
-    Frame,
+    StackFrame,
 )
 from gemdocs_hooks.code.failures.wordings import complaint_in, frame_at
 
@@ -36,7 +36,7 @@ def failures(lines: list[str]) -> list[Failure]:
     return found
 
 
-def _compile_error(message: str, frame: Frame) -> Failure:
+def _compile_error(message: str, frame: StackFrame) -> Failure:
     failure = Failure("go", "", message)
     failure.frames = [frame]
     failure.is_from_compiler = True

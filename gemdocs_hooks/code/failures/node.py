@@ -8,7 +8,7 @@ from gemdocs_hooks.code.failures.failure import (
     RUNTIME,
     WRONG_CALL,
     Failure,
-    Frame,
+    StackFrame,
 )
 from gemdocs_hooks.code.failures.wordings import complaint_in, fields_in, frame_at
 
@@ -146,18 +146,18 @@ def _tidy_complaint(failure: Failure) -> None:
         complaint.name = package_in(complaint.name) or complaint.holder + complaint.name
 
 
-def _importer(failure: Failure, above: list[str]) -> list[Frame]:
+def _importer(failure: Failure, above: list[str]) -> list[StackFrame]:
     """An import fails before its file runs, so that the file is in no stack."""
     if not failure.complaint or failure.site:
         return []
     for template in _IMPORTERS:
         if fields := fields_in(failure.message, template):
-            return [_placed(Frame(fields["path"].strip(' ."'), 0))]
+            return [_placed(StackFrame(fields["path"].strip(' ."'), 0))]
     located = [frame for line in above if (frame := frame_at(line.strip()))]
     return list(map(_placed, located[-1:]))
 
 
-def _frame(line: str) -> Frame | None:
+def _frame(line: str) -> StackFrame | None:
     """As in `at async f (path:1:2)`, Vitest's `f path:1:2` after an arrow, or `path:1:2:`."""
     entry = line.strip().removesuffix(" {").removesuffix(":")
     function = ""
@@ -166,7 +166,7 @@ def _frame(line: str) -> Frame | None:
         if entry.endswith(")"):
             function, _, entry = entry[:-1].partition(" (")
         if entry in ("<anonymous>", "native"):
-            return Frame(entry, 0, RUNTIME)
+            return StackFrame(entry, 0, RUNTIME)
     elif entry.startswith("❯ "):
         function, _, entry = entry.removeprefix("❯ ").rpartition(" ")
     elif " " in entry:
@@ -178,7 +178,7 @@ def _frame(line: str) -> Frame | None:
     return _placed(frame)
 
 
-def _placed(frame: Frame) -> Frame:
+def _placed(frame: StackFrame) -> StackFrame:
     path = frame.path.partition("?")[0]
     if path.startswith("file://"):
         path = path.removeprefix("file://").replace("%20", " ")

@@ -1,6 +1,6 @@
 """pytest's reports, with long or short tracebacks. Its warnings are in Python's own form."""
 
-from gemdocs_hooks.code.failures.failure import Failure, Frame
+from gemdocs_hooks.code.failures.failure import Failure, StackFrame
 from gemdocs_hooks.code.failures.python import (
     CHAINING,
     MOST_MESSAGE_LINES,
@@ -58,7 +58,7 @@ def _exception(lines: list[str], cause: Failure | None) -> Failure | None:
     return exception(said[:MOST_MESSAGE_LINES], _frames(lines), cause)
 
 
-def _frames(lines: list[str]) -> list[Frame]:
+def _frames(lines: list[str]) -> list[StackFrame]:
     """A long entry ends in its place, after its code. A short one starts with it."""
     frames = []
     function = ""
@@ -86,5 +86,5 @@ def _refusal(report: list[str]) -> Failure:
     said = "\n".join(report[:MOST_MESSAGE_LINES]).strip()
     path, separator, rest = said.partition("::")
     failure = Failure("python", "Failed", rest.partition(": ")[2] if separator else said)
-    failure.frames = [Frame(path, 0, "pytest")]
+    failure.frames = [StackFrame(path, 0, "pytest")]
     return failure

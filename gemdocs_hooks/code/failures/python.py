@@ -9,7 +9,7 @@ from gemdocs_hooks.code.failures.failure import (
     WRONG_CALL,
     Complaint,
     Failure,
-    Frame,
+    StackFrame,
 )
 from gemdocs_hooks.code.failures.wordings import (
     complaint_in,
@@ -47,7 +47,7 @@ _COMPLAINING = ("AttributeError", "ImportError", "ModuleNotFoundError", "TypeErr
 
 def failures(lines: list[str]) -> list[Failure]:
     found: list[Failure] = []
-    frames: list[Frame] = []
+    frames: list[StackFrame] = []
     cause: Failure | None = None
     lines = _unwrapped(list(map(_without_gutter, lines)))
     for at, line in enumerate(lines):
@@ -64,7 +64,7 @@ def failures(lines: list[str]) -> list[Failure]:
     return found[::-1]
 
 
-def exception(lines: list[str], frames: list[Frame], cause: Failure | None) -> Failure:
+def exception(lines: list[str], frames: list[StackFrame], cause: Failure | None) -> Failure:
     """From the lines that start with its name."""
     kind, _, first = lines[0].strip().partition(":")
     failure = Failure(
@@ -89,11 +89,11 @@ def _refused_name(failure: Failure) -> Complaint | None:
     return Complaint(NO_EXPORT, module, failure.message) if module and is_read else None
 
 
-def python_frame(path: str, line: int, function: str = "") -> Frame:
-    return Frame(path, line, _package_of(path.replace("\\", "/"), function), function)
+def python_frame(path: str, line: int, function: str = "") -> StackFrame:
+    return StackFrame(path, line, _package_of(path.replace("\\", "/"), function), function)
 
 
-def quote(frame: Frame, code: str, marks: str) -> None:
+def quote(frame: StackFrame, code: str, marks: str) -> None:
     """Gives the frame its line of code, or the part of it that the next line marks with `^~`."""
     frame.is_underlined = bool(marks.strip()) and not marks.strip(" ^~")
     if frame.is_underlined:
@@ -139,7 +139,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
     return joined
 
 
-def _frame(lines: list[str], at: int) -> Frame | None:
+def _frame(lines: list[str], at: int) -> StackFrame | None:
     line = lines[at].lstrip()
     if not line.startswith(("File ", "│ ")):
         return None

@@ -7,9 +7,9 @@ from gemdocs_hooks.code.failures.failure import (
     WRONG_CALL,
     Complaint,
     Failure,
-    Frame,
+    StackFrame,
 )
-from gemdocs_hooks.code.failures.sighting import MOST_CALLS, Call, Sighting
+from gemdocs_hooks.code.failures.sighting import MOST_CALLS, LibraryCall, Sighting
 from gemdocs_hooks.code.python import judge
 from gemdocs_hooks.code.python.check import parsed
 from gemdocs_hooks.code.python.judge import Judge, StaleUse
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from gemdocs_hooks.code.misuse import TableFinder
 
 
-def inspect(failure: Failure, site: Frame, code: str, table_for: "TableFinder") -> Sighting:
+def inspect(failure: Failure, site: StackFrame, code: str, table_for: "TableFinder") -> Sighting:
     witness = _Witness(failure, site, table_for)
     sighting = Sighting()
     try:
@@ -49,7 +49,7 @@ def inspect(failure: Failure, site: Frame, code: str, table_for: "TableFinder") 
 class _Witness(Judge):
     """The run has shown the name to be missing, so an open namespace or a guard hides nothing."""
 
-    def __init__(self, failure: Failure, site: Frame, table_for: "TableFinder") -> None:
+    def __init__(self, failure: Failure, site: StackFrame, table_for: "TableFinder") -> None:
         super().__init__(site.path, table_for)
         self._complaint = failure.complaint or Complaint("", "", "")
         self._has_entered_library = bool(failure.library_frames)
@@ -95,7 +95,7 @@ def _is_named_by(complaint: Complaint, named: Named) -> bool:
     return name == "__init__" or any(symbol.last_name == name for symbol in lineage)
 
 
-def _is_meant(finding: StaleUse, failure: Failure, site: Frame) -> bool:
+def _is_meant(finding: StaleUse, failure: Failure, site: StackFrame) -> bool:
     if abs(finding.line - site.line) > MOST_LINES_OF_A_STATEMENT:
         return False
     name = finding.name or finding.subject.symbol.last_name
@@ -113,7 +113,9 @@ def _may_be_librarys_words(failure: Failure) -> bool:
     return bool(failure.message and (failure.library_frames or failure.is_warning or is_of_name))
 
 
-def _failed_callee(calls: list[tuple[int, Named]], failure: Failure, site: Frame) -> Named | None:
+def _failed_callee(
+    calls: list[tuple[int, Named]], failure: Failure, site: StackFrame
+) -> Named | None:
     """Of the calls in the statement. Those in a chain count from the line where it starts."""
     on_line = _calls_from(calls, site.line, site.line)
     complaint = failure.complaint
@@ -142,7 +144,7 @@ def _calls_from(calls: list[tuple[int, Named]], first: int, last: int) -> list[N
     return [callee for line, callee in reversed(calls) if first <= line <= last]
 
 
-def _may_have_raised(failure: Failure, site: Frame) -> bool:
+def _may_have_raised(failure: Failure, site: StackFrame) -> bool:
     """Compiled code leaves no frame, so the output must show that no argument was at fault."""
     if failure.library_frames:
         return True
@@ -166,9 +168,9 @@ def _last_called(code: str) -> str:
     return ""
 
 
-def _as_call(callee: Named) -> Call:
+def _as_call(callee: Named) -> LibraryCall:
     """An object that is called stands for its class, or for the variable that holds it."""
-    call = Call(callee.table, callee.symbol)
+    call = LibraryCall(callee.table, callee.symbol)
     if callee.receiver:
         owner = callee.receiver.of
         call.receiver = owner.symbol

@@ -11,17 +11,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Protocol
 
-    from gemdocs_hooks.code.failures.failure import Failure, Frame
+    from gemdocs_hooks.code.failures.failure import Failure, StackFrame
     from gemdocs_hooks.code.misuse import TableFinder
 
     class Inspector(Protocol):
         def inspect(
-            self, failure: Failure, site: Frame, code: str, table_for: TableFinder
+            self, failure: Failure, site: StackFrame, code: str, table_for: TableFinder
         ) -> "Sighting":
             """`code` is the file at `site`, whose path is absolute."""
 
 
-class Call:
+class LibraryCall:
     """A library's function or class that the project called."""
 
     def __init__(self, table: SymbolTable, symbol: Symbol) -> None:
@@ -41,8 +41,8 @@ class Sighting:
         """Only those that the failure is about. The run has proven them."""
         self.holder: Symbol | None = None
         """What lacks the name, where it is made of several types and so has no name itself."""
-        self.call: Call | None = None
+        self.call: LibraryCall | None = None
         self.called_name = ""
         """As the code spells it, which is known even where the function is not."""
-        self.calls: list[Call] = []
+        self.calls: list[LibraryCall] = []
         """The file's calls of libraries around the failure, the nearest first."""

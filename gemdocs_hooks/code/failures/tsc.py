@@ -7,7 +7,7 @@ from gemdocs_hooks.code.failures.failure import (
     NO_MODULE,
     WRONG_CALL,
     Failure,
-    Frame,
+    StackFrame,
 )
 from gemdocs_hooks.code.failures.node import package_in
 from gemdocs_hooks.code.failures.wordings import complaint_in, frame_at
@@ -55,7 +55,7 @@ def failures(lines: list[str]) -> list[Failure]:
     return found
 
 
-def _failure(first: str, following: list[str], frame: Frame) -> Failure:
+def _failure(first: str, following: list[str], frame: StackFrame) -> Failure:
     said = [first]
     for line in following:
         if not line.startswith("  "):
@@ -72,7 +72,7 @@ def _failure(first: str, following: list[str], frame: Frame) -> Failure:
     return failure
 
 
-def _frame(place: str) -> Frame | None:
+def _frame(place: str) -> StackFrame | None:
     """For `path(1,2): ` and `path:1:2 - `, perhaps after the name of a workspace's task."""
     place = place.strip(" -:").rpartition(": ")[2]
     if place.endswith(")"):

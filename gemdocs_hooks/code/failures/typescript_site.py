@@ -7,13 +7,13 @@ from gemdocs_hooks.code.failures.failure import (
     WRONG_CALL,
     Complaint,
     Failure,
-    Frame,
+    StackFrame,
 )
-from gemdocs_hooks.code.failures.sighting import MOST_CALLS, Call, Sighting
+from gemdocs_hooks.code.failures.sighting import MOST_CALLS, LibraryCall, Sighting
 from gemdocs_hooks.code.typescript.nodes import ancestors, contains, field, first_part, text
 from gemdocs_hooks.code.typescript.overloads import parameter_shape
 from gemdocs_hooks.code.typescript.shapes import Shape
-from gemdocs_hooks.code.typescript.source import FUNCTIONS, ParsedFile
+from gemdocs_hooks.code.typescript.source import FUNCTIONS, WrittenFile
 from gemdocs_hooks.code.typescript.suspects import (
     MEMBER,
     PATH,
@@ -33,14 +33,14 @@ if TYPE_CHECKING:
     from gemdocs_hooks.code.misuse import Misuse, TableFinder
 
 
-def inspect(failure: Failure, site: Frame, code: str, table_for: "TableFinder") -> Sighting:
+def inspect(failure: Failure, site: StackFrame, code: str, table_for: "TableFinder") -> Sighting:
     try:
-        return _sighting(Values(ParsedFile(code, site.path), table_for), failure, site)
+        return _sighting(Values(WrittenFile(code, site.path), table_for), failure, site)
     except RecursionError:  # a chain of hundreds of calls
         return Sighting()
 
 
-def _sighting(values: Values, failure: Failure, site: Frame) -> Sighting:
+def _sighting(values: Values, failure: Failure, site: StackFrame) -> Sighting:
     sighting = Sighting()
     node = _node_at(values.source, site)
     call = _call_at(node, failure.is_from_compiler) if node else None
@@ -56,14 +56,14 @@ def _sighting(values: Values, failure: Failure, site: Frame) -> Sighting:
     return sighting
 
 
-def _calls_near(values: Values, site: Frame) -> list[Call]:
+def _calls_near(values: Values, site: StackFrame) -> list[LibraryCall]:
     nodes = [node for kind in _CALLS for node in values.source.all(kind)]
     nodes.sort(key=lambda node: abs(node.start_point[0] + 1 - site.line))
     return list(filter(None, [_library_call(values, node) for node in nodes[:MOST_CALLS]]))
 
 
 def _add_misuses(
-    sighting: Sighting, values: Values, complaint: Complaint, site: Frame, call: "Node | None"
+    sighting: Sighting, values: Values, complaint: Complaint, site: StackFrame, call: "Node | None"
 ) -> None:
     if suspects := _suspects(values, complaint, site, call):
         from gemdocs_hooks.code.typescript.wording import worded
@@ -80,7 +80,7 @@ def _callee(call: "Node") -> "Node | None":
     return field(call, "function") or field(call, "constructor")
 
 
-def _node_at(source: ParsedFile, site: Frame) -> "Node | None":
+def _node_at(source: WrittenFile, site: StackFrame) -> "Node | None":
     point = (max(site.line - 1, 0), max(site.column - 1, 0))
     return source.root.named_descendant_for_point_range(point, point) if site.column else None
 
@@ -109,7 +109,7 @@ def _value_of(node: "Node") -> "Node | None":
 
 
 def _suspects(
-    values: Values, complaint: Complaint, site: Frame, call: "Node | None"
+    values: Values, complaint: Complaint, site: StackFrame, call: "Node | None"
 ) -> list[Suspect]:
     missing = [suspect for suspect in find_suspects(values) if not suspect.deprecated]
     if complaint.kind == WRONG_CALL:
@@ -124,7 +124,7 @@ def _is_directly_in(call: "Node | None", node: "Node") -> bool:
     return next((around for around in ancestors(node) if around.type in _CALLS), node) == call
 
 
-def _is_meant(suspect: Suspect, complaint: Complaint, site: Frame) -> bool:
+def _is_meant(suspect: Suspect, complaint: Complaint, site: StackFrame) -> bool:
     if complaint.kind == NO_MODULE:
         stem = suspect.name.rpartition("/")[2].removesuffix(".js")
         return suspect.role == PATH and stem in complaint.name
@@ -176,7 +176,7 @@ def _missing_from_function(values: Values, call: "Node", name: str) -> "list[Mis
     return [misuse]
 
 
-def _library_call(values: Values, node: "Node") -> Call | None:
+def _library_call(values: Values, node: "Node") -> LibraryCall | None:
     call = _declared(values, _callee(node))
     if not call:
         return None
@@ -188,17 +188,17 @@ def _library_call(values: Values, node: "Node") -> Call | None:
     return call
 
 
-def _declared(values: Values, callee: "Node | None") -> Call | None:
+def _declared(values: Values, callee: "Node | None") -> LibraryCall | None:
     owner, name = _owner_and_name(values, callee)
     faces = owner.faces_with(name) if name else owner.faces
     if not faces:
         return None
     table = dependency_of(faces[0]).table
     symbol = table.get(faces[0].members[name]) if name else faces[0].symbol
-    return Call(table, symbol) if symbol else None
+    return LibraryCall(table, symbol) if symbol else None
 
 
-def _add_options(call: Call, parameter: Shape) -> None:
+def _add_options(call: LibraryCall, parameter: Shape) -> None:
     for face in parameter.faces:
         for name in filter(face.has, face.members) if face.symbol.kind != "class" else ():
             call.options.setdefault(name, face.members[name])

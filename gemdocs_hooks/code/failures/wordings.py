@@ -3,7 +3,7 @@
 A hook has no time to import `re`.
 """
 
-from gemdocs_hooks.code.failures.failure import Complaint, Frame
+from gemdocs_hooks.code.failures.failure import Complaint, StackFrame
 
 LONGEST_NAME = 200
 _AS_LETTERS = str.maketrans("_$.-/@:", "aaaaaaa")
@@ -38,15 +38,15 @@ def is_plain_name(text: str) -> bool:
     return len(text) <= LONGEST_NAME and text.translate(_AS_LETTERS).isalnum()
 
 
-def frame_at(place: str) -> Frame | None:
+def frame_at(place: str) -> StackFrame | None:
     """For `path:line` or `path:line:column`."""
     path, _, last = place.rpartition(":")
     if not path or not is_number(last):
         return None
     shorter, _, line = path.rpartition(":")
     if not shorter or not is_number(line):
-        return Frame(path, int(last))
-    frame = Frame(shorter, int(line))
+        return StackFrame(path, int(last))
+    frame = StackFrame(shorter, int(line))
     frame.column = int(last)
     return frame
 

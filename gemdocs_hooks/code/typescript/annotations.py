@@ -3,7 +3,7 @@
 from gemdocs_hooks.code.typescript.nodes import field, first_part, parts, text
 from gemdocs_hooks.code.typescript.operators import union_of
 from gemdocs_hooks.code.typescript.shapes import UNKNOWN, Shape, joined
-from gemdocs_hooks.code.typescript.types import Library, Type
+from gemdocs_hooks.code.typescript.types import Type, TypedPackage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _BUILTINS = {
     "ReadonlyArray": "array",
     "Required": "and",
 }
-_NO_LIBRARY = Library(lambda name: None, lambda name: {})
+_NO_LIBRARY = TypedPackage(lambda name: None, lambda name: {})
 
 
 def annotated_shape(values: "Values", node: "Node | None") -> Shape:
@@ -69,7 +69,7 @@ def _named(values: "Values", name: "Node", arguments: "list[Node]") -> Shape:
     return _applied(library, ["ref", symbol], values, arguments) if symbol else UNKNOWN
 
 
-def _declaration(values: "Values", name: "Node") -> tuple[Library, str]:
+def _declaration(values: "Values", name: "Node") -> tuple[TypedPackage, str]:
     if name.type == "nested_type_identifier":
         return _member(values.shape(field(name, "module")), text(field(name, "name")))
     binding = values.source.binding(name)
@@ -86,12 +86,14 @@ def _declaration(values: "Values", name: "Node") -> tuple[Library, str]:
     return _member(module.shape, "default")
 
 
-def _member(owner: Shape, name: str) -> tuple[Library, str]:
+def _member(owner: Shape, name: str) -> tuple[TypedPackage, str]:
     for face in owner.faces_with(name):
         return face.context.library, face.members[name]
     return _NO_LIBRARY, ""
 
 
-def _applied(library: Library, head: list[str], values: "Values", arguments: "list[Node]") -> Shape:
+def _applied(
+    library: TypedPackage, head: list[str], values: "Values", arguments: "list[Node]"
+) -> Shape:
     given = [["shape", annotated_shape(values, argument)] for argument in arguments]
     return Type([*head, *given], library, {}).shape()

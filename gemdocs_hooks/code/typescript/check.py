@@ -15,11 +15,11 @@ def misuses(text: str, path: str, table_for: "TableFinder") -> "list[Misuse]":
     """By line. `path` is absolute. A file that does not parse has none."""
     if len(text) > MOST_CHARACTERS or not any(map(table_for, _import_paths(text))):
         return []
-    from gemdocs_hooks.code.typescript.source import ParsedFile
+    from gemdocs_hooks.code.typescript.source import WrittenFile
     from gemdocs_hooks.code.typescript.suspects import find_suspects
     from gemdocs_hooks.code.typescript.values import Values
 
-    source = ParsedFile(text, path)
+    source = WrittenFile(text, path)
     if source.root.has_error:
         return []
     values = Values(source, table_for)

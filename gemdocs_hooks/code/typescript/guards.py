@@ -1,7 +1,7 @@
 """Whether the code itself allows for a name's absence, or knows more than the declarations."""
 
 from gemdocs_hooks.code.typescript.nodes import ancestors, contains, field, first_part, parts, text
-from gemdocs_hooks.code.typescript.source import FUNCTIONS, ParsedFile
+from gemdocs_hooks.code.typescript.source import FUNCTIONS, WrittenFile
 from gemdocs_hooks.code.typescript.suspects import MEMBER, OPTION, PATH, PROMISE, PROP, Suspect
 
 TYPE_CHECKING = False
@@ -20,7 +20,7 @@ _INNER_FIELDS = ("object", "function", "constructor", "module")
 
 
 class Guards:
-    def __init__(self, source: ParsedFile) -> None:
+    def __init__(self, source: WrittenFile) -> None:
         self._source = source
         self._lines = source.code.split("\n")
         self._probed: set[str] | None = None

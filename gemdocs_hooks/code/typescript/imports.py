@@ -3,7 +3,7 @@
 from gemdocs_hooks.code.typescript.nodes import ancestors, field, first_part, parts, text
 from gemdocs_hooks.code.typescript.notation import stored_facts
 from gemdocs_hooks.code.typescript.shapes import UNKNOWN, Shape, joined
-from gemdocs_hooks.code.typescript.types import Library, member_shape
+from gemdocs_hooks.code.typescript.types import TypedPackage, member_shape
 from gemdocs_hooks.core.symbols import SymbolTable
 
 TYPE_CHECKING = False
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _ENDINGS = ("", ".js", ".mjs", ".cjs", "/index.js", "/index")
 
 
-class Dependency(Library):
+class Dependency(TypedPackage):
     def __init__(self, table: SymbolTable, import_path: str) -> None:
         super().__init__(table.get, lambda name: stored_facts(table, name))
         self.table = table

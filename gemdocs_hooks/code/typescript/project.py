@@ -6,7 +6,7 @@ from gemdocs_hooks.code.typescript import disk
 from gemdocs_hooks.code.typescript.exports import split_import_path
 from gemdocs_hooks.code.typescript.file_search import FileSearch
 from gemdocs_hooks.code.typescript.notation import ANY_MEMBER, AUGMENTATIONS
-from gemdocs_hooks.code.typescript.source import ParsedFile
+from gemdocs_hooks.code.typescript.source import WrittenFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "op
 
 
 class Project:
-    def __init__(self, source: ParsedFile, table_for: "TableFinder", names: list[str]) -> None:
+    def __init__(self, source: WrittenFile, table_for: "TableFinder", names: list[str]) -> None:
         """`names` are all that it may be asked about."""
         self._search = FileSearch([*names, *_AUGMENTING])
         self._source = source

@@ -51,7 +51,7 @@ _PATTERN_FIELDS = {
 }
 
 
-class ParsedFile:
+class WrittenFile:
     def __init__(self, code: str, path: str) -> None:
         self.code = code
         self.path = path

@@ -24,7 +24,7 @@ MOST_STEPS = 400
 MOST_DEPTH = 40
 
 
-class Library:
+class TypedPackage:
     """One package's symbols and their facts."""
 
     def __init__(
@@ -59,7 +59,9 @@ class Library:
 class Type:
     """A stored type, with the arguments of the type parameters that it may mention."""
 
-    def __init__(self, notation: "Notation", library: Library, bound: "dict[str, Type]") -> None:
+    def __init__(
+        self, notation: "Notation", library: TypedPackage, bound: "dict[str, Type]"
+    ) -> None:
         self.notation = notation
         self.library = library
         self.bound = bound

@@ -15,7 +15,7 @@ from gemdocs_hooks.code.typescript.nodes import (
 )
 from gemdocs_hooks.code.typescript.overloads import possible_overloads, takes_so_many
 from gemdocs_hooks.code.typescript.shapes import UNKNOWN, Overload, Shape, loosened
-from gemdocs_hooks.code.typescript.source import FUNCTIONS, ParsedFile
+from gemdocs_hooks.code.typescript.source import FUNCTIONS, WrittenFile
 from gemdocs_hooks.code.typescript.types import (
     Type,
     awaited_shape,
@@ -36,7 +36,7 @@ _CHAINING = {"member_expression", "call_expression", "subscript_expression", "no
 
 
 class Values:
-    def __init__(self, source: ParsedFile, table_for: "TableFinder") -> None:
+    def __init__(self, source: WrittenFile, table_for: "TableFinder") -> None:
         self.source = source
         self.imports = Imports(table_for)
         self.expectations = Expectations(self)
@@ -171,7 +171,7 @@ def _call(values: Values, node: "Node") -> Shape:
     return Type(["promise", ["shape", module.shape]], module.dependency, {}).shape()
 
 
-def is_real_loader(source: ParsedFile, call: "Node") -> bool:
+def is_real_loader(source: WrittenFile, call: "Node") -> bool:
     """Whether `require` is Node's, or made by `createRequire`."""
     binding = source.binding(field(call, "function") or call)
     return binding is None or "createRequire(" in text(binding.parent)

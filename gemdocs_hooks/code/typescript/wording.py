@@ -1,7 +1,7 @@
 """Puts a proven suspect into words, with the fix that `code/advice.py` finds for it."""
 
 from gemdocs_hooks.code import advice
-from gemdocs_hooks.code.likeness import Wanted
+from gemdocs_hooks.code.likeness import MissingName
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.code.suggestions import Usage
 from gemdocs_hooks.code.typescript.installed import Installed
@@ -140,7 +140,7 @@ def _missing_option(suspect: Suspect, options: Symbol) -> Misuse:
     misuse = advice.missing_keyword(table, _line(suspect), options, suspect.name)
     misuse.name = f"{options.name}.{suspect.name}"
     misuse.cause = misuse.cause.replace(f"{options.name}()", options.name, 1)
-    nearest = sorted(options.parameters, key=Wanted(suspect.name).likeness, reverse=True)
+    nearest = sorted(options.parameters, key=MissingName(suspect.name).likeness, reverse=True)
     misuse.instead = list(filter(None, map(symbols.get, nearest[: advice.MOST_INSTEAD])))
     _add_new_place(misuse, suspect, options)
     return misuse
@@ -188,7 +188,7 @@ def _missing_default(suspect: Suspect, module: Symbol) -> Misuse:
 
 
 def _likest(holder: Symbol, name: str) -> list[str]:
-    return sorted(holder.members, key=Wanted(name).likeness, reverse=True)
+    return sorted(holder.members, key=MissingName(name).likeness, reverse=True)
 
 
 def _holder(suspect: Suspect, spelt: str) -> Symbol:

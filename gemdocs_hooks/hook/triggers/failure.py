@@ -2,7 +2,7 @@
 
 import os
 
-from gemdocs_hooks.code.failures.failure import Failure, Frame
+from gemdocs_hooks.code.failures.failure import Failure, StackFrame
 from gemdocs_hooks.code.failures.kinds import failures_in
 from gemdocs_hooks.hook import wire
 from gemdocs_hooks.hook.situation import Situation
@@ -23,7 +23,7 @@ _FRAME_STARTS = ('File "', "at ", "❯ ")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gemdocs_hooks.search.explanations.explanation import Explanation
+    from gemdocs_hooks.search.explanations.explanation import Diagnosis
 
 
 def need(situation: Situation) -> Need | None:
@@ -69,7 +69,7 @@ def _in_script(failures: list[Failure], output: str, script: str) -> list[Failur
     for failure in failures:
         is_unplaced = failure.is_plain or (failure.library_frames and not failure.site)
         if is_unplaced and failure.language == language and not failure.complaint:
-            failure.frames.insert(0, Frame(script, 0))
+            failure.frames.insert(0, StackFrame(script, 0))
     return failures
 
 
@@ -116,7 +116,7 @@ def _folders(event: wire.Event, programs: list[tuple[str, list[str]]]) -> list[s
 def _need_for(
     situation: Situation, failures: list[Failure], folders: list[str], given_code: str
 ) -> Need | None:
-    explained: list[Explanation] = []
+    explained: list[Diagnosis] = []
     for failure in _possibly_of_libraries(situation, failures)[:MOST_EXAMINED]:
         explanation = _explain(situation, failure, folders, given_code, explained)
         situation.reasons.append(f"{failure.title} is {explanation.reason}.")
@@ -147,8 +147,8 @@ def _explain(
     failure: Failure,
     folders: list[str],
     given_code: str,
-    earlier: "list[Explanation]",
-) -> "Explanation":
+    earlier: "list[Diagnosis]",
+) -> "Diagnosis":
     from gemdocs_hooks.search.explanations.explaining import explain
     from gemdocs_hooks.search.explanations.scene import Scene
 
@@ -162,7 +162,7 @@ def _explain(
     return explain(scene)
 
 
-def _as_need(explained: "list[Explanation]", budget: int) -> Need:
+def _as_need(explained: "list[Diagnosis]", budget: int) -> Need:
     from gemdocs_hooks.search.extracts import received_size
 
     found = Need("", is_certain=True)

@@ -2,7 +2,7 @@
 
 import os
 
-from gemdocs_hooks.code.failures.failure import Frame
+from gemdocs_hooks.code.failures.failure import StackFrame
 from gemdocs_hooks.code.failures.plain import phrases_of
 from gemdocs_hooks.code.typescript import disk
 from gemdocs_hooks.search.explanations.holders import may_be_in_project
@@ -26,7 +26,7 @@ def is_projects(scene: Scene) -> bool:
     return not phrases or may_be_in_project(scene, lambda data: any(map(data.count, phrases)))
 
 
-def place_in_library(scene: Scene) -> Frame | None:
+def place_in_library(scene: Scene) -> StackFrame | None:
     """The line of an imported library's code that has the message's words."""
     phrases = [phrase.encode() for phrase in phrases_of(scene.failure.message)]
     if any(map(scene.text.encode("utf-8", "replace").count, phrases)):  # the usual case, and quick
@@ -35,7 +35,7 @@ def place_in_library(scene: Scene) -> Frame | None:
     for count, (package, path) in enumerate(_imported_files(scene)):
         data = disk.contents(path)
         if line := _line_with(data, phrases):
-            return None if is_projects(scene) else Frame(path, line, package)
+            return None if is_projects(scene) else StackFrame(path, line, package)
         size += len(data)
         if size > MOST_BYTES or count > MOST_FILES:
             break

@@ -9,7 +9,7 @@ from gemdocs_hooks.code.failures.failure import (
     WRONG_CALL,
     Complaint,
 )
-from gemdocs_hooks.code.failures.sighting import Call
+from gemdocs_hooks.code.failures.sighting import LibraryCall
 from gemdocs_hooks.code.failures.wordings import LONGEST_NAME, is_plain_name
 from gemdocs_hooks.code.imports import separator_of
 from gemdocs_hooks.code.misuse import Misuse
@@ -30,7 +30,7 @@ def misuse_from(scene: Scene, complaint: Complaint) -> Misuse | None:
     return advise(scene, complaint, site.line if site else 0)
 
 
-def only_declared(scene: Scene, call: Call | None) -> list[Misuse]:
+def only_declared(scene: Scene, call: LibraryCall | None) -> list[Misuse]:
     """Node has found no such function although the types have it, as they have a plugin's."""
     failure = scene.failure
     complaint = failure.complaint
@@ -48,7 +48,7 @@ def only_declared(scene: Scene, call: Call | None) -> list[Misuse]:
     return [misuse]
 
 
-def holder_of(scene: Scene, complaint: Complaint) -> Call | None:
+def holder_of(scene: Scene, complaint: Complaint) -> LibraryCall | None:
     spelt = complaint.holder.partition("<")[0].partition("$")[0]
     spelt = spelt.removesuffix(".__init__").removesuffix(".__new__")
     spelt = _base_of(scene, spelt.removeprefix("typeof ")) or spelt
@@ -72,14 +72,14 @@ def _base_of(scene: Scene, name: str) -> str:
     return base.partition(" ")[0].partition("<")[0].rpartition(".")[2]
 
 
-def _only_one(namesakes: list[Call], name: str) -> Call | None:
+def _only_one(namesakes: list[LibraryCall], name: str) -> LibraryCall | None:
     """Of several libraries' namesakes, the one that says it has removed the name."""
     if len(namesakes) > 1:
         namesakes = [holder for holder in namesakes if _tells_of(holder, name)]
     return namesakes[0] if namesakes else None
 
 
-def _tells_of(holder: Call, name: str) -> bool:
+def _tells_of(holder: LibraryCall, name: str) -> bool:
     is_removed = holder.table.removal(holder.symbol, name) is not None
     return (
         is_removed or name in holder.symbol.removed_parameters or bool(holder.table.history(name))
@@ -123,7 +123,7 @@ def _no_member(scene: Scene, complaint: Complaint, line: int) -> Misuse | None:
     return advice.missing_member(holder.table, line, holder.symbol, name, is_called=is_called)
 
 
-def _may_be_data(scene: Scene, holder: Call, name: str) -> bool:
+def _may_be_data(scene: Scene, holder: LibraryCall, name: str) -> bool:
     """An open class has the attributes that its user gives it, as a table has its columns."""
     if holder.symbol.kind == "module" or holder.table.is_closed(holder.symbol):
         return False

@@ -1,12 +1,12 @@
 """Decides what a failure is about, and has that explained."""
 
 from gemdocs_hooks.code.failures.blame import is_raising
-from gemdocs_hooks.code.failures.failure import DEPRECATED, WRONG_CALL, Frame
-from gemdocs_hooks.code.failures.sighting import INSPECTORS, Call, Sighting
+from gemdocs_hooks.code.failures.failure import DEPRECATED, WRONG_CALL, StackFrame
+from gemdocs_hooks.code.failures.sighting import INSPECTORS, LibraryCall, Sighting
 from gemdocs_hooks.code.failures.wordings import is_plain_name
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.search.explanations import complaints, suspects
-from gemdocs_hooks.search.explanations.explanation import Explanation, records_of
+from gemdocs_hooks.search.explanations.explanation import Diagnosis, records_of
 from gemdocs_hooks.search.explanations.scene import Scene
 
 _FOR_DEVELOPERS = ("DeprecationWarning", "PendingDeprecationWarning")
@@ -16,22 +16,22 @@ if TYPE_CHECKING:
     from gemdocs_hooks.code.failures.sighting import Inspector
 
 
-def explain(scene: Scene) -> Explanation:
+def explain(scene: Scene) -> Diagnosis:
     if scene.failure.is_plain and not _trace_to_library(scene):
-        return Explanation("in the words of no library that the script imports")
+        return Diagnosis("in the words of no library that the script imports")
     sighting = _sighting(scene)
     if misuses := _misuses(scene, sighting) or complaints.only_declared(scene, sighting.call):
         from gemdocs_hooks.search.explanations import stale
 
         return stale.explain(scene, misuses, sighting.holder)
     if reason := _why_not_raised(scene):
-        return Explanation(reason)
+        return Diagnosis(reason)
     if not scene.wants_leads:
-        return Explanation("left out, as another error is explained")
+        return Diagnosis("left out, as another error is explained")
     return _explain_raised(scene, sighting)
 
 
-def _explain_raised(scene: Scene, sighting: Sighting) -> Explanation:
+def _explain_raised(scene: Scene, sighting: Sighting) -> Diagnosis:
     sighting.call = _call(scene, sighting)
     call = sighting.call
     if records := records_of(scene, call.table) if call else suspects.where_it_ended(scene):
@@ -39,7 +39,7 @@ def _explain_raised(scene: Scene, sighting: Sighting) -> Explanation:
 
         return raised.explain(scene, records, sighting)
     if scene.failure.site and not scene.failure.library_frames:
-        return Explanation("in the project's own code")
+        return Diagnosis("in the project's own code")
     return _explain_by_docstring(scene)
 
 
@@ -52,11 +52,11 @@ def _trace_to_library(scene: Scene) -> bool:
     return frame is not None
 
 
-def _explain_by_docstring(scene: Scene) -> Explanation:
+def _explain_by_docstring(scene: Scene) -> Diagnosis:
     """The project may use what one of its dependencies has brought along."""
     from gemdocs_hooks.search.explanations import throwing
 
-    found = Explanation("from no library that has docs here")
+    found = Diagnosis("from no library that has docs here")
     for lead in throwing.undocumented(scene):
         found.reason = f"from {lead.name}, which is in no direct dependency"
         found.add_leads(lead.name.partition(".")[0], [lead], len)
@@ -95,7 +95,7 @@ def _sighting(scene: Scene) -> Sighting:
         from gemdocs_hooks.core.libraries import use_libraries
 
         use_libraries()
-    site = Frame(scene.path, failure.site.line)
+    site = StackFrame(scene.path, failure.site.line)
     site.column = failure.site.column
     site.code = failure.site.code or scene.line_of_site.strip()
     site.is_underlined = failure.site.is_underlined
@@ -121,7 +121,7 @@ def _why_not_raised(scene: Scene) -> str:
     return "raised by the project's own code" if is_raised_here else ""
 
 
-def _call(scene: Scene, sighting: Sighting) -> Call | None:
+def _call(scene: Scene, sighting: Sighting) -> LibraryCall | None:
     failure = scene.failure
     if sighting.call:
         return sighting.call

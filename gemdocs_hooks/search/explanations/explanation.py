@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from gemdocs_hooks.search.rank import Hit
 
 
-class Explanation:
+class Diagnosis:
     def __init__(self, reason: str) -> None:
         self.reason = reason
         """Ends a sentence for `why`, which starts with the failure's class and "is"."""

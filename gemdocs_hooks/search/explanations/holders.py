@@ -2,7 +2,7 @@
 
 import sys
 
-from gemdocs_hooks.code.failures.sighting import Call
+from gemdocs_hooks.code.failures.sighting import LibraryCall
 from gemdocs_hooks.code.failures.wordings import is_plain_name
 from gemdocs_hooks.core.symbols import SymbolTable
 from gemdocs_hooks.search.explanations.scene import Scene
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 
-def by_path(scene: Scene, spelt: str) -> Call | None:
+def by_path(scene: Scene, spelt: str) -> LibraryCall | None:
     """For a name that starts with its package, as `numpy.ndarray` does, or Go's `gin.Context`."""
     path = _in_full(scene, spelt)
     table = table_of(scene, path)
     symbol = table.resolve(path) if table else None
-    return Call(table, symbol) if table and symbol else None
+    return LibraryCall(table, symbol) if table and symbol else None
 
 
 def table_of(scene: Scene, path: str) -> SymbolTable | None:
@@ -34,7 +34,7 @@ def table_of(scene: Scene, path: str) -> SymbolTable | None:
     return scene.table_for(path) or scene.table_for(folder + slash + last.partition(".")[0])
 
 
-def by_last_name(scene: Scene, spelt: str) -> list[Call]:
+def by_last_name(scene: Scene, spelt: str) -> list[LibraryCall]:
     """For a name without its package, as `Series` or `Client.get`, unless it is the project's."""
     first, _, rest = spelt.partition(".")
     if not first.isidentifier() or first in _STANDARD_TYPES or _is_from_elsewhere(scene, first):
@@ -44,7 +44,7 @@ def by_last_name(scene: Scene, spelt: str) -> list[Call]:
     return found if found and not _may_be_the_projects(scene, first) else []
 
 
-def _beside_imports(scene: Scene, spelt: str) -> list[Call]:
+def _beside_imports(scene: Scene, spelt: str) -> list[LibraryCall]:
     """A library also hands out objects of classes that it does not make public."""
     if scene.failure.language != "python":
         return []
@@ -53,19 +53,19 @@ def _beside_imports(scene: Scene, spelt: str) -> list[Call]:
     return list(filter(None, found))[:1]
 
 
-def _in_table(table: SymbolTable, first: str, rest: str) -> Call | None:
+def _in_table(table: SymbolTable, first: str, rest: str) -> LibraryCall | None:
     for start in table.namesakes(first):
         is_member = start.kind in ("method", "property", "variable")
         if not is_member and (symbol := table.resolve(f"{start.name}.{rest}".rstrip("."))):
-            return Call(table, symbol)
+            return LibraryCall(table, symbol)
     return None
 
 
-def methods_named(scene: Scene, name: str) -> list[Call]:
+def methods_named(scene: Scene, name: str) -> list[LibraryCall]:
     """Of the libraries that the file imports, for a failure that names no type."""
     found = []
     for table in dict.fromkeys(filter(None, map(scene.table_for, scene.imports))):
-        found += [Call(table, s) for s in table.namesakes(name) if s.kind == "method"]
+        found += [LibraryCall(table, s) for s in table.namesakes(name) if s.kind == "method"]
     return found if found and name.isidentifier() and not _may_be_the_projects(scene, name) else []
 
 

@@ -1,6 +1,6 @@
 """An installed package's symbols and docs, read as leads for one failure."""
 
-from gemdocs_hooks.code.failures.sighting import Call
+from gemdocs_hooks.code.failures.sighting import LibraryCall
 from gemdocs_hooks.code.places import is_out_of_the_way
 from gemdocs_hooks.code.signatures import declarations_of
 from gemdocs_hooks.core.segments import Segments
@@ -94,7 +94,7 @@ class Library:
     def at_each(self, hits: "list[Hit]") -> list[Lead]:
         return list(filter(None, map(self.at, hits)))
 
-    def parameters(self, call: Call) -> list[Lead]:
+    def parameters(self, call: LibraryCall) -> list[Lead]:
         """The current ones, with the options that an object among its arguments may have."""
         if call.symbol.name not in self._parameters:
             self._parameters[call.symbol.name] = self._declared(call.symbol) + self._options(call)
@@ -118,7 +118,7 @@ class Library:
                 found.append(_parameter(symbol, declaration, name, docs.get(name, "")))
         return found
 
-    def _options(self, call: Call) -> list[Lead]:
+    def _options(self, call: LibraryCall) -> list[Lead]:
         """Where the project's code has not shown them, the names of the signature's types tell."""
         names = list(call.options.values())
         signature = "" if names else call.symbol.signature
@@ -179,7 +179,7 @@ class Library:
         kinds = []
         for lead in leads[:MOST_FOLLOWED]:
             function = lead.symbol or lead.owner
-            taken = self.parameters(Call(self.table, function)) if function else []
+            taken = self.parameters(LibraryCall(self.table, function)) if function else []
             kinds.append((1.0, self._mentioned_in(lead, taken)))
             if lead.symbol:
                 switches = [one for one in taken if is_switch(one.last_name)]

@@ -1,10 +1,10 @@
 """Explains an error that a library raised, unless the project is more likely at fault."""
 
 from gemdocs_hooks.code.failures.failure import Failure
-from gemdocs_hooks.code.failures.sighting import Call, Sighting
+from gemdocs_hooks.code.failures.sighting import LibraryCall, Sighting
 from gemdocs_hooks.code.signatures import declarations_of
 from gemdocs_hooks.search.explanations import parameters, passages
-from gemdocs_hooks.search.explanations.explanation import Explanation, opened
+from gemdocs_hooks.search.explanations.explanation import Diagnosis, opened
 from gemdocs_hooks.search.explanations.library import Library
 from gemdocs_hooks.search.explanations.matcher import Matcher
 from gemdocs_hooks.search.explanations.remedies import Remedies
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
     from gemdocs_hooks.core.records import SourceRecord
 
 
-def explain(scene: Scene, records: "list[SourceRecord]", sighting: Sighting) -> Explanation:
+def explain(scene: Scene, records: "list[SourceRecord]", sighting: Sighting) -> Diagnosis:
     """`records` are the library's installed package, if there is one, and its guides."""
     failure = scene.failure
     call = sighting.call
     if failure.kind.endswith("ValidationError") and not _names_a_parameter(failure, call):
-        return Explanation("about data that failed validation")
-    found = Explanation(f"from {records[0]['name']}")
+        return Diagnosis("about data that failed validation")
+    found = Diagnosis(f"from {records[0]['name']}")
     for source in opened(scene, records):
         matcher = Matcher(scene.index, source, _words(failure))
         table = scene.index.symbols(source.record)
@@ -34,7 +34,7 @@ def explain(scene: Scene, records: "list[SourceRecord]", sighting: Sighting) -> 
         library = Library(source, table, call.symbol.name if call else "")
         remedies = Remedies(scene, library, matcher, sighting)
         if call and _may_be_the_projects(scene, remedies):
-            return Explanation(f"in a line that calls {source.name}")
+            return Diagnosis(f"in a line that calls {source.name}")
         found.add_leads(source.label, remedies.leads(), matcher.fit)
     if call:
         found.reason += f", in a call of {call.symbol.name}"
@@ -43,7 +43,7 @@ def explain(scene: Scene, records: "list[SourceRecord]", sighting: Sighting) -> 
     return found
 
 
-def _names_a_parameter(failure: Failure, call: Call | None) -> bool:
+def _names_a_parameter(failure: Failure, call: LibraryCall | None) -> bool:
     """Then the call, and not the data, may be what is to change."""
     names = [*list(declarations_of(call.symbol))[1:], *call.options] if call else []
     said = parameters.names_in(failure.message.partition("\n")[0].lower())

@@ -1,6 +1,6 @@
 """Searches a library's docs for what would have prevented an error that it raised."""
 
-from gemdocs_hooks.code.failures.sighting import Call, Sighting
+from gemdocs_hooks.code.failures.sighting import LibraryCall, Sighting
 from gemdocs_hooks.core.symbols import words_of
 from gemdocs_hooks.search.explanations import parameters, passages, suspects, throwing
 from gemdocs_hooks.search.explanations.leads import Lead, in_order
@@ -68,11 +68,11 @@ class Remedies:
             return True
         return bool((self._call and self._call.faulty_option) or self._exception() or self._named())
 
-    def _other_calls(self) -> list[Call]:
+    def _other_calls(self) -> list[LibraryCall]:
         """The remedy is often given where an object is made, far from the call that fails."""
         calls = {}
         if self._call and self._call.receiver:
-            calls[self._call.receiver.name] = Call(self._table, self._call.receiver)
+            calls[self._call.receiver.name] = LibraryCall(self._table, self._call.receiver)
         for call in self._seen.calls:
             if call.table is self._table and call.symbol is not self._called:
                 calls[call.symbol.name] = call

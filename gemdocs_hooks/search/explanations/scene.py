@@ -2,7 +2,7 @@
 
 import os
 
-from gemdocs_hooks.code.failures.failure import Failure, Frame
+from gemdocs_hooks.code.failures.failure import Failure, StackFrame
 from gemdocs_hooks.code.failures.wordings import is_plain_name
 from gemdocs_hooks.code.imports import LARGEST_SOURCE, import_paths, separator_of
 from gemdocs_hooks.core import paths
@@ -76,7 +76,7 @@ class Scene:
         records = [r for r in self.index.records() if r["language"] == self.failure.language]
         return [record for record in records if not self.index.is_muted(record["name"])]
 
-    def library_text(self, frame: Frame) -> str:
+    def library_text(self, frame: StackFrame) -> str:
         homes = [record["location"] for record in self.records_for(frame.package)[:1]]
         homes = [os.path.realpath(home) for home in homes if self.table_for(frame.package)]
         return _text_of(self._file_of(frame, [self.project, *homes], LARGEST_LIBRARY_FILE))
@@ -85,7 +85,7 @@ class Scene:
         in_language = [record for record in records if record["language"] == self.failure.language]
         return installed_for(self.path or os.path.realpath(self._folders[0]), in_language)
 
-    def _file_of(self, frame: Frame, roots: list[str], largest: int) -> str:
+    def _file_of(self, frame: StackFrame, roots: list[str], largest: int) -> str:
         """Output may name any path, so only a regular file inside one of `roots` is read."""
         if not self.project or "\0" in frame.path:
             return ""

@@ -3,14 +3,14 @@
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.core.symbols import Symbol
 from gemdocs_hooks.search.code_check import remark
-from gemdocs_hooks.search.explanations.explanation import Explanation
+from gemdocs_hooks.search.explanations.explanation import Diagnosis
 from gemdocs_hooks.search.explanations.scene import Scene
 
 
-def explain(scene: Scene, misuses: list[Misuse], holder: Symbol | None) -> Explanation:
+def explain(scene: Scene, misuses: list[Misuse], holder: Symbol | None) -> Diagnosis:
     """The run has cost the model a turn, so it gets more to choose from than after a write."""
     first = misuses[0]
-    found = Explanation(f"about a name that {first.table.package} lacks or deprecates")
+    found = Diagnosis(f"about a name that {first.table.package} lacks or deprecates")
     is_open = scene.wants_leads and any(map(_is_open, misuses))
     for misuse in misuses:
         said = misuse.cause if is_open else remark(misuse).partition(": ")[2]

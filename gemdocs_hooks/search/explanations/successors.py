@@ -1,12 +1,12 @@
 """Searches a library's docs for what has taken over from a name that it no longer has."""
 
-from gemdocs_hooks.code.failures.sighting import Call
-from gemdocs_hooks.code.likeness import Wanted
+from gemdocs_hooks.code.failures.sighting import LibraryCall
+from gemdocs_hooks.code.likeness import MissingName
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.core.symbols import Symbol
 from gemdocs_hooks.search.definitions import mentioning
-from gemdocs_hooks.search.explanations.explanation import Explanation, opened, records_of
+from gemdocs_hooks.search.explanations.explanation import Diagnosis, opened, records_of
 from gemdocs_hooks.search.explanations.leads import Lead, in_order
 from gemdocs_hooks.search.explanations.library import Library, holder_of, leads_for
 from gemdocs_hooks.search.explanations.matcher import Matcher
@@ -20,7 +20,7 @@ LONGEST_VALUE = 60
 MOST_WORDS = 30
 
 
-def add_to(found: Explanation, scene: Scene, misuses: list[Misuse], holder: Symbol | None) -> None:
+def add_to(found: Diagnosis, scene: Scene, misuses: list[Misuse], holder: Symbol | None) -> None:
     misuse = misuses[0]
     for source in opened(scene, records_of(scene, misuse.table)):
         if source.record["symbols"]:
@@ -58,8 +58,8 @@ def _parameters(library: Library, misuses: list[Misuse]) -> list[Lead]:
     taken = []
     for misuse in filter(is_keyword, misuses):
         for callee in misuse.instead[:1]:
-            taken += library.parameters(Call(library.table, callee))
-    wanted = Wanted(_old_name(misuses[0]))
+            taken += library.parameters(LibraryCall(library.table, callee))
+    wanted = MissingName(_old_name(misuses[0]))
     return sorted(taken, key=lambda lead: -wanted.likeness(lead.last_name))
 
 
@@ -97,7 +97,7 @@ def _words_of_use(scene: Scene, misuse: Misuse) -> str:
     name = _old_name(misuse)
     if name == "default":  # then a guide's example shows how to import it
         return f"import from {misuse.table.package} usage"
-    words = [name, *Wanted(name).words_and_synonyms()]
+    words = [name, *MissingName(name).words_and_synonyms()]
     value = scene.text.partition(f"{name}=")[2][:LONGEST_VALUE]
     if value.startswith(("'", '"')):
         words.append(value[1:].partition(value[0])[0])

@@ -3,8 +3,8 @@
 import builtins
 import os
 
-from gemdocs_hooks.code.failures.failure import Frame
-from gemdocs_hooks.code.failures.sighting import Call
+from gemdocs_hooks.code.failures.failure import StackFrame
+from gemdocs_hooks.code.failures.sighting import LibraryCall
 from gemdocs_hooks.code.failures.wordings import fields_in
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 from gemdocs_hooks.search.explanations import holders
@@ -76,7 +76,7 @@ def _names_of_origin(scene: Scene) -> list[str]:
     return list(filter(None, [*names, failure.code.lower()]))
 
 
-def _dependent_on(scene: Scene, frames: list[Frame]) -> "list[SourceRecord]":
+def _dependent_on(scene: Scene, frames: list[StackFrame]) -> "list[SourceRecord]":
     """An npm package often leaves the work to smaller ones, which have no docs here."""
     if scene.failure.language != "typescript":
         return []
@@ -91,7 +91,7 @@ def _dependent_on(scene: Scene, frames: list[Frame]) -> "list[SourceRecord]":
     return []
 
 
-def class_in_message(scene: Scene) -> Call | None:
+def class_in_message(scene: Scene) -> LibraryCall | None:
     """As in "'Kiln' object is not callable": the code asks of a library's object what it lacks."""
     failure = scene.failure
     if failure.language != "python" or failure.kind not in ("TypeError", "AttributeError"):
@@ -110,7 +110,7 @@ def _classes_in(message: str) -> list[str]:
     return [name for name in names if not hasattr(builtins, name) and name not in _BUILT_IN]
 
 
-def compiled_method(scene: Scene, name: str) -> Call | None:
+def compiled_method(scene: Scene, name: str) -> LibraryCall | None:
     """It leaves no frame, and the file may not show what it was called on."""
     if scene.failure.kind not in _REFUSALS or f".{name}(" not in scene.line_of_site:
         return None
@@ -119,21 +119,21 @@ def compiled_method(scene: Scene, name: str) -> Call | None:
     return next(iter(holders.methods_named(scene, name)), None)
 
 
-def call_by_name(scene: Scene, name: str) -> Call | None:
+def call_by_name(scene: Scene, name: str) -> LibraryCall | None:
     """In the library that the traceback enters, for a callee of which only the name is known."""
     table = scene.table_for(scene.failure.library_frames[0].package)
     namesakes = [symbol for symbol in table.namesakes(name) if symbol.signature] if table else []
     namesakes.sort(key=lambda symbol: not symbol.summary)
-    return Call(table, namesakes[0]) if table and namesakes else None
+    return LibraryCall(table, namesakes[0]) if table and namesakes else None
 
 
-def call_in_frames(scene: Scene) -> Call | None:
+def call_in_frames(scene: Scene) -> LibraryCall | None:
     """The first public function that the traceback enters, where the project's code is no help."""
     for frame in scene.failure.library_frames[:MOST_FRAMES_TRIED]:
         table = scene.table_for(frame.package)
         symbol = _declared_at(table, frame) if table else None
         if table and symbol:
-            call = Call(table, symbol)
+            call = LibraryCall(table, symbol)
             holder = table.get(symbol.name.rpartition(".")[0])
             call.receiver = holder if holder and holder.kind == "class" else None
             return call
@@ -146,7 +146,7 @@ def entered(scene: Scene, table: SymbolTable) -> list[Symbol]:
     return list(filter(None, [_declared_at(table, frame) for frame in frames]))
 
 
-def _declared_at(table: SymbolTable, frame: Frame) -> Symbol | None:
+def _declared_at(table: SymbolTable, frame: StackFrame) -> Symbol | None:
     name = frame.function.rpartition(".")[2]
     for symbol in table.namesakes(name):
         if symbol.kind in ("function", "method", "class") and _is_at(symbol, frame):
@@ -154,7 +154,7 @@ def _declared_at(table: SymbolTable, frame: Frame) -> Symbol | None:
     return None
 
 
-def _is_at(symbol: Symbol, frame: Frame) -> bool:
+def _is_at(symbol: Symbol, frame: StackFrame) -> bool:
     """By its file or, as JavaScript is declared in other files than it runs from, by its class."""
     path = frame.path.replace("\\", "/")
     if path.endswith((".py", ".pyx", ".go", ".rs")):

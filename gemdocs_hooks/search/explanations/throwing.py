@@ -3,7 +3,7 @@
 It has not been through the index, which disarms look-alike letters, so only ASCII is quoted.
 """
 
-from gemdocs_hooks.code.failures.failure import Frame
+from gemdocs_hooks.code.failures.failure import StackFrame
 from gemdocs_hooks.search.explanations.leads import Lead
 from gemdocs_hooks.search.explanations.parameters import names_in
 from gemdocs_hooks.search.explanations.scene import Scene
@@ -68,6 +68,6 @@ def undocumented(scene: Scene) -> list[Lead]:
     return []
 
 
-def _lines_up_to(scene: Scene, frame: Frame) -> list[str]:
+def _lines_up_to(scene: Scene, frame: StackFrame) -> list[str]:
     lines = scene.library_text(frame).split("\n", frame.line)[: frame.line]
     return [line[:LONGEST_LINE].strip() for line in lines[-MOST_LINES_OF_A_FUNCTION:]]

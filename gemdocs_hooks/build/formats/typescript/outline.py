@@ -4,7 +4,7 @@ from gemdocs_hooks.build.formats.typescript.facts import Facts
 from gemdocs_hooks.build.formats.typescript.plain_notes import NOTHING, Notation
 from gemdocs_hooks.code.typescript.notation import AUGMENTATIONS, declared_name
 from gemdocs_hooks.code.typescript.shapes import Shape
-from gemdocs_hooks.code.typescript.types import Library
+from gemdocs_hooks.code.typescript.types import TypedPackage
 from gemdocs_hooks.core.symbols import Symbol
 
 MOST_BASES = 24
@@ -12,7 +12,7 @@ _FURTHER_MEMBERS = ("alias", "bases", "same")
 
 
 def complete(symbols: dict[str, Symbol], facts: dict[str, Facts]) -> None:
-    library = Library(symbols.get, lambda name: facts.get(name, {}))
+    library = TypedPackage(symbols.get, lambda name: facts.get(name, {}))
     for symbol in symbols.values():
         known = facts[symbol.name]
         if symbol.kind in ("class", "type"):
@@ -33,7 +33,7 @@ def _open_the_augmented(symbols: dict[str, Symbol]) -> None:
             symbol.is_closed = False
 
 
-def _complete_type(library: Library, symbol: Symbol, facts: Facts) -> None:
+def _complete_type(library: TypedPackage, symbol: Symbol, facts: Facts) -> None:
     symbol.is_closed = facts.keys().isdisjoint(("open", "extensible", "private"))
     if facts.keys().isdisjoint(_FURTHER_MEMBERS) or symbol.signature.startswith("enum "):
         return
@@ -43,7 +43,7 @@ def _complete_type(library: Library, symbol: Symbol, facts: Facts) -> None:
     _take_bases(symbol, shape)
 
 
-def _complete_module(library: Library, symbol: Symbol, facts: Facts) -> None:
+def _complete_module(library: TypedPackage, symbol: Symbol, facts: Facts) -> None:
     symbol.is_closed = facts.keys().isdisjoint(("open", "extensible", "same"))
     value = facts.get("assigned") or facts.get("same") or symbol.members.get("default")
     if value:
