@@ -24,7 +24,7 @@ BUDGETS = {
             "ordinary, in a stack": 0.002,
             "ordinary, in a stack, after a read": 0.015,
         },
-        "words": {"a guide's own": 0.011, "ordinary, in a stack": 0.002, "ordinary": 0.004},
+        "words": {"a guide's own": 0.014, "ordinary, in a stack": 0.002, "ordinary": 0.004},
     },
 }
 

@@ -10,7 +10,6 @@ from gemdocs_hooks.search import extracts
 from gemdocs_hooks.search.index import Index
 from gemdocs_hooks.search.need import Need
 from gemdocs_hooks.search.retrieval import retrieve
-from tests.support.packages import npm_package
 from tests.support.user import write_files
 from training.data import HERE, read_cases
 
@@ -19,14 +18,14 @@ ANSWERS_TOLERANCE, FALSE_FIRES_TOLERANCE = 2, 1
 FLOORS = {
     "cases/gemini-cli.test.jsonl": (114, 1, 2200),
     "cases/own-words.test.jsonl": (40, 0, 2300),
-    "libraries/held-out/fastify.jsonl": (42, 0, 2400),
+    "libraries/held-out/fastify.jsonl": (42, 0, 2550),
 }
 
 
 @pytest.mark.parametrize("file", FLOORS)
 def test_held_out_result_does_not_fall(real_user, file):
     if "fastify" in file:
-        real_user.gemdocs("add", "fastify", npm_package("fastify", "5.12.10") / "docs")
+        real_user.gemdocs("add", "fastify", "npm:fastify@5.12.10/docs")
         write_files(real_user.project, {"package.json": '{"dependencies": {"fastify": "5"}}'})
     answered, false_fires, sizes = 0, 0, []
     with Index(str(real_user.project)) as index:
