@@ -79,7 +79,8 @@ def _cases(user: User, rows: list[tuple]) -> list[Case]:
         if command:
             user.gemdocs(*shlex.split(command))
 
-    write_files(user.project, PROJECT)
+    absent = {name: text for name, text in PROJECT.items() if not (user.project / name).exists()}
+    write_files(user.project, absent)
     bare = Case(BARE, [sys.executable, "-I", "-S", "-c", ""])
     return [bare] + [
         Case(
