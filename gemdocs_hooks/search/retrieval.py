@@ -118,7 +118,10 @@ class _Retriever:
         """
         wanted = self._wanted(source)
         contested = [term for term in wanted.query.weights if self._is_subject(term)]
-        in_its_name = [term for term in contested if term in source.name.split("-")]
+        name = source.name.split("-")
+        if " ".join(name) in wanted.query.pairs:  # "gemini cli" can mean nothing else
+            contested = []
+        in_its_name = [term for term in contested if term in name]
         if all(rival.footing == "words" for rival in rivals):
             contested = in_its_name
         verdict = Verdict(self.need, wanted, "everywhere", voteless=contested)

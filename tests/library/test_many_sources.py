@@ -147,11 +147,14 @@ def test_the_projects_meaning_of_cli_wins_and_costs_no_other_question(real_user)
     knob = {"package.json": '{"name": "knob", "version": "1.0.0"}', "README.md": readme}
     ambiguous = "how do I change the colour theme of the CLI?"
     assert "gemini-cli" in real_user.ask(ambiguous)
+    named = "gemini cli vim keys"
+    [alone] = real_user.json("why", named)["verdicts"]
     write_files(real_user.project / "node_modules" / "knob", knob)
     write_files(real_user.project, {"package.json": '{"dependencies": {"knob": "1"}}'})
     real_user.trust(real_user.project)
     real_user.gemdocs("sync")
     assert "gemini-cli" not in real_user.ask(ambiguous)
+    assert real_user.json("why", named)["verdicts"][0]["signals"] == alone["signals"]
     assert "gemini-cli" in real_user.ask("how do I stop the agent from asking before each edit?")
 
 
