@@ -67,10 +67,14 @@ class Symbol:
         """The keywords with which a call's result is not `value_type`."""
         self.is_public = True
         """False for what must be known to judge code, but that no reader should be sent to."""
+        self.is_minor = False
+        """Whether it lies in a module that is there for old code, for tools or for the package."""
         self.file = ""
         """Where it is declared, relative to its package's root."""
         self.doc = ""
         """Markdown. It goes into the package's segment, so a symbol from a table has none."""
+        self.is_doc_borrowed = False
+        """Whether `doc` was written for another symbol, such as the method that it overrides."""
         self.history: dict[str, str] = {}
         """Past names in its doc, each with its sentence. A table gives them by `history`."""
 
@@ -79,7 +83,8 @@ class Symbol:
         return self.name.rpartition(".")[2]
 
 
-_STORED = [field for field in vars(Symbol("", "")) if field not in ("name", "doc", "history")]
+_NOT_STORED = ("name", "doc", "is_doc_borrowed", "history")
+_STORED = [field for field in vars(Symbol("", "")) if field not in _NOT_STORED]
 _BLANK = [getattr(Symbol("", ""), field) for field in _STORED]
 
 
@@ -216,7 +221,8 @@ def _lists_with(symbol: Symbol) -> list[str]:
     if not symbol.is_public:
         return []
     found = [keys.NAMESAKES + symbol.last_name]
-    if symbol.kind in ("function", "class", "method") and symbol.summary and not symbol.deprecation:
+    is_advisable = not (symbol.deprecation or symbol.is_minor or symbol.is_doc_borrowed)
+    if symbol.kind in ("function", "class", "method") and symbol.summary and is_advisable:
         start = keys.WITH_WORD + "." if symbol.kind == "method" else keys.WITH_WORD
         found += [start + word for word in set(words_of(symbol.last_name)) if len(word) > 2]
     return found

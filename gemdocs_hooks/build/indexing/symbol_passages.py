@@ -57,11 +57,15 @@ class SymbolAnalyst:
         """Gives the next free id."""
         public = [symbol for symbol in symbols if _is_worth_finding(symbol)]
         self._count_mentions(public, guides)
-        # The shortest name stands for those with the same doc, as of an async twin.
-        public.sort(key=lambda symbol: (self._depth(symbol), len(_parent(symbol)), _parent(symbol)))
+        public.sort(key=self._precedence)
         for _, members in groupby(public, key=_parent):
             first_id = self._add_namespace(list(members), first_id)
         return first_id
+
+    def _precedence(self, symbol: Symbol) -> tuple[bool, bool, int, int, str]:
+        """The first stands for all with the same doc, such as its async twin and its overrides."""
+        parent = _parent(symbol)
+        return symbol.is_minor, symbol.is_doc_borrowed, self._depth(symbol), len(parent), parent
 
     def _count_mentions(self, symbols: list[Symbol], guides: Iterable[str]) -> None:
         """What the package's other docs point to is what people use."""
@@ -111,7 +115,7 @@ class SymbolAnalyst:
             fields = Fields(
                 words.terms_of_chunks(written), heading, own_trail, names, _NO_PHRASINGS
             )
-            is_minor = bool(symbol.deprecation)
+            is_minor = symbol.is_minor or bool(symbol.deprecation)
             traits = Traits(place, passage.text, is_minor, popularity, True, depth, siblings)
             self._poster.post(first_id + place, page, fields, traits)
             share.spellings.update(written if not place else ())
@@ -150,7 +154,8 @@ def _parent(symbol: Symbol) -> str:
 
 def _prominence(symbol: Symbol, mentions: int, depth: int) -> float:
     """A function or class at the top of the package, which its docs often name, is at 1."""
-    start = 0.6 if symbol.kind in _CALLABLE and depth <= 2 and symbol.doc else 0.25
+    is_main = symbol.kind in _CALLABLE and depth <= 2 and not symbol.is_minor
+    start = 0.6 if is_main and symbol.doc else 0.25
     return min(start + 0.1 * log2(1 + mentions), start + 0.4)
 
 

@@ -30,7 +30,7 @@ class Analysis:
         self.classes = Classes(self.resolver)
         self.openness = ClassOpenness(evaluator, self.classes, self.decorators, self.patches)
         self.deprecations = Deprecations(evaluator, self.decorators)
-        self.docs = AttachedDocs(evaluator, self.patches.docs)
+        self.docs = AttachedDocs(evaluator, self.decorators, self.patches.docs)
         self.types = ValueTypes(self.resolver)
 
     def undeclared_keywords(self, function: Function, notices: Notices) -> list[str] | None:

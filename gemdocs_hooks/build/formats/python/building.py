@@ -21,6 +21,7 @@ from gemdocs_hooks.build.formats.python.module_facts import has_extended_path
 from gemdocs_hooks.build.formats.python.naming import Entry, Nameable, Names
 from gemdocs_hooks.build.formats.python.neighbours_names import neighbours_names
 from gemdocs_hooks.build.formats.python.notices import tidied
+from gemdocs_hooks.build.formats.python.publicity import is_own_test_harness
 from gemdocs_hooks.build.formats.python.value_types import ValueType
 from gemdocs_hooks.code.python.proofs import ADDED_TO_MODULES
 from gemdocs_hooks.core.symbols import ADDED_NAMES, NEIGHBOURS_NAMES, TAKEN_MARK, Symbol
@@ -85,11 +86,11 @@ class Builder:
         if not (variable.scope.owner and any(hooks)):
             self._set_type(symbol, held)
         if symbol.is_public and not symbol.doc and not variable.scope.owner:
-            self._borrow_doc(symbol, held.of)
+            self._borrow_doc(symbol, variable, held.of)
 
-    def _borrow_doc(self, symbol: Symbol, held: Class) -> None:
-        """An object whose class is hidden is what its class's doc describes."""
-        if not self._names.reach(held).is_public:
+    def _borrow_doc(self, symbol: Symbol, variable: Variable, held: Class) -> None:
+        """An object whose class is hidden, or is named after it, has its class's doc."""
+        if not self._names.reach(held).is_public or held.name.startswith(f"{variable.name}_"):
             doc = read_docstring(self._analysis.docs.raw(held))
             symbol.doc = doc.text
             symbol.summary = doc.summary
@@ -124,6 +125,7 @@ class Builder:
             symbol.file = scope.file
             symbol.deprecation = self._analysis.deprecations.of_module(scope)
         listed = resolver.listed(scope) if scope else None
+        symbol.is_minor = is_own_test_harness(module, listed)
         for name in (
             *resolver.bindings(module),
             *module.children,

@@ -1,6 +1,7 @@
 """Fills in a symbol's signature, parameters, deprecation and doc from its definition."""
 
 import re
+from functools import cache
 
 from gemdocs_hooks.build.formats.history import history_in
 from gemdocs_hooks.build.formats.python import parameters as parameter_lists
@@ -21,6 +22,7 @@ from gemdocs_hooks.build.formats.python.parameters import Parameter, compact, pa
 from gemdocs_hooks.core.symbols import Symbol
 
 MOST_OVERLOADS = 4
+_LONGEST_OPENING = 400
 _DEPRECATED_DEFAULT = re.compile(r"""(?i)= ?(\w+\.)*["'_]?deprecated(["']|\(\))?$""")
 _ALIAS_KINDS = ("Union", "Optional", "Literal", "Callable", "Annotated", "NewType", "TypeAliasType")
 
@@ -29,6 +31,7 @@ class DefinitionDescriber:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._calls = Calls(analysis)
+        self._own_doc = cache(self._read_own_doc)
 
     def function(self, symbol: Symbol, function: Function) -> None:
         doc = self._doc(symbol, function)
@@ -42,6 +45,25 @@ class DefinitionDescriber:
             symbol.signature = self._signature(symbol.last_name, function, call.declared)
             _add_parameters(symbol, call, doc)
         _finish(symbol, function, doc, call.notices.whole)
+        self._inherit_doc(symbol, function)
+
+    def _inherit_doc(self, symbol: Symbol, member: Function) -> None:
+        """An override with no doc has its base's, as in `help()`. It proves no deprecation."""
+        owner = member.scope.owner
+        if symbol.doc or not symbol.is_public or not owner:
+            return
+        classes = self._analysis.classes
+        for base in classes.facts(owner).classes:
+            overridden = classes.facts(base).members.get(member.name)
+            if isinstance(overridden, Function) and (doc := self._own_doc(overridden)).blocks:
+                symbol.doc = doc.text
+                symbol.summary = doc.summary
+                symbol.is_doc_borrowed = True
+                return
+
+    def _read_own_doc(self, function: Function) -> Docstring:
+        raw = self._analysis.docs.raw(function)
+        return Docstring() if "eprecated" in raw[:_LONGEST_OPENING] else read_docstring(raw)
 
     def klass(self, symbol: Symbol, owner: Class) -> None:
         symbol.kind = "class"
@@ -75,12 +97,15 @@ class DefinitionDescriber:
         symbol.kind = "type" if _is_type_alias(variable) else "variable"
         declared = parameter_lists.as_parameter(variable)
         symbol.signature = variable.name + declared.details
+        twin = self._analysis.resolver.twin(variable) if variable.scope.owner else None
+        if isinstance(twin, Function) and not is_property(twin):  # a method that a call makes
+            symbol.signature = self._signature(variable.name, twin, parameters_of(twin))
         doc = read_docstring(declared.doc) if declared.doc else self._doc(symbol, variable)
         notice = declared.deprecation or self._analysis.deprecations.of_variable(variable)
         _finish(symbol, variable, doc, tidied(notice) if notice else "")
 
     def _doc(self, symbol: Symbol, definition: Class | Function | Variable) -> Docstring:
-        raw = self._analysis.docs.raw(definition)
+        raw = self._analysis.docs.raw(definition, name=symbol.name)
         return read_docstring(raw) if symbol.is_public or "eprecat" in raw else Docstring()
 
     def _returns(self, function: Function) -> str:

@@ -33,6 +33,7 @@ _HOOKS_IMPORTS = re.compile(
 )
 _MADE_MODULE = re.compile(r"""modules\[f?["']([\w.]+)\.[\w{}]+["']\] *=""")
 _ADDS_DOC = re.compile(r"(?m)^(?:\w+\.)*_*(?:add|set)_?(?:new)?_?doc\w*\(")
+_ADDS_MEMBER_DOC = re.compile(r"""(?:add|set)_?(?:new)?_?doc\w*\([^()]*["'](\w+)["'], \(""")
 _IS_ADDING_DOC = re.compile(r"_*(add|set)_?(new)?_?doc\w*")
 
 
@@ -88,6 +89,8 @@ class Patches:
                 self._add_doc(
                     string_in(call.args[-2]) or last_name(call.args[-2]), call.args[-1], scope
                 )
+            elif len(call.args) > 1 and (owner := _class_documented_by(call, scope)):
+                self._add_doc(f"{owner}.{string_in(call.args[0])}", call.args[-1], scope)
         for node in scope.effects:
             if isinstance(node, ast.Assign) and last_name(node.targets[0]) == "__doc__":
                 name = dotted_name(node.targets[0]).removesuffix(".__doc__")
@@ -100,6 +103,13 @@ class Patches:
         if isinstance(scope.names.get(name.partition(".")[0]), Class | Function):
             name = f"{scope.module.name}:{name}"
         self.docs.setdefault(name, (told, scope))
+
+
+def _class_documented_by(call: ast.Call, scope: BindingScope) -> str:
+    """For a call of a helper that attaches a doc to a member of one class."""
+    helper = scope.names.get(last_name(call))
+    found = _ADDS_MEMBER_DOC.search(helper.text.body) if isinstance(helper, Function) else None
+    return found[1] if found else ""
 
 
 def _stored_on_objects(text: str) -> set[str]:

@@ -35,6 +35,12 @@ def is_offered(module_name: str) -> bool:
     return not (_NOT_OFFERED.search(module_name) or is_test(module_name))
 
 
+def is_own_test_harness(module: PythonModule, listed: list[str] | None) -> bool:
+    """Helpers for users' tests are one module, or a package that lists what it offers."""
+    is_for_tests = module.name.rpartition(".")[2] in ("test", "testing")
+    return is_for_tests and module.name.count(".") == 1 and module.is_package and not listed
+
+
 def loads_its_stub(scope: BindingScope) -> bool:
     """Whether a module's `__getattr__` is made from its stub, whose imports are then its names."""
     hook = scope.names.get("__getattr__")

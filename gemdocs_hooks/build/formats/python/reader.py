@@ -8,6 +8,7 @@ import gc
 import warnings
 
 from gemdocs_hooks.build.formats.base import SymbolRequest
+from gemdocs_hooks.build.formats.minor_modules import mark_minor
 from gemdocs_hooks.build.formats.python.analysis import Analysis
 from gemdocs_hooks.build.formats.python.building import Builder
 from gemdocs_hooks.core.symbols import Symbol
@@ -18,7 +19,9 @@ def read_symbols(request: SymbolRequest) -> list[Symbol]:
     gc.disable()  # nearly all that is made lives to the end, so searching for garbage is wasted
     try:
         with warnings.catch_warnings(action="ignore"):  # of escapes such as "\d" in others' code
-            return Builder(Analysis(request)).symbols()
+            symbols = Builder(Analysis(request)).symbols()
     finally:
         if was_collecting:
             gc.enable()
+    mark_minor(symbols, request.package.import_names, request.package.version)
+    return symbols

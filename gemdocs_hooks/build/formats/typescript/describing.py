@@ -13,6 +13,7 @@ from gemdocs_hooks.build.formats.typescript.naming import Naming, Place
 from gemdocs_hooks.build.formats.typescript.packages import PackageFiles
 from gemdocs_hooks.build.formats.typescript.scopes import (
     CLASSES,
+    FUNCTIONS,
     NAMESPACES,
     TYPES,
     Declaration,
@@ -78,7 +79,7 @@ class EntityDescriber:
         static = self._member_names(place, members.static)
         for name, way in exports.names.items():
             entity = self._linker.follow(way)
-            static[name] = self._naming.inner(entity, place.distance + 1).name if entity else ""
+            static[name] = self._export_name(place, name, entity) if entity else ""
         symbol.members = static | instance
         if place.entity.is_a(_TYPE_SIDES):
             facts["static"] = static
@@ -90,6 +91,14 @@ class EntityDescriber:
         if members.is_open or exports.is_open:
             facts["open"] = True
         return facts
+
+    def _export_name(self, owner: Place, name: str, entity: Entity) -> str:
+        """Where `Pot` extends `typeof glazes`, that module's functions are its methods."""
+        is_lent = owner.prefix != owner.name and entity not in self._naming.places
+        is_value = name == entity.name and entity.is_a({*FUNCTIONS, "variable_declarator"})
+        if is_lent and is_value and self._is_family(entity.declarations[0].scope.file.package):
+            return self._member_names(owner, {name: entity})[name]
+        return self._naming.inner(entity, owner.distance + 1).name
 
     def _member_names(self, owner: Place, members: dict[str, Entity]) -> dict[str, str]:
         names = {}
@@ -136,12 +145,17 @@ class EntityDescriber:
         shown = _telling(entity.same) if entity.same else _current_first(declarations)
         name = entity.name if place.is_member else declared_name(place.name)
         symbol.signature = signature(name, shown)
-        if members and members.makers:
-            symbol.signature += "\n" + signature("constructor", members.makers)
-            declarations = declarations + members.makers
+        if members:
+            symbol.signature += _ways_to_call(members)
+            declarations = declarations + members.makers + members.calls
         _add_doc(symbol, _current_first(declarations))
         if place.is_member and not symbol.doc and _is_remote(place):
             symbol.is_public = False
+
+
+def _ways_to_call(members: Members) -> str:
+    lines = [signature("constructor", members.makers), signature("", _current_first(members.calls))]
+    return "".join(f"\n{line}" for line in lines if line)
 
 
 def _add_doc(symbol: Symbol, declarations: list[Declaration]) -> None:

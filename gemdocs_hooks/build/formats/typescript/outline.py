@@ -1,5 +1,6 @@
 """Fills in what every reader of symbols knows: bases, value types, options and closedness."""
 
+from gemdocs_hooks.build.formats.typescript.borrowed_docs import borrow_docs
 from gemdocs_hooks.build.formats.typescript.facts import Facts
 from gemdocs_hooks.build.formats.typescript.plain_notes import NOTHING, Notation
 from gemdocs_hooks.code.typescript.notation import AUGMENTATIONS, declared_name
@@ -22,6 +23,7 @@ def complete(symbols: dict[str, Symbol], facts: dict[str, Facts]) -> None:
             _complete_module(library, symbol, known)
         elif not symbol.value_type:
             symbol.value_type = known.get("same") or _named_type(known.get("value"))
+        borrow_docs(library, symbol)
     if AUGMENTATIONS in symbols:
         _open_the_augmented(symbols)
 

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterator
 
 from gemdocs_hooks.build.formats.base import SymbolRequest
+from gemdocs_hooks.build.formats.minor_modules import mark_minor
 from gemdocs_hooks.build.formats.typescript import entries, outline
 from gemdocs_hooks.build.formats.typescript.describing import EntityDescriber
 from gemdocs_hooks.build.formats.typescript.facts import Facts
@@ -27,6 +28,7 @@ def read_symbols(request: SymbolRequest) -> Iterator[Symbol]:
     finally:
         if was_collecting:
             gc.enable()
+    mark_minor(symbols.values(), request.package.import_names, request.package.version)
     gc.collect(0)  # the syntax trees are held by cycles, all of them new
     for name in list(symbols):
         yield symbols.pop(name)
