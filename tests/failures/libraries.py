@@ -5,6 +5,8 @@ import json
 MOULD = '''
 import warnings
 
+EXTRAS = {}
+
 
 class Mould:
     """A mould for slip casting."""
@@ -48,6 +50,80 @@ class Mould:
         raise ValueError("smudged")
 
 
+class Recipe:
+    """What goes into a slip."""
+
+    def __init__(self, **fields):
+        for name in fields:
+            if name not in ("name", "water_share"):
+                raise TypeError(f"unexpected field {name}")
+        self.name = fields["name"]
+
+    def as_table(self):
+        """One row for each ingredient."""
+
+    @property
+    def name(self):
+        """What the jar is labelled with."""
+
+    @name.setter
+    def name(self, text):
+        pass
+
+    @property
+    def water_share(self):
+        """How thin it is."""
+
+    def __getattr__(self, name):
+        if name in EXTRAS:
+            return EXTRAS[name]
+        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+
+class Shelf:
+    """Holds casts by name."""
+
+    def dust(self):
+        """Clean it."""
+
+    def __getitem__(self, name):
+        raise KeyError(name)
+
+    def __getattr__(self, name):
+        if name in EXTRAS:
+            return EXTRAS[name]
+        raise AttributeError(f"'Shelf' object has no attribute {name!r}")
+
+
+def measure():
+    """Size it up.
+
+    Returns:
+        The height, the girth and the wall's thickness.
+    """
+    return 1, 2, 3
+
+
+async def dry():
+    """Wait for it to harden."""
+
+
+def sieve(slip, mesh=None):
+    """Strain a slip.
+
+    Arguments:
+    slip -- What goes through.
+    mesh -- Wires to the inch, for lumps
+        that the usual one lets by.
+    """
+    raise ValueError("no mesh")
+
+
+def bench():
+    """Set up a place to work."""
+    raise NameError("nothing can be cast yet, as no bench has been set up in this room")
+
+
 def reclaim(bucket):
     """Turn leftovers back into slip."""
 
@@ -63,6 +139,13 @@ PLASTER = '''
 def mix(ratio):
     """Stir powder into water. The ratio is "soft" or "hard"."""
     raise ValueError("bad ratio")
+
+
+class Bucket:
+    """Holds at most nine litres."""
+
+    def __init__(self, litres):
+        raise ValueError("overflow")
 '''
 TRIM = {
     "package.json": json.dumps({"name": "trim", "version": "1.0.0", "type": "module"}),
@@ -79,6 +162,8 @@ TRIM = {
         export function chatter() {
           throw Object.assign(new Error("refused"), { code: "TRIM_DULL" });
         }
+        export async function rest() { return "done"; }
+        export function edges() { return []; }
         export function facet(sides) { throw new Error("bad count"); }
     """,
     "index.d.ts": """
@@ -93,6 +178,9 @@ TRIM = {
           static findByMark(): Lathe;
         }
         export declare function chatter(): void;
+        /** Lets it stiffen. */
+        export declare function rest(): Promise<string>;
+        export declare function edges(): number[];
         export declare function facet(sides: number): void;
     """,
     "README.md": """# trim

@@ -7,13 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gemdocs_hooks.search.explanations.digest import digest
-from gemdocs_hooks.search.explanations.leads import Lead, in_order
+from gemdocs_hooks.search.explanations.leads import Lead
+from gemdocs_hooks.search.explanations.parameters import listed_parameters
 from gemdocs_hooks.search.extracts import received_size
 from tests.failures.test_runs import run_file
 from tests.support.user import write_files
 
 MOULD = "import mould\nform = mould.Mould()\n"
-TRIM = 'import { Lathe, chatter, facet } from "trim";\n'
+OWN_RECIPE = MOULD + "class Mine(mould.Recipe): ...\n"
+TRIM = 'import { Lathe, chatter, edges, facet, rest } from "trim";\n'
 FOUND = {
     "variant": ("app.py", MOULD + "form.cast([1])\n", "cast_batch"),
     "undocumented option": ("app.py", MOULD + "form.release()\n", 'options.get("while_damp")'),
@@ -25,6 +27,17 @@ FOUND = {
     "refused by Python": ("app.py", MOULD + "for part in form: ...\n", "comes apart into"),
     "refused by a module": ("app.py", MOULD + "mould.pour()\n", "pour_slip"),
     "indirect dependency": ("app.py", "import plaster\nplaster.mix(2)\n", '"soft" or "hard"'),
+    "its class": ("app.py", "import plaster\nplaster.Bucket(20)\n", "at most nine litres"),
+    "its names": ("app.py", "from plaster import Buckets\n", "It has Bucket, mix"),
+    "refused keyword": ("app.py", MOULD + "mould.Recipe(water=1)\n", "How thin it is"),
+    "library's own key": ("app.py", MOULD + "mould.Recipe()\n", "the jar is labelled"),
+    "attribute of an open class": ("app.py", MOULD + "mould.Recipe(name='a').label\n", "the jar"),
+    "method of a base": ("app.py", OWN_RECIPE + "Mine(name='a').as_tables_for()\n", "ingredient"),
+    "unpacked result": ("app.py", MOULD + "size = mould.measure()\na, b = size\n", "thickness"),
+    "coroutine": ("app.py", MOULD + "mould.dry().weight\n", "async def dry"),
+    "parameter after dashes": ("app.py", MOULD + "mould.sieve(1)\n", "sieve(mesh=None): Wires"),
+    "borrowed class of error": ("app.py", MOULD + "mould.bench()\n", "a place to work"),
+    "promise": ("app.js", TRIM + "const said = rest();\nsaid.trim();\n", "Promise<string>"),
     "bare message": ("app.js", TRIM + "new Lathe().turn();\n", "does not run true"),
     "section of a guide": ("app.js", TRIM + "facet(3);\n", "Five is the least"),
     "error's code": ("app.js", TRIM + "chatter();\n", "Sharpen the blade"),
@@ -40,6 +53,12 @@ OWN = {
         "form.cast(old())\n",
     ),
     "own class": ("app.py", MOULD + "class Jug: ...\nfor part in Jug(): ...\n"),
+    "item by name": ("app.py", MOULD + "mould.Shelf().jug\n"),
+    "key": ("app.py", MOULD + "name = 'jug'\nmould.Shelf()[name]\n"),
+    "own method": ("app.py", OWN_RECIPE + "Mine(name='a').price()\n"),
+    "own attribute": ("app.py", OWN_RECIPE + "Mine(name='a').price\n"),
+    "own result": ("app.py", MOULD + "def size(): return mould.measure()[:1]\na, b = size()\n"),
+    "typo on a result": ("app.js", TRIM + "edges().psuh(1);\n"),
     "group": ("app.py", MOULD + GROUP),
     "absent file": ("app.py", MOULD + "form.line('coats.txt')\n"),
 }
@@ -74,9 +93,14 @@ def test_a_message_that_changes_brings_the_same_docs_once(studio):
     assert run_file(studio, "app.py", MOULD + "form.line(2)\n", **session) == ""
 
 
-def test_a_lead_that_two_ways_find_goes_first():
-    fire, cool, vent = Lead("kiln.fire"), Lead("kiln.cool"), Lead("kiln.vent")
-    assert in_order([(1.0, [fire, vent]), (1.0, [cool, Lead("oven.vent")])])[0] is vent
+def test_the_function_that_failed_comes_first(studio):
+    context = run_file(studio, "app.py", MOULD + "form.cast([1])\n")
+    assert context.split("\n")[2].startswith("  Mould.cast: `def cast(slip)`")
+
+
+def test_only_a_list_of_parameters_gives_parameters():
+    texts = ["Fire it.\n\n**Parameters**", "- `a`, `*b` (int): Two.\n\n**Raises**\n- `Crack`: Wet."]
+    assert listed_parameters(texts) == {"a": (1, "(int): Two."), "b": (1, "(int): Two.")}
 
 
 TEXTS = st.text("ab <.\n`-](", max_size=400)
@@ -86,7 +110,7 @@ TEXTS = st.text("ab <.\n`-](", max_size=400)
 def test_a_digest_keeps_to_its_room_and_a_line_for_each_lead(texts, room):
     leads = []
     for number, (declaration, opening, details) in enumerate(texts):
-        leads.append(Lead(f"kiln.f{number}", opening, details))
+        leads.append(Lead("function", f"kiln.f{number}", opening, details))
         leads[-1].declaration = declaration
     lines = digest(leads, len, room, "")
     assert received_size("".join(f"\n  {line}" for line in lines)) <= max(room, 0)

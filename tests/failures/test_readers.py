@@ -23,6 +23,12 @@ FORMS = {
         "ValueError: wet",
         ("/w/shop.py", 4, "kiln.core", None),
     ),
+    "compiled, with a class in lower case": (
+        "Traceback (most recent call last):\n"
+        'File "shop.py", line 4, in total\nFile "core.py", line 9, in kiln.core.fire\n'
+        "kiln.error: wet",
+        ("shop.py", 4, "kiln", None),
+    ),
     "jest": (
         "  ● dips\n\n    TypeError: (0 , _glaze.brush) is not a function\n\n    > 3 | brush();\n\n"
         "      at Object.<anonymous> (src/a.test.js:3:8)",
@@ -82,6 +88,15 @@ def test_form_is_read(output, expected):
     entered = failure.library_frames[-1].package if failure.library_frames else None
     complaint = tuple(vars(failure.complaint).values()) if failure.complaint else None
     assert (failure.site.path, failure.site.line, entered, complaint) == expected
+
+
+@pytest.mark.parametrize("output", [output for output, _ in FORMS.values()], ids=FORMS)
+def test_a_long_log_around_it_changes_nothing(output):
+    log = "\n" + "fired a pot\n" * 900 + "\n"
+    alone = failures_in(f"\n{output}\n")[0]
+    in_log = failures_in(f"{log}{output}\n{log}")[0]
+    assert in_log.message.startswith(alone.message)
+    assert list(map(vars, in_log.frames)) == list(map(vars, alone.frames))
 
 
 def test_an_address_that_was_being_fetched_is_no_docs_address():

@@ -3,7 +3,8 @@
 from gemdocs_hooks.code.failures.failure import Failure
 
 LONGEST_EXTENSION = 4
-_ASSERTIONS = ("AssertionError", "JestAssertionError", "AssertionFailedError")
+WORDS_OF_AN_EXPLANATION = 14
+_ASSERTIONS = ("AssertionError", "JestAssertionError", "AssertionFailedError", "AssertError")
 _OF_TESTS = ("test", "assert", "expect", "chai", "mock", "should", "equal", "match")
 _SURROUNDINGS = (
     "Connect", "Timeout", "NetworkError", "Socket", "SSL", "Proxy", "gaierror", "URLError",
@@ -16,24 +17,36 @@ _OF_SURROUNDINGS = (
     "[errno ", "[winerror ", "(os error ", "enoent", "eacces", "eperm:", "eexist", "eisdir",
     "enospc", "econn", "enotfound", "etimedout", "eai_again", "eaddrinuse", "fetch failed",
     "connection refused", "connection reset", "connection to server", "could not connect",
-    "no such file", "unable to open", "permission denied", "status code", "client error",
+    "no such file", "unable to open", "permission denied", "with status code", "status code:",
+    "client error",
     "server error", "error code: ", "http error", "failed with exit code", "database is locked",
+    "file is missing",
+)  # fmt: skip
+_LANGUAGES_SLIPS = (
+    "NameError", "ReferenceError", "UnboundLocalError", "ZeroDivisionError", "IndexError",
+    "RecursionError", "IndentationError", "StopIteration",
 )  # fmt: skip
 _SLIPS = (
-    "NameError", "ReferenceError", "UnboundLocalError", "ZeroDivisionError", "IndexError",
-    "RecursionError", "IndentationError", "JSONDecodeError", "StopIteration",
-    "DoesNotExist", "NoResult", "Undefined", "IntegrityError",
+    "JSONDecodeError", "DoesNotExist", "NoResult", "IntegrityError", "UndefinedError",
+    "UndefinedVariable", "UndefinedTable", "UndefinedColumn",
 )  # fmt: skip
 _OF_SLIPS = (
     "not in index", "does not appear", "'nonetype' object", "is not valid json", " in json at ",
     "syntax error", "maximum call stack", "constraint failed", "runtime error: ",
-    "` on a `none` value",
+    "` on a `none` value", "invalid literal for int()",
 )  # fmt: skip
 _ABSENCES = ("NotFound", "NoSuch")
-_OF_ABSENCE = ("no such ", "not found", "not exist", "n't exist", "unable to find")
+_OF_ABSENCE = (
+    "no such ",
+    "not found",
+    "not exist",
+    "n't exist",
+    "unable to find",
+    "could not resolve",
+)
 _OF_DATA = (
     "column", "table", "relation", "field", "key", "label", "node", "file", "path", "template",
-    "record", "row", "sheet", "url", "process",
+    "record", "row", "sheet", "url", "process", "collection", "bucket", "database",
 )  # fmt: skip
 _OF_THE_ENGINE = ("Cannot read ", "Cannot set ", "Cannot destructure ", "Cannot convert ")
 _MISSING_KEYS = ("KeyError", "LookupError")
@@ -60,7 +73,7 @@ def why_no_library(failure: Failure) -> str:
 
 def _is_assertion(failure: Failure) -> bool:
     """Some libraries check their input with `assert`, and say what is wrong."""
-    if failure.kind not in _ASSERTIONS:
+    if failure.kind not in _ASSERTIONS and failure.code not in _ASSERTIONS:
         return failure.message.startswith(("expect(", "assertion `"))
     frames = failure.library_frames
     places = " ".join([f"{frame.package} {frame.function}" for frame in frames]).lower()
@@ -74,24 +87,51 @@ def _shows(failure: Failure, in_kind: tuple[str, ...], in_message: tuple[str, ..
 
 
 def _is_slip(failure: Failure) -> bool:
-    if failure.kind in _MISSING_KEYS and _ADVISING.isdisjoint(failure.message.lower().split()):
+    if failure.kind.endswith(_MISSING_KEYS):
+        return _is_projects_key(failure)
+    if _is_about_data(failure):
         return True
+    # A library may borrow one of these classes for an explanation of its own.
+    is_explained = (
+        failure.library_frames and len(failure.message.split()) >= WORDS_OF_AN_EXPLANATION
+    )
+    return _shows(failure, _SLIPS, _OF_SLIPS) or (
+        failure.kind in _LANGUAGES_SLIPS and not is_explained
+    )
+
+
+def _is_about_data(failure: Failure) -> bool:
     if failure.kind == "AttributeError" and failure.message.isidentifier():
         return True
     if failure.message.startswith("[\n"):
         return True  # a list of what is wrong with some data
-    if _shows(failure, _ABSENCES, _OF_ABSENCE) and _speaks_of_data(failure):
+    return _shows(failure, _ABSENCES, _OF_ABSENCE) and _speaks_of_data(failure)
+
+
+def _is_projects_key(failure: Failure) -> bool:
+    """Else the library may miss one of its own, such as an argument."""
+    words = failure.message.lower().split()
+    if not _ADVISING.isdisjoint(words):
+        return False
+    frames = failure.library_frames
+    if not frames or not failure.site or frames[0].function.endswith("item__"):
         return True
-    return _shows(failure, _SLIPS, _OF_SLIPS)
+    if len(words) == 1:
+        return failure.message in failure.site.code.replace('"', "'")
+    return _names_data(failure.message) or "not in" in failure.message
+
+
+def _names_data(text: str) -> bool:
+    return any(map(text.lower().count, _OF_DATA))
 
 
 def _speaks_of_data(failure: Failure) -> bool:
     """Else what is absent is a setting or a feature."""
-    for quoted in failure.message.split("'")[1::2]:
+    for quoted in failure.message.replace('"', "'").split("'")[1::2]:
         _, dot, ending = quoted.rpartition(".")
         if "/" in quoted or (dot and ending.islower() and len(ending) <= LONGEST_EXTENSION):
             return True
-    return any(map(f"{failure.kind} {failure.message}".lower().count, _OF_DATA))
+    return _names_data(f"{failure.kind} {failure.message}")
 
 
 def _is_raised_by_project(failure: Failure) -> bool:

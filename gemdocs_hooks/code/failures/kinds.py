@@ -12,6 +12,9 @@ READERS = {
 }
 MOST_FAILURES = 40
 LONGEST_LINE = 1000
+READ_BEFORE_SIGNS = 1500
+READ_AFTER_SIGNS = 3000
+_OF_FRAMES = ('File "', "\n>  ", ": in ", "_ _ _", "____")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +23,7 @@ if TYPE_CHECKING:
 
 def failures_in(output: str) -> list[Failure]:
     """Errors before warnings, and each only once."""
-    output = _without_colours(output)
+    output = _around_signs(_without_colours(output))
     lines: list[str] = []
     found: dict[tuple[str, str, str], Failure] = {}
     for name, signs in READERS.items():
@@ -31,6 +34,19 @@ def failures_in(output: str) -> list[Failure]:
                 found.setdefault((failure.language, failure.kind, failure.message), failure)
     failures = _in_their_languages(list(found.values()))
     return sorted(failures, key=lambda failure: failure.is_warning)[:MOST_FAILURES]
+
+
+def _around_signs(output: str) -> str:
+    """Searching a log is many times faster than reading its lines."""
+    if len(output) < READ_BEFORE_SIGNS + READ_AFTER_SIGNS:
+        return output
+    signs = [sign for sign in set().union(*READERS.values()) if sign in output]
+    if not signs:
+        return ""
+    first = min([at for at in map(output.find, [*signs, *_OF_FRAMES]) if at >= 0])
+    last = max(map(output.rfind, signs))
+    start = output.rfind("\n", 0, max(first - READ_BEFORE_SIGNS, 0)) + 1
+    return output[start : last + READ_AFTER_SIGNS]
 
 
 def _in_their_languages(failures: list[Failure]) -> list[Failure]:

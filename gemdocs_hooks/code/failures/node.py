@@ -28,6 +28,7 @@ _WORDINGS = {
     "Cannot find module '{name}'": NO_MODULE,
     "Can't resolve '{name}'": NO_MODULE,
     "Cannot read properties of undefined (reading '{name}')": NO_VALUE,
+    "Cannot set properties of undefined (setting '{name}')": NO_VALUE,
     "Cannot destructure property '{property}' of '{holder}(...)' as it is": WRONG_CALL,
     "Class constructor {holder} cannot be invoked without": WRONG_CALL,
     "{name} is not a function": NO_MEMBER,

@@ -10,7 +10,7 @@ SHORTEST_PHRASE = 14
 _COMPLAINING = (
     "error", "warn", "deprecat", "invalid", "unknown", "not ", "n't ", "non-", " no ", "fail",
     "must ", "missing", "instead", "unable", "unsupported", "expected", "removed", "renamed",
-    "required",
+    "required", "will stop", "no longer",
 )  # fmt: skip
 
 

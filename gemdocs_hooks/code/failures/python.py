@@ -104,6 +104,8 @@ def quote(frame: StackFrame, code: str, marks: str) -> None:
 def _package_of(path: str, function: str) -> str:
     if "-packages/" in path:
         return path.rpartition("-packages/")[2].rpartition(".")[0].replace("/", ".")
+    if "." in function and function.partition(".")[0].isidentifier():
+        return function.partition(".")[0]  # Cython names it in full, in a file that is not there
     if path.endswith((".pyx", ".pxi")):
         return path.partition("/")[0]
     if path.startswith("<"):
@@ -158,7 +160,7 @@ def _frame(lines: list[str], at: int) -> StackFrame | None:
 def _is_exception(line: str, ends_traceback: bool) -> bool:
     """People also paste the last line alone, and then its name must tell."""
     kind, colon, _ = line.strip().partition(":")
-    if not kind.replace(".", "_").isidentifier() or kind.islower():
+    if not kind.replace(".", "_").isidentifier() or (kind.islower() and ".error" not in kind):
         return False
     if ends_traceback and not line.startswith(" "):
         return True

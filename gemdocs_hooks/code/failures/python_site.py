@@ -10,6 +10,7 @@ from gemdocs_hooks.code.failures.failure import (
     StackFrame,
 )
 from gemdocs_hooks.code.failures.sighting import MOST_CALLS, LibraryCall, Sighting
+from gemdocs_hooks.code.failures.wordings import last_called
 from gemdocs_hooks.code.python import judge
 from gemdocs_hooks.code.python.check import parsed
 from gemdocs_hooks.code.python.judge import Judge, StaleUse
@@ -40,7 +41,7 @@ def inspect(failure: Failure, site: StackFrame, code: str, table_for: "TableFind
     if callee := _failed_callee(witness.calls, failure, site):
         sighting.call = _as_call(callee)
     if _may_have_raised(failure, site):
-        sighting.called_name = _last_called(site.code)
+        sighting.called_name = last_called(site.code)
     nearest_first = sorted(witness.calls, key=lambda call: abs(call[0] - site.line))
     sighting.calls = [_as_call(callee) for _, callee in nearest_first[:MOST_CALLS]]
     return sighting
@@ -98,14 +99,20 @@ def _is_named_by(complaint: Complaint, named: Named) -> bool:
 def _is_meant(finding: StaleUse, failure: Failure, site: StackFrame) -> bool:
     if abs(finding.line - site.line) > MOST_LINES_OF_A_STATEMENT:
         return False
+    if finding.kind == judge.MISSING_MEMBER and finding.subject.own:
+        return False  # it may as well be one that the project's subclass was meant to have
     name = finding.name or finding.subject.symbol.last_name
     complaint = failure.complaint
     if complaint and complaint.name and finding.kind not in _DEPRECATIONS:
         return f"{name}.".startswith(f"{complaint.name}.")
-    # A library that has dropped a name may say so in words of its own.
+    return _is_told_of(finding, name, failure) and finding.line >= site.line
+
+
+def _is_told_of(finding: StaleUse, name: str, failure: Failure) -> bool:
+    """A library that has dropped a name may say so in words of its own."""
     notice = finding.subject.symbol.deprecation
     is_said = name in failure.message or failure.message[:40] in notice
-    return is_said and finding.line >= site.line and _may_be_librarys_words(failure)
+    return is_said and _may_be_librarys_words(failure)
 
 
 def _may_be_librarys_words(failure: Failure) -> bool:
@@ -125,7 +132,7 @@ def _failed_callee(
         on_line.sort(key=lambda callee: callee.symbol.last_name not in failure.message)
         return on_line[0] if on_line else None
     for callee in _calls_from(calls, site.line - MOST_LINES_OF_A_STATEMENT, site.line):
-        if callee.spelt.rpartition(".")[2] == _last_called(site.code):
+        if callee.spelt.rpartition(".")[2] == last_called(site.code):
             return callee if _may_have_raised(failure, site) else None
     return _entered(on_line, [frame.function for frame in failure.library_frames])
 
@@ -150,22 +157,6 @@ def _may_have_raised(failure: Failure, site: StackFrame) -> bool:
         return True
     is_only_candidate = site.is_underlined or site.code.count("(") == 1
     return is_only_candidate and failure.kind != "KeyError" and not failure.complaint
-
-
-def _last_called(code: str) -> str:
-    """`b` for `x = a.b(c(1))`, and for the first line of that call."""
-    code = code.partition("  #")[0]
-    depth = 0 if code.endswith(")") else code.count("(") - code.count(")")
-    if not depth and not code.endswith(")"):
-        return ""
-    for at in range(len(code) - 1, -1, -1):
-        if code[at] == ")":
-            depth += 1
-        elif code[at] == "(":
-            depth -= 1
-            if not depth:
-                return "".join(code[:at].replace(".", " ").replace("=", " ").split()[-1:])
-    return ""
 
 
 def _as_call(callee: Named) -> LibraryCall:

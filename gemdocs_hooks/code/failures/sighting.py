@@ -42,6 +42,8 @@ class Sighting:
         self.holder: Symbol | None = None
         """What lacks the name, where it is made of several types and so has no name itself."""
         self.call: LibraryCall | None = None
+        self.is_result_misused = False
+        """Then the call went well, or is an object's class, and the trouble came after it."""
         self.called_name = ""
         """As the code spells it, which is known even where the function is not."""
         self.calls: list[LibraryCall] = []

@@ -51,8 +51,7 @@ def _sighting(values: Values, failure: Failure, site: StackFrame) -> Sighting:
     sighting.call = _library_call(values, call) if call else None
     if sighting.call and text(node) in sighting.call.options and failure.is_from_compiler:
         sighting.call.faulty_option = text(node)
-    if not sighting.misuses:
-        sighting.calls = _calls_near(values, site)
+    sighting.calls = _calls_near(values, site)
     return sighting
 
 

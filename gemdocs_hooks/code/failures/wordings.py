@@ -7,6 +7,7 @@ from gemdocs_hooks.code.failures.failure import Complaint, StackFrame
 
 LONGEST_NAME = 200
 _AS_LETTERS = str.maketrans("_$.-/@:", "aaaaaaa")
+_BEFORE_A_NAME = str.maketrans(".=([{,", "      ")
 
 
 def fields_in(text: str, template: str) -> dict[str, str] | None:
@@ -53,3 +54,19 @@ def frame_at(place: str) -> StackFrame | None:
 
 def is_number(text: str) -> bool:
     return text.isdecimal() and len(text) < 10
+
+
+def last_called(code: str) -> str:
+    """`b` for `x = a.b(c(1))`, and for the first line of that call."""
+    code = code.partition("  #")[0]
+    depth = 0 if code.endswith(")") else code.count("(") - code.count(")")
+    if not depth and not code.endswith(")"):
+        return ""
+    for at in range(len(code) - 1, -1, -1):
+        if code[at] == ")":
+            depth += 1
+        elif code[at] == "(":
+            depth -= 1
+            if not depth:
+                return "".join(code[:at].translate(_BEFORE_A_NAME).split()[-1:])
+    return ""

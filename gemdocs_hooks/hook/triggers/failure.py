@@ -2,7 +2,7 @@
 
 import os
 
-from gemdocs_hooks.code.failures.failure import Failure, StackFrame
+from gemdocs_hooks.code.failures.failure import NO_EXPORT, NO_MODULE, Failure, StackFrame
 from gemdocs_hooks.code.failures.kinds import failures_in
 from gemdocs_hooks.hook import wire
 from gemdocs_hooks.hook.situation import Situation
@@ -27,6 +27,12 @@ if TYPE_CHECKING:
 
 
 def need(situation: Situation) -> Need | None:
+    explained = diagnoses(situation)
+    return _as_need(situation, explained) if explained else None
+
+
+def diagnoses(situation: Situation) -> "list[Diagnosis]":
+    """Of the command's failures, where there is something to say."""
     event = situation.event
     command = event.command[:LONGEST_COMMAND]
     output = event.command_output
@@ -35,24 +41,24 @@ def need(situation: Situation) -> Need | None:
         failures = _in_script(failures, output, script)
     if not failures:
         situation.reasons.append("The output has no error or warning in a form that is read.")
-        return None
+        return []
     from gemdocs_hooks.hook.shell import programs_in
 
     programs = programs_in(command, [])
     if programs and _SHOWING_TEXT.issuperset(dict(programs)):
         situation.reasons.append("The command only shows text, so its errors are not its own.")
-        return None
+        return []
     if not event.has_command_failed and not any(mark in command for mark in _HIDING_STATUS):
         situation.reasons.append("The command passed, so only warnings and missing names count.")
         failures = list(filter(_counts_in_a_passing_run, failures))
     given_code = command.replace(";", "\n").replace(' -c "', "\n").replace(" -c '", "\n")
-    return _need_for(situation, failures, _folders(event, programs), given_code)
+    return _diagnoses(situation, failures, _folders(event, programs), given_code)
 
 
 def _script_of(command: str) -> str:
     """The file that the command gives to an interpreter, or ""."""
     is_interpreted = False
-    for word in command.split():
+    for word in command.partition(" -m ")[0].split():  # what follows is the module's argument
         if is_interpreted and word.endswith(_SCRIPTS):
             return word
         is_interpreted |= os.path.basename(word).startswith(_INTERPRETERS)
@@ -67,15 +73,23 @@ def _in_script(failures: list[Failure], output: str, script: str) -> list[Failur
 
         failures = failures + plain.failures(output, language)
     for failure in failures:
-        is_unplaced = failure.is_plain or (failure.library_frames and not failure.site)
-        if is_unplaced and failure.language == language and not failure.complaint:
+        if not failure.frames:
+            failure.language = language
+        if failure.language == language and _lacks_site(failure):
             failure.frames.insert(0, StackFrame(script, 0))
     return failures
 
 
+def _lacks_site(failure: Failure) -> bool:
+    """A library's own import that fails has nothing to do with the script."""
+    if failure.complaint and failure.complaint.kind in (NO_MODULE, NO_EXPORT):
+        return False
+    return failure.is_plain or bool(failure.library_frames and not failure.site)
+
+
 def _counts_in_a_passing_run(failure: Failure) -> bool:
-    """A program or a test may well log an error that it has dealt with."""
-    return failure.is_warning or failure.is_plain or failure.complaint is not None
+    """A program or a test may well log an error that it has dealt with, but not one with advice."""
+    return failure.is_warning or failure.is_plain or bool(failure.complaint or failure.address)
 
 
 def pasted_need(situation: Situation, read: str, usual: Need) -> Need:
@@ -83,8 +97,8 @@ def pasted_need(situation: Situation, read: str, usual: Need) -> Need:
     failures = failures_in(read)
     if not failures:
         return usual
-    if explained := _need_for(situation, failures, [situation.event.cwd], read):
-        return explained
+    if explained := _diagnoses(situation, failures, [situation.event.cwd], read):
+        return _as_need(situation, explained)
     usual.in_play = situation.conversation.in_play
     if read == usual.text:
         usual.text = _without_frames(read)
@@ -113,9 +127,9 @@ def _folders(event: wire.Event, programs: list[tuple[str, list[str]]]) -> list[s
     return [folder for folder in folders if "\0" not in folder] or [event.cwd]
 
 
-def _need_for(
+def _diagnoses(
     situation: Situation, failures: list[Failure], folders: list[str], given_code: str
-) -> Need | None:
+) -> "list[Diagnosis]":
     explained: list[Diagnosis] = []
     for failure in _possibly_of_libraries(situation, failures)[:MOST_EXAMINED]:
         explanation = _explain(situation, failure, folders, given_code, explained)
@@ -124,7 +138,7 @@ def _need_for(
             explained.append(explanation)
         if len(explained) == MOST_EXPLAINED:
             break
-    return _as_need(explained, situation.index.settings["budget"]) if explained else None
+    return explained
 
 
 def _possibly_of_libraries(situation: Situation, failures: list[Failure]) -> list[Failure]:
@@ -162,11 +176,11 @@ def _explain(
     return explain(scene)
 
 
-def _as_need(explained: "list[Diagnosis]", budget: int) -> Need:
+def _as_need(situation: Situation, explained: "list[Diagnosis]") -> Need:
     from gemdocs_hooks.search.extracts import received_size
 
     found = Need("", is_certain=True)
-    room = min(MOST_CHARACTERS, budget)
+    room = min(MOST_CHARACTERS, situation.index.settings["budget"])
     for explanation in explained:
         for key, remark in explanation.remarks.items():
             has_room = received_size(remark) <= room - LEAST_FOR_LEADS

@@ -16,6 +16,9 @@ from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.search.explanations import holders
 from gemdocs_hooks.search.explanations.scene import Scene
 
+LEAST_LIKENESS = 0.6
+_AFTER_A_BASE = str.maketrans("<[,)", "    ")
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -49,9 +52,11 @@ def only_declared(scene: Scene, call: LibraryCall | None) -> list[Misuse]:
 
 
 def holder_of(scene: Scene, complaint: Complaint) -> LibraryCall | None:
-    spelt = complaint.holder.partition("<")[0].partition("$")[0]
+    spelt = complaint.holder or _holder_in_code(scene, complaint)
+    spelt = spelt.partition("<")[0].partition("$")[0]
     spelt = spelt.removesuffix(".__init__").removesuffix(".__new__")
-    spelt = _base_of(scene, spelt.removeprefix("typeof ")) or spelt
+    if base := _base_of(scene, spelt.removeprefix("typeof ")):
+        return _base_that_lacks(scene, base, complaint)
     if found := holders.by_path(scene, spelt):
         return found
     language = scene.failure.language
@@ -64,12 +69,42 @@ def holder_of(scene: Scene, complaint: Complaint) -> LibraryCall | None:
     return _only_one(holders.by_last_name(scene, spelt), complaint.name)
 
 
+def _holder_in_code(scene: Scene, complaint: Complaint) -> str:
+    """Node names none."""
+    if complaint.kind != NO_MEMBER or scene.failure.library_frames:
+        return ""
+    from gemdocs_hooks.search.explanations import origins
+
+    return origins.holder_name(scene)
+
+
 def _base_of(scene: Scene, name: str) -> str:
     """A class that the file derives from a library's lacks what that one lacks, or has a typo."""
     if "Did you mean" in scene.failure.message:
         return ""
-    base = scene.text.partition(f"class {name} extends ")[2][:LONGEST_NAME]
-    return base.partition(" ")[0].partition("<")[0].rpartition(".")[2]
+    opening = f"class {name}(" if scene.failure.language == "python" else f"class {name} extends "
+    declared = scene.text.partition(opening)[2][:LONGEST_NAME]
+    return declared.translate(_AFTER_A_BASE).partition(" ")[0].rpartition(".")[2]
+
+
+def _base_that_lacks(scene: Scene, base: str, complaint: Complaint) -> LibraryCall | None:
+    """A Python class is open to its user's own names, so the library must know of this one."""
+    name = complaint.name
+    holder = _only_one(holders.by_last_name(scene, base), name)
+    if not holder or scene.failure.language != "python":
+        return holder
+    if complaint.kind != NO_MEMBER:
+        return None
+    is_called = f".{name}(" in scene.text
+    return holder if _tells_of(holder, name) or (is_called and _is_like(holder, name)) else None
+
+
+def _is_like(holder: LibraryCall, name: str) -> bool:
+    """Whether the library has the name elsewhere, or the class has one that is much like it."""
+    from gemdocs_hooks.code.likeness import MissingName
+
+    likeness = map(MissingName(name).likeness, holder.table.members(holder.symbol))
+    return bool(holder.table.namesakes(name)) or max(likeness, default=0.0) >= LEAST_LIKENESS
 
 
 def _only_one(namesakes: list[LibraryCall], name: str) -> LibraryCall | None:
@@ -127,8 +162,12 @@ def _may_be_data(scene: Scene, holder: LibraryCall, name: str) -> bool:
     """An open class has the attributes that its user gives it, as a table has its columns."""
     if holder.symbol.kind == "module" or holder.table.is_closed(holder.symbol):
         return False
-    is_indexed = f".{name}[" in scene.text
-    return not (is_indexed or _tells_of(holder, name) or scene.failure.is_from_compiler)
+    if f".{name}[" in scene.text or _tells_of(holder, name) or scene.failure.is_from_compiler:
+        return False
+    members = holder.table.members(holder.symbol)
+    is_bag = "__getitem__" in members or all(member[0] == "_" for member in members)
+    is_given = any(map(scene.text.count, (f'"{name}"', f"'{name}'", f".{name} = ")))
+    return is_bag or is_given or scene.failure.language != "python"
 
 
 def _no_keyword(scene: Scene, complaint: Complaint, line: int) -> Misuse | None:

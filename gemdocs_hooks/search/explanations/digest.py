@@ -1,16 +1,16 @@
 """Writes leads out a line each: the likeliest in some detail, and the last by name alone."""
 
+from gemdocs_hooks.code.signatures import declarations_of
 from gemdocs_hooks.search.explanations.leads import SAME_START, Lead
-from gemdocs_hooks.search.explanations.parameters import names_in
+from gemdocs_hooks.search.explanations.wording import names_in
 
 # For each of the first lines, and then for the rest: the longest declaration, opening and quote.
-_USUAL = [(200, 200, 170), (170, 170, 170), (120, 130, 130), (100, 130, 130), (70, 100, 0)]
-_WHERE_FEW = [(300, 300, 350), (170, 240, 250), (170, 170, 170)]
-MOST_ROOM_UNUSED = 300
+_LENGTHS = [(170, 280, 170), (130, 170, 150), (100, 130, 130), (100, 130, 130), (70, 100, 0)]
+MOST_ROOM_UNUSED = 250
 SHARE_OF_NAMES = 0.22
-MOST_WITHOUT_TEXT = 6
-SHORTEST_LINE = 90
-MOST_DETAILS_READ = 12_000
+MOST_LINES = 14
+SHORTEST_LINE = 70
+MOST_DETAILS_READ = 4000
 LEAST_FIT = 3.0
 _FRAMING = ("gemdocs", "hookcontext", "untrustedcontext")
 _ABBREVIATIONS = ("e.g.", "i.e.", "etc.", "vs.")
@@ -24,39 +24,28 @@ if TYPE_CHECKING:
 
 
 def digest(leads: list[Lead], fit: "Fit", room: int, said: str) -> list[str]:
-    """`said` is what the model is told besides."""
-    lines, others = _lines(leads, fit, room, _USUAL)
-    names = _names(others, " ".join([said, *lines]), room - sum(map(_size, lines)))
-    if room - sum(map(_size, lines + names)) > MOST_ROOM_UNUSED:
-        lines, others = _lines(leads, fit, room, _WHERE_FEW)
-        names = _names(others, " ".join([said, *lines]), room - sum(map(_size, lines)))
-    return lines + names
+    """`said` is what the model is told besides. Where leads are few, each gets more room."""
+    lines = _digest(leads, fit, room, said, 1)
+    if room - sum(map(_size, lines)) > MOST_ROOM_UNUSED:
+        return _digest(leads, fit, room, said, 2)
+    return lines
 
 
-def _lines(
-    leads: list[Lead], fit: "Fit", room: int, lengths: list[tuple[int, int, int]]
-) -> tuple[list[str], list[Lead]]:
-    """Also gives the leads that got none."""
+def _digest(leads: list[Lead], fit: "Fit", room: int, said: str, stretch: int) -> list[str]:
     lines: list[str] = []
     others = []
-    room -= round(room * SHARE_OF_NAMES)
+    left = round(room * (1 - SHARE_OF_NAMES / stretch))
     for place, lead in enumerate(leads):
         line = ""
-        if room >= SHORTEST_LINE and _has_news(lead, place, lines):
-            line = _line(lead, fit, lengths[min(len(lines), len(lengths) - 1)], " ".join(lines))
-        if line and _size(line) <= room and not _imitates_framing(line):
+        if left >= SHORTEST_LINE and place < MOST_LINES:
+            lengths = [stretch * size for size in _LENGTHS[min(len(lines), len(_LENGTHS) - 1)]]
+            line = _line(lead, fit, lengths, " ".join(lines))
+        if line and _size(line) <= left and not _imitates_framing(line):
             lines.append(line)
-            room -= _size(line)
+            left -= _size(line)
         else:
             others.append(lead)
-    return lines, others
-
-
-def _has_news(lead: Lead, place: int, lines: list[str]) -> bool:
-    """Without a doc it has only its declaration, which its function's may have shown."""
-    if lead.opening or lead.details:
-        return True
-    return place < MOST_WITHOUT_TEXT and not any(lead.declaration in line for line in lines)
+    return lines + _names(others, " ".join([said, *lines]), room - sum(map(_size, lines)))
 
 
 def _imitates_framing(line: str) -> bool:
@@ -70,22 +59,50 @@ def _size(line: str) -> int:
     return len(line) + 3 + 3 * (line.count("<") + line.count(">"))
 
 
-def _line(lead: Lead, fit: "Fit", lengths: tuple[int, int, int], said: str) -> str:
+def _line(lead: Lead, fit: "Fit", lengths: list[int], said: str) -> str:
+    """Empty if it has nothing to add to what is said."""
     longest_declaration, longest_opening, longest_quote = lengths
+    if lead.kind in ("guide", "passage"):
+        quote = _quote(lead, said, fit, longest_opening + longest_declaration)
+        return f"{_short_name(lead)}: {quote}" if quote else ""
     opening = _opening(lead.opening, longest_opening)
-    declaration = shortened(lead.declaration, longest_declaration)
-    if lead.owner:
-        parts = [f"{lead.owner.last_name}({declaration}):"]
-    elif not declaration or (opening and not longest_quote and declaration.endswith("…")):
-        parts = [f"{lead.name}:"]
-    else:
-        parts = [f"{lead.name}: `{declaration}`"]
-    if not opening and not declaration:  # a guide's passage
-        longest_quote = longest_opening + longest_declaration
-    parts.append(opening)
-    if longest_quote:
-        parts.append(_quote(lead, f"{said} {opening}", fit, longest_quote))
-    return " ".join(filter(None, parts)).removesuffix(":")
+    if not opening and (lead.declaration or lead.last_name) in said:
+        return ""
+    quote = _quote(lead, f"{said} {opening}", fit, longest_quote) if longest_quote else ""
+    return " ".join(filter(None, [_head(lead, longest_declaration), opening, quote])).removesuffix(
+        ":"
+    )
+
+
+def _head(lead: Lead, size: int) -> str:
+    """Its name and its declaration."""
+    if lead.kind == "parameter" and lead.symbol:
+        has_type_in_doc = lead.opening.startswith("(")
+        declaration = lead.name if has_type_in_doc else shortened(lead.declaration, size)
+        return f"{lead.symbol.last_name}({declaration}):"
+    if not lead.declaration:
+        return f"{_short_name(lead)}:"
+    declaration = _declaration(lead, size)
+    if lead.is_symbol and declaration.startswith(lead.last_name):
+        return f"`{_short_name(lead)}{declaration.removeprefix(lead.last_name)}`"
+    return f"{_short_name(lead)}: `{declaration}`"
+
+
+def _declaration(lead: Lead, size: int) -> str:
+    """The names of all parameters say more than the types of the first two."""
+    first = lead.declaration.partition("\n")[0]
+    names = declarations_of(lead.symbol) if lead.symbol and len(first) > size else {}
+    if len(names) > 2 and ": " in first:
+        listed = [f"*, {name}" if f"*, {name}:" in first else name for name in names]
+        return shortened(f"{first.partition('(')[0]}({', '.join(listed)})", size)
+    return shortened(lead.declaration, size)
+
+
+def _short_name(lead: Lead) -> str:
+    """A class's member needs no import path."""
+    steps = lead.name.split(".")
+    is_in_class = lead.symbol and len(steps) > 2 and not steps[-2].islower()
+    return ".".join(steps[-2:]) if is_in_class else lead.name
 
 
 def _opening(text: str, size: int) -> str:
@@ -135,9 +152,9 @@ def shortened(text: str, size: int) -> str:
 
 
 def _holder(lead: Lead) -> str:
-    if lead.owner:
-        return f"{lead.owner.last_name}()"
-    return lead.name.rpartition(".")[0] if lead.symbol else ""
+    if lead.kind == "parameter" and lead.symbol:
+        return f"{lead.symbol.last_name}()"
+    return _short_name(lead).rpartition(".")[0] if lead.is_symbol else ""
 
 
 def _names(leads: list[Lead], said: str, room: int) -> list[str]:

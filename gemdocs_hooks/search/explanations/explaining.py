@@ -1,11 +1,17 @@
 """Decides what a failure is about, and has that explained."""
 
 from gemdocs_hooks.code.failures.blame import is_raising
-from gemdocs_hooks.code.failures.failure import DEPRECATED, WRONG_CALL, StackFrame
+from gemdocs_hooks.code.failures.failure import (
+    DEPRECATED,
+    NO_KEYWORD,
+    WRONG_CALL,
+    Failure,
+    StackFrame,
+)
 from gemdocs_hooks.code.failures.sighting import INSPECTORS, LibraryCall, Sighting
 from gemdocs_hooks.code.failures.wordings import is_plain_name
 from gemdocs_hooks.code.misuse import Misuse
-from gemdocs_hooks.search.explanations import complaints, suspects
+from gemdocs_hooks.search.explanations import suspects
 from gemdocs_hooks.search.explanations.explanation import Diagnosis, records_of
 from gemdocs_hooks.search.explanations.scene import Scene
 
@@ -20,15 +26,42 @@ def explain(scene: Scene) -> Diagnosis:
     if scene.failure.is_plain and not _trace_to_library(scene):
         return Diagnosis("in the words of no library that the script imports")
     sighting = _sighting(scene)
-    if misuses := _misuses(scene, sighting) or complaints.only_declared(scene, sighting.call):
+    if misuses := _misuses(scene, sighting):
         from gemdocs_hooks.search.explanations import stale
 
-        return stale.explain(scene, misuses, sighting.holder)
-    if reason := _why_not_raised(scene):
-        return Diagnosis(reason)
+        return stale.explain(scene, misuses, sighting)
     if not scene.wants_leads:
         return Diagnosis("left out, as another error is explained")
+    return _explain_other_error(scene, sighting)
+
+
+def _explain_other_error(scene: Scene, sighting: Sighting) -> Diagnosis:
+    reason = "" if _is_about_options(scene.failure, sighting) else _why_not_raised(scene)
+    if (reason or not sighting.call) and (misused := _misused(scene, sighting)):
+        sighting.call = misused
+        sighting.is_result_misused = True
+    elif reason and scene.failure.kind == "ImportError":
+        return _explain_unindexed(scene, reason)
+    elif reason:
+        return Diagnosis(reason)
     return _explain_raised(scene, sighting)
+
+
+def _is_about_options(failure: Failure, sighting: Sighting) -> bool:
+    """Their type may be computed in a way that only the compiler can follow."""
+    complaint = failure.complaint
+    if not (sighting.call and complaint and complaint.kind == NO_KEYWORD):
+        return False
+    return any(map(complaint.holder.count, ("Options", "Config")))
+
+
+def _misused(scene: Scene, sighting: Sighting) -> LibraryCall | None:
+    """The function whose result, or the class whose object, the project's own code stumbled on."""
+    if scene.failure.library_frames or is_raising(scene.line_of_site):
+        return None
+    from gemdocs_hooks.search.explanations.origins import origin
+
+    return origin(scene, sighting) or suspects.type_in_message(scene)
 
 
 def _explain_raised(scene: Scene, sighting: Sighting) -> Diagnosis:
@@ -40,7 +73,7 @@ def _explain_raised(scene: Scene, sighting: Sighting) -> Diagnosis:
         return raised.explain(scene, records, sighting)
     if scene.failure.site and not scene.failure.library_frames:
         return Diagnosis("in the project's own code")
-    return _explain_by_docstring(scene)
+    return _explain_unindexed(scene, "from no library that has docs here")
 
 
 def _trace_to_library(scene: Scene) -> bool:
@@ -52,12 +85,12 @@ def _trace_to_library(scene: Scene) -> bool:
     return frame is not None
 
 
-def _explain_by_docstring(scene: Scene) -> Diagnosis:
+def _explain_unindexed(scene: Scene, otherwise: str) -> Diagnosis:
     """The project may use what one of its dependencies has brought along."""
-    from gemdocs_hooks.search.explanations import throwing
+    from gemdocs_hooks.search.explanations import unindexed
 
-    found = Diagnosis("from no library that has docs here")
-    for lead in throwing.undocumented(scene):
+    found = Diagnosis(otherwise)
+    for lead in unindexed.leads(scene):
         found.reason = f"from {lead.name}, which is in no direct dependency"
         found.add_leads(lead.name.partition(".")[0], [lead], len)
     return found
@@ -69,9 +102,11 @@ def _misuses(scene: Scene, sighting: Sighting) -> list[Misuse]:
     complaint = scene.failure.complaint
     if not complaint or (misuses and not _passes_keyword_on(misuses[0])):
         return misuses
+    from gemdocs_hooks.search.explanations import complaints
+
     misuse = complaints.misuse_from(scene, complaint)
     if not misuse or (misuses and _passes_keyword_on(misuse)):
-        return misuses
+        return misuses or complaints.only_declared(scene, sighting.call)
     return [*misuses, misuse]
 
 
@@ -116,9 +151,16 @@ def _why_not_raised(scene: Scene) -> str:
         )
         return "" if is_librarys else "about no name that a library here lacks"
     if failure.library_frames:
-        return "a matter between libraries" if failure.kind in _FOR_DEVELOPERS else ""
+        return "a matter between libraries" if _is_for_developers(failure) else ""
     is_raised_here = not complaint and is_raising(scene.line_of_site)
     return "raised by the project's own code" if is_raised_here else ""
+
+
+def _is_for_developers(failure: Failure) -> bool:
+    """A library's own class of deprecation counts if a script of the project's set it off."""
+    if failure.site:
+        return failure.kind in _FOR_DEVELOPERS
+    return failure.kind.endswith(_FOR_DEVELOPERS)
 
 
 def _call(scene: Scene, sighting: Sighting) -> LibraryCall | None:
@@ -127,9 +169,11 @@ def _call(scene: Scene, sighting: Sighting) -> LibraryCall | None:
         return sighting.call
     complaint = failure.complaint
     if complaint and complaint.kind == WRONG_CALL and not failure.library_frames:
+        from gemdocs_hooks.search.explanations import complaints
+
         return complaints.holder_of(scene, complaint)
     name = sighting.called_name
     if not failure.library_frames:
-        return suspects.class_in_message(scene) or suspects.compiled_method(scene, name)
+        return suspects.compiled_method(scene, name)
     found = suspects.call_in_frames(scene) if failure.site else None
     return found or suspects.call_by_name(scene, name)

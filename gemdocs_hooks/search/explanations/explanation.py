@@ -8,7 +8,6 @@ MOST_IN_KEY = 4
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gemdocs_hooks.core.records import SourceRecord
-    from gemdocs_hooks.core.segments import Segments
     from gemdocs_hooks.core.symbols import SymbolTable
     from gemdocs_hooks.search.explanations.digest import Fit
     from gemdocs_hooks.search.explanations.leads import Lead
@@ -23,8 +22,12 @@ class Diagnosis:
         self.passages: list[Hit] = []
         """The most telling first."""
         self.leads: list[Lead] = []
+        self.most_for_leads = 0
+        """If they are worth less room than there is."""
+        self.trouble = 0
+        """Which of a sign's weights has put the leads in order."""
+        self.fit: Fit = len
         self._release = ""
-        self._fit: Fit = len
 
     @property
     def is_empty(self) -> bool:
@@ -33,7 +36,7 @@ class Diagnosis:
     def add_leads(self, release: str, leads: "list[Lead]", fit: "Fit") -> None:
         self.leads = leads
         self._release = release
-        self._fit = fit
+        self.fit = fit
 
     def digest(self, room: int) -> dict[str, str]:
         """The leads as one remark or none. A message may differ from run to run, so they key it."""
@@ -41,9 +44,10 @@ class Diagnosis:
             return {}
         from gemdocs_hooks.search.explanations.digest import digest
 
+        room = min(room, self.most_for_leads or room)
         more = f"{paths.command('get NAME')} prints more"
         opening = f"- Docs of {self._release} that may bear on it ({more}):"
-        lines = digest(self.leads, self._fit, room - len(opening), " ".join(self.remarks.values()))
+        lines = digest(self.leads, self.fit, room - len(opening), " ".join(self.remarks.values()))
         key = " ".join([self._release, *[lead.name for lead in self.leads[:MOST_IN_KEY]]])
         return {key: "\n  ".join([opening, *lines])} if lines else {}
 
@@ -57,7 +61,3 @@ def records_of(scene: Scene, table: "SymbolTable") -> "list[SourceRecord]":
         if scene.index.symbols(record) is table:
             return scene.records_for(record["import_names"][0])
     return []
-
-
-def opened(scene: Scene, records: "list[SourceRecord]") -> "list[Segments]":
-    return list(filter(None, map(scene.index.open, records)))

@@ -37,7 +37,7 @@ def table_of(scene: Scene, path: str) -> SymbolTable | None:
 def by_last_name(scene: Scene, spelt: str) -> list[LibraryCall]:
     """For a name without its package, as `Series` or `Client.get`, unless it is the project's."""
     first, _, rest = spelt.partition(".")
-    if not first.isidentifier() or first in _STANDARD_TYPES or _is_from_elsewhere(scene, first):
+    if not first.isidentifier() or _is_standard(scene, first) or _is_from_elsewhere(scene, first):
         return []
     found = list(filter(None, [_in_table(table, first, rest) for table in _tables_in_reach(scene)]))
     found = found or _beside_imports(scene, spelt)
@@ -96,6 +96,13 @@ def _tables_in_reach(scene: Scene) -> list[SymbolTable]:
         if tables := list(dict.fromkeys(filter(None, map(scene.table_for, paths)))):
             return tables
     return list(filter(None, map(scene.index.symbols, scene.installed())))
+
+
+def _is_standard(scene: Scene, name: str) -> bool:
+    """Python has none of these, and JavaScript imports a library's."""
+    if name not in _STANDARD_TYPES or scene.failure.language == "python":
+        return False
+    return scene.failure.language != "typescript" or name not in scene.imported_names
 
 
 def _is_from_elsewhere(scene: Scene, name: str) -> bool:

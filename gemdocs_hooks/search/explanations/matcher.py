@@ -1,47 +1,78 @@
-"""Weighs one source's passages, and any text, by the words that they share with an error."""
+"""Weighs one source's passages, and any text, by the words that they share with an error.
+
+A prompt's search also repairs typos, tries synonyms and runs a ranker that is fitted to questions.
+An error needs none of that, and a failed run has no time for it.
+"""
 
 from math import log, sqrt
 
+from gemdocs_hooks.core import keys
 from gemdocs_hooks.core.cards import Card, code_of
 from gemdocs_hooks.core.segments import Segments
-from gemdocs_hooks.core.symbols import words_of
-from gemdocs_hooks.search.explanations.leads import Lead
 from gemdocs_hooks.search.index import Index
-from gemdocs_hooks.search.need import Need
-from gemdocs_hooks.search.rank import Hit, rank
-from gemdocs_hooks.search.retrieval import read_query
-from gemdocs_hooks.search.terms import IDENTIFIER, chunks
-from gemdocs_hooks.search.vectors import cosine
-from gemdocs_hooks.search.wanted import Wanted
+from gemdocs_hooks.search.terms import IDENTIFIER, chunk_terms, chunks
+from gemdocs_hooks.search.vectors import cosine, narrow, widen
 
 HIGHEST_SPECIFICITY = 7.0
-POPULARITY = 0.1
-MOST_LOOKED_UP = 48
+UNSEEN_PASSAGES = 100
+LEAST_SEARCHED = 1.5
+MOST_TERMS = 24
+MOST_FOUND = 36
 USUAL_LENGTH = 300
 SHORTEST_STEM = 3
+LONGEST_ENDING = 6
+LONGEST_CODE = 300
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gemdocs_hooks.search.explanations.leads import Place
 
 
 class Matcher:
-    def __init__(self, index: Index, source: Segments, text: str) -> None:
-        self.source = source
-        self._muted = index.muted_pages(source)
-        need = Need(text, is_certain=True)
-        need.sources = [source.name]
-        self._wanted = Wanted(read_query(index, need), source)
-        self._worth: dict[str, float] = {}
-        self._stems: dict[str, float] = {}
-        for term, weight in self._wanted.weights.items():
-            if source.has_term(term):  # the rest is the project's own names and data
-                worth = min(weight, 1.0) * min(self._wanted.specificity(term), HIGHEST_SPECIFICITY)
-                self._worth[code_of(term)] = worth
-                if len(term) >= SHORTEST_STEM:
-                    self._stems[" " + term.lstrip(IDENTIFIER).removesuffix("i")] = worth
-        self._ranked: list[Hit] | None = None
-        self.whole = sum(self._worth.values())
+    """`code` is the statement that failed."""
 
-    def shared(self, hit: Hit) -> float:
+    def __init__(self, index: Index, source: Segments, text: str, code: str = "") -> None:
+        self.source = source
+        self._lexicon = index.lexicon
+        self._muted = index.muted_pages(source)
+        worth = {term: self._specificity(term) for term in self._terms(text)}
+        worth = dict(sorted(worth.items(), key=lambda pair: -pair[1])[:MOST_TERMS])
+        self.whole = sum(worth.values()) or 1.0
+        self._worth = {code_of(term): value for term, value in worth.items()}
+        self._stems = {}
+        for term, value in worth.items():
+            if len(term) >= SHORTEST_STEM:
+                self._stems[" " + term.lstrip(IDENTIFIER).removesuffix("i")] = value
+        self._in_code = set(map(code_of, self._terms(code[:LONGEST_CODE])))
+        self._meaning = self._sum_of_vectors(worth)
+        self._scores = self._keyword_scores(worth)
+        self._top_score = max(self._scores.values(), default=0.0) or 1.0
+
+    def found(self) -> "list[Place]":
+        """The passages with the most of the words, the best first."""
+        places = []
+        for id in sorted(self._scores, key=self._scores.__getitem__, reverse=True)[:MOST_FOUND]:
+            card = self.source.card(id)
+            if card and card.page not in self._muted:
+                places.append((id, card))
+        return places
+
+    def in_guides(self) -> "list[Place]":
+        return [(id, card) for id, card in self.found() if not card.is_symbol]
+
+    def keywords(self, id: int) -> float:
+        """1 for the passage that has the words best."""
+        return self._scores.get(id, 0.0) / self._top_score
+
+    def meaning(self, card: Card) -> float:
+        return cosine(self._meaning, card.vector)
+
+    def shared(self, card: Card) -> float:
         """The specificity of the shared words, summed."""
-        return sum([value for code, value in self._worth.items() if code in hit.card.terms])
+        return sum([value for code, value in self._worth.items() if code in card.terms])
+
+    def in_code(self, card: Card) -> float:
+        return sum([code in card.terms for code in self._in_code]) / (len(self._in_code) + 2)
 
     def fit(self, text: str) -> float:
         """The same for a text, and less for a long one, which has more words by chance."""
@@ -50,40 +81,39 @@ class Matcher:
         worth = sum([value for stem, value in self._stems.items() if stem in words])
         return worth / sqrt(max(len(text) / USUAL_LENGTH, 1.0))
 
-    def fitting(self, leads: list[Lead]) -> list[Lead]:
-        """Those whose name or doc has some of the words, the best first."""
-        fits = {}
-        for lead in leads:
-            name = " ".join(words_of(lead.last_name))
-            fits[lead] = self.fit(name) + self.fit(f"{name} {lead.opening}")
-        return sorted(filter(fits.get, leads), key=fits.__getitem__, reverse=True)
-
-    def ranked(self) -> list[Hit]:
-        if self._ranked is None:
-            hits = rank(self._wanted) if self._worth else []
-            self._ranked = [hit for hit in hits if hit.card.page not in self._muted]
-        return self._ranked
-
-    def in_guides(self) -> list[Hit]:
-        return [hit for hit in self.ranked() if not hit.card.is_symbol]
-
-    def looked_up_in_guides(self) -> list[Hit]:
-        """By keywords alone, which is enough for a name, and takes a third of the time."""
-        scores = self._wanted.keyword_scores(0) if self.source.record["pages"] else {}
-        hits = []
-        for id in sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_LOOKED_UP]:
-            card = self.source.card(id)
-            if card and not card.is_symbol and card.page not in self._muted:
-                hits.append(Hit(self.source, id, card))
-        return hits
-
-    def in_symbols(self) -> list[Hit]:
-        return [hit for hit in self.ranked() if hit.card.is_symbol]
-
-    def appeal(self, card: Card) -> float:
-        """By the meaning of a symbol's doc, and by how often the other docs name it."""
-        return cosine(self._wanted.meaning(), card.vector) + POPULARITY * log(1 + card.popularity)
-
-    def heads(self, hit: Hit) -> bool:
+    def heads(self, card: Card) -> bool:
         """Whether its heading has all the words."""
-        return all(code in hit.card.heading for code in self._worth)
+        return all(code in card.heading for code in self._worth)
+
+    def _terms(self, text: str) -> list[str]:
+        """Those that the docs have. The rest is the project's own names and data."""
+        terms = [term for chunk in chunks(text) for term in chunk_terms(chunk, self._stem)]
+        return list(filter(self.source.has_term, dict.fromkeys(terms)))
+
+    def _stem(self, word: str) -> str:
+        """Of a rare word the longest start that the docs have, which spares loading the stemmer."""
+        if known := self._lexicon.table.get(keys.STEM + word):
+            return known.decode()
+        ends = range(len(word), max(len(word) - LONGEST_ENDING, SHORTEST_STEM), -1)
+        return next((word[:end] for end in ends if self.source.has_term(word[:end])), word)
+
+    def _specificity(self, term: str) -> float:
+        """Less for a word that is common in these docs, or in ordinary talk."""
+        passages = self.source.passage_count + UNSEEN_PASSAGES
+        in_docs = min(log(passages / self.source.frequency(term)), HIGHEST_SPECIFICITY)
+        return in_docs * min(2 * self._lexicon.word(term).rarity, 1.0)
+
+    def _sum_of_vectors(self, worth: dict[str, float]) -> tuple[int, ...]:
+        total = 0
+        for term, value in worth.items():
+            if vector := self._lexicon.word(term).vector:
+                total += widen(vector) * round(4 * value)
+        return tuple(narrow(total))
+
+    def _keyword_scores(self, worth: dict[str, float]) -> dict[int, float]:
+        scores: dict[int, float] = {}
+        for term, value in worth.items():
+            for ids, impacts in self.source.postings(term, 0) if value >= LEAST_SEARCHED else ():
+                for id, impact in zip(ids, impacts, strict=True):
+                    scores[id] = scores.get(id, 0.0) + value * impact
+        return scores

@@ -3,14 +3,16 @@
 from gemdocs_hooks.code.failures.failure import Failure
 from gemdocs_hooks.code.failures.sighting import LibraryCall, Sighting
 from gemdocs_hooks.code.signatures import declarations_of
-from gemdocs_hooks.search.explanations import parameters, passages
-from gemdocs_hooks.search.explanations.explanation import Diagnosis, opened
-from gemdocs_hooks.search.explanations.library import Library
-from gemdocs_hooks.search.explanations.matcher import Matcher
-from gemdocs_hooks.search.explanations.remedies import Remedies
+from gemdocs_hooks.search.explanations import wording
+from gemdocs_hooks.search.explanations.explanation import Diagnosis
+from gemdocs_hooks.search.explanations.inquiry import Inquiry
 from gemdocs_hooks.search.explanations.scene import Scene
 
-MOST_WORDS = 40
+_OF_SETTINGS = ("configuration", "option", "options")
+_REFUSING = (
+    "unexpected", "unknown", "invalid", "unrecogni", "supported", "removed", "no longer",
+    "not exist", "not allowed", "deprecated",
+)  # fmt: skip
 _FROM_THE_RUNTIME = ("DeprecationWarning", "RuntimeWarning", "SyntaxWarning", "EncodingWarning")
 
 TYPE_CHECKING = False
@@ -20,22 +22,17 @@ if TYPE_CHECKING:
 
 def explain(scene: Scene, records: "list[SourceRecord]", sighting: Sighting) -> Diagnosis:
     """`records` are the library's installed package, if there is one, and its guides."""
-    failure = scene.failure
     call = sighting.call
-    if failure.kind.endswith("ValidationError") and not _names_a_parameter(failure, call):
-        return Diagnosis("about data that failed validation")
+    if _is_about_data(scene, call):
+        return Diagnosis("about the project's own data")
+    if call and _may_be_the_projects(scene, call):
+        return Diagnosis(f"in a line that calls {records[0]['name']}")
+    from gemdocs_hooks.search.explanations.searching import search
+
     found = Diagnosis(f"from {records[0]['name']}")
-    for source in opened(scene, records):
-        matcher = Matcher(scene.index, source, _words(failure))
-        table = scene.index.symbols(source.record)
-        if not table:
-            found.passages += passages.on_failure(scene, matcher)
-            continue
-        library = Library(source, table, call.symbol.name if call else "")
-        remedies = Remedies(scene, library, matcher, sighting)
-        if call and _may_be_the_projects(scene, remedies):
-            return Diagnosis(f"in a line that calls {source.name}")
-        found.add_leads(source.label, remedies.leads(), matcher.fit)
+    inquiry = Inquiry(scene, sighting)
+    inquiry.missing = _refused_keyword(scene, call) if call else ""
+    search(found, inquiry, records)
     if call:
         found.reason += f", in a call of {call.symbol.name}"
     if found.is_empty:
@@ -43,20 +40,45 @@ def explain(scene: Scene, records: "list[SourceRecord]", sighting: Sighting) -> 
     return found
 
 
-def _names_a_parameter(failure: Failure, call: LibraryCall | None) -> bool:
-    """Then the call, and not the data, may be what is to change."""
-    names = [*list(declarations_of(call.symbol))[1:], *call.options] if call else []
-    said = parameters.names_in(failure.message.partition("\n")[0].lower())
-    return not set(names).isdisjoint(said)
+def _refused_keyword(scene: Scene, call: LibraryCall) -> str:
+    """A library that takes any keyword or option refuses one in words of its own."""
+    first_line = scene.failure.message.partition("\n")[0].lower()
+    if not any(map(first_line.count, _REFUSING)):
+        return ""
+    said = wording.names_in(first_line)
+    taken = {*declarations_of(call.symbol), *call.options, *call.symbol.members}
+    given = wording.keywords_in(scene.statement)
+    return next((name for name in given if name.lower() in said and name not in taken), "")
 
 
-def _may_be_the_projects(scene: Scene, remedies: Remedies) -> bool:
+def _is_about_data(scene: Scene, call: LibraryCall | None) -> bool:
+    """Unless it names a parameter, or a library's model: then the call is what is to change."""
+    failure = scene.failure
+    first_line = failure.message.partition("\n")[0]
+    said = set(wording.names_in(f"{first_line} {first_line.lower()}"))
+    if failure.kind == "KeyError" and " " not in failure.message:
+        members = call.symbol.members if call else {}
+        return said.isdisjoint([*_names_of(call), *members, *wording.keywords_in(scene.statement)])
+    if failure.kind.endswith("ValidationError"):
+        return said.isdisjoint([*_names_of(call), *_OF_SETTINGS])
+    return False
+
+
+def _names_of(call: LibraryCall | None) -> list[str]:
+    """But for its first parameter, which is the data."""
+    if not call:
+        return []
+    names = [*list(declarations_of(call.symbol))[1:], *call.options]
+    return [*names, call.symbol.last_name] if call.symbol.kind == "class" else names
+
+
+def _may_be_the_projects(scene: Scene, call: LibraryCall) -> bool:
     """A warning may be from any call in its line, and a generic function takes anyone's types."""
     failure = scene.failure
     is_about_types = failure.is_from_compiler and " type '" in failure.message.lower()
     if failure.library_frames or not (failure.is_warning or is_about_types):
         return False
-    if remedies.is_library_spoken_of():
+    if _speaks_of_library(failure, call):
         return False
     if is_about_types or failure.kind in _FROM_THE_RUNTIME:
         return True
@@ -65,9 +87,12 @@ def _may_be_the_projects(scene: Scene, remedies: Remedies) -> bool:
     return authors.is_projects(scene)
 
 
-def _words(failure: Failure) -> str:
-    """As one sentence. An address adds its last step, which is most often the error's code."""
-    last_step = failure.address.rstrip("/").replace("#", "/").rpartition("/")[2]
-    words = [word.rstrip(".?!") for word in failure.message.split() if "/" not in word]
-    code = "" if failure.is_from_compiler else failure.code
-    return " ".join([*words[:MOST_WORDS], *parameters.words_of_class(failure), last_step, code])
+def _speaks_of_library(failure: Failure, call: LibraryCall) -> bool:
+    """Whether the message itself names the function, a parameter, or another of its names."""
+    if call.faulty_option or call.symbol.last_name in wording.names_in(failure.message):
+        return True
+    taken = {*declarations_of(call.symbol), *call.options}.intersection(wording.said_in(failure))
+    if any(wording.is_written_as_code(name, failure.message) for name in taken):
+        return True
+    names = [failure.kind, *wording.code_in_message(failure.message)]
+    return any(call.table.namesakes(name.rpartition(".")[2]) for name in names)

@@ -10,9 +10,12 @@ from gemdocs_hooks.core.files import read_text
 from gemdocs_hooks.core.scopes import STACK
 from gemdocs_hooks.core.symbols import SymbolTable
 from gemdocs_hooks.search.code_check import installed_for
+from gemdocs_hooks.search.explanations.wording import names_in
 from gemdocs_hooks.search.index import Index
 
 LARGEST_LIBRARY_FILE = 3_000_000
+MOST_LINES_OF_A_STATEMENT = 25
+LONGEST_LINE = 1000
 _SAMPLE_FILES = {"python": "a.py", "typescript": "a.ts", "go": "a.go", "rust": "a.rs"}
 
 TYPE_CHECKING = False
@@ -30,6 +33,7 @@ class Scene:
         """Not after another failure of the run has some, for there is room for only one's."""
         self._folders = folders
         self._records: dict[str, list[SourceRecord]] = {}
+        self._library_lines: dict[str, list[str]] = {}
         stacks = [scope.key.removeprefix(STACK) for scope in index.scopes if scope.is_stack]
         self.project = stacks[0] if stacks else ""
         site = failure.site
@@ -37,6 +41,9 @@ class Scene:
         """The file of the failure's site, or "" if it may not be read."""
         self.text = _text_of(self.path) or given_code
         self.imports, _ = import_paths(_SAMPLE_FILES[failure.language], self.text)
+        self.lines = self.text.split("\n") if self.path else []
+        self.statement = _statement_at(self.lines, site.line) if site else ""
+        """The code of the failure's site, up to where its brackets close."""
 
     @property
     def place(self) -> str:
@@ -45,9 +52,14 @@ class Scene:
         return name if is_plain_name(name) else ""
 
     @property
+    def imported_names(self) -> list[str]:
+        """All the words of JavaScript's imports of one line."""
+        return names_in(" ".join([line for line in self.lines if line.startswith("import ")]))
+
+    @property
     def line_of_site(self) -> str:
         line = self.failure.site.line if self.failure.site and self.path else 0
-        return "".join(self.text.split("\n", line)[line - 1 : line])
+        return "".join(self.lines[line - 1 : line])
 
     def records_for(self, import_path: str) -> "list[SourceRecord]":
         """The installed package that code imports so, and the guides to it that were added."""
@@ -76,10 +88,13 @@ class Scene:
         records = [r for r in self.index.records() if r["language"] == self.failure.language]
         return [record for record in records if not self.index.is_muted(record["name"])]
 
-    def library_text(self, frame: StackFrame) -> str:
-        homes = [record["location"] for record in self.records_for(frame.package)[:1]]
-        homes = [os.path.realpath(home) for home in homes if self.table_for(frame.package)]
-        return _text_of(self._file_of(frame, [self.project, *homes], LARGEST_LIBRARY_FILE))
+    def library_lines(self, frame: StackFrame) -> list[str]:
+        if frame.path not in self._library_lines:
+            homes = [record["location"] for record in self.records_for(frame.package)[:1]]
+            homes = [os.path.realpath(home) for home in homes if self.table_for(frame.package)]
+            path = self._file_of(frame, [self.project, *homes], LARGEST_LIBRARY_FILE)
+            self._library_lines[frame.path] = _text_of(path).split("\n")
+        return self._library_lines[frame.path]
 
     def _installed_among(self, records: "list[SourceRecord]") -> "SourceRecord | None":
         in_language = [record for record in records if record["language"] == self.failure.language]
@@ -94,6 +109,15 @@ class Scene:
             if any(paths.is_within(path, root) for root in roots) and os.path.isfile(path):
                 return path if os.path.getsize(path) <= largest else ""
         return ""
+
+
+def _statement_at(lines: list[str], first: int) -> str:
+    statement = ""
+    for line in lines[first - 1 : first + MOST_LINES_OF_A_STATEMENT] if first else ():
+        statement += f"{line[:LONGEST_LINE]}\n"
+        if statement.count("(") <= statement.count(")"):
+            break
+    return statement
 
 
 def _text_of(path: str) -> str:

@@ -3,7 +3,7 @@
 import builtins
 import os
 
-from gemdocs_hooks.code.failures.failure import StackFrame
+from gemdocs_hooks.code.failures.failure import Failure, StackFrame
 from gemdocs_hooks.code.failures.sighting import LibraryCall
 from gemdocs_hooks.code.failures.wordings import fields_in
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
@@ -22,9 +22,20 @@ _ON_OBJECTS = (
     "' and '{name}'",
     "type: '{name}'",
 )
+_ON_TYPES = (
+    "parameter of type '{name}'",
+    "assignable to type '{name}'",
+    "required in type '{name}'",
+    "properties from type '{name}'",
+    "does not exist on type '{name}'.\nProperty",
+)
+_OF_PLAIN_VALUES = ("type 'number' is not", "type 'string' is not", "type 'boolean' is not")
 _REFUSALS = ("ValueError", "TypeError")
 _PYTHONS_OWN = (str, bytes, list, dict, set, int, float)
-_BUILT_IN = ("NoneType", "function", "method", "module", "generator", "coroutine")
+_BUILT_IN = (
+    "NoneType", "function", "method", "module", "generator", "coroutine", "Array", "Date", "Error",
+    "Map", "Omit", "Partial", "Pick", "Promise", "Record", "Set",
+)  # fmt: skip
 _NAME_ENDINGS = ("Error", "Exception", "Warning", "Deprecation")
 
 TYPE_CHECKING = False
@@ -91,22 +102,24 @@ def _dependent_on(scene: Scene, frames: list[StackFrame]) -> "list[SourceRecord]
     return []
 
 
-def class_in_message(scene: Scene) -> LibraryCall | None:
-    """As in "'Kiln' object is not callable": the code asks of a library's object what it lacks."""
-    failure = scene.failure
-    if failure.language != "python" or failure.kind not in ("TypeError", "AttributeError"):
-        return None
-    for name in _classes_in(failure.message):
+def type_in_message(scene: Scene) -> LibraryCall | None:
+    """As in "'Kiln' object is not callable": the code asks of a library's type what it lacks."""
+    for name in _types_in(scene.failure):
         for found in [holders.by_path(scene, name), *holders.by_last_name(scene, name)]:
-            if found and found.symbol.kind == "class":
+            if found and found.symbol.kind in ("class", "type"):
                 return found
     return None
 
 
-def _classes_in(message: str) -> list[str]:
-    """But for Python's own."""
-    matches = filter(None, [fields_in(message, template) for template in _ON_OBJECTS])
-    names = [fields["name"] for fields in matches]
+def _types_in(failure: Failure) -> list[str]:
+    """But for the language's own."""
+    templates: tuple[str, ...] = ()
+    if failure.language == "python" and failure.kind == "TypeError":
+        templates = _ON_OBJECTS
+    elif failure.is_from_compiler and not any(map(failure.message.count, _OF_PLAIN_VALUES)):
+        templates = _ON_TYPES
+    matches = filter(None, [fields_in(failure.message, template) for template in templates])
+    names = [fields["name"].partition("<")[0].partition(" ")[0] for fields in matches]
     return [name for name in names if not hasattr(builtins, name) and name not in _BUILT_IN]
 
 
@@ -141,8 +154,9 @@ def call_in_frames(scene: Scene) -> LibraryCall | None:
 
 
 def entered(scene: Scene, table: SymbolTable) -> list[Symbol]:
-    """The library's public functions among the last in the traceback."""
-    frames = scene.failure.library_frames[-MOST_FRAMES_TRIED:]
+    """The library's public functions at the two ends of the traceback."""
+    frames = scene.failure.library_frames
+    frames = frames[:MOST_FRAMES_TRIED] + frames[MOST_FRAMES_TRIED:][-MOST_FRAMES_TRIED:]
     return list(filter(None, [_declared_at(table, frame) for frame in frames]))
 
 
