@@ -7,7 +7,7 @@ it, in full, as in `httpx.Client.get`; it defaults to the symbol's own name.
 from gemdocs_hooks.code import hints, suggestions
 from gemdocs_hooks.code.hints import listed, quoted, suggest
 from gemdocs_hooks.code.misuse import Misuse
-from gemdocs_hooks.code.suggestions import CLEAR_LIKENESS, Usage
+from gemdocs_hooks.code.suggestions import CLEAR_LIKENESS, SLIGHT_LIKENESS, Usage
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 
 MOST_INSTEAD = hints.MOST_INSTEAD
@@ -106,12 +106,15 @@ def missing_keyword(
 def _list_keywords(misuse: Misuse, callee: Symbol, keyword: str, literal: str) -> None:
     from gemdocs_hooks.code.keyword_choices import keywords_like
 
-    current = keywords_like(callee, keyword, literal)
+    hints.tell_of_changes(misuse, keyword)
+    current = keywords_like(misuse.table, callee, keyword, literal)
     if current:
         misuse.is_fix_known = current[0].score >= CLEAR_LIKENESS
         if current[0].score > 1:
             del current[hints.MOST_BESIDE_A_FIX :]
         misuse.cause += f" It takes {listed(hints.shown(current))}."
+    alike = [one.symbol for one in current if one.symbol and one.score >= SLIGHT_LIKENESS]
+    misuse.instead += alike[:MOST_INSTEAD]
 
 
 def _follow_notice(misuse: Misuse, notice: str, holder: Symbol | None, old: str) -> None:

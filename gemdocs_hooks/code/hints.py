@@ -27,6 +27,8 @@ def suggest(misuse: Misuse, holder: Symbol, name: str, usage: Usage, least: floa
     moved = _tell_where_it_is(misuse, holder, name)
     moved += _tell_what_follows(misuse, holder, usage.followed_by)
     told = _told_of(misuse, holder, name)
+    if not misuse.is_fix_known:
+        tell_of_changes(misuse, name)
     found = suggestions.candidates(misuse.table, holder, name, usage)
     nearest = _at_least(found, max(least, FAIR_LIKENESS))
     is_settled = _is_plain(nearest, name) or (misuse.is_fix_known and not _is_below(moved, holder))
@@ -79,15 +81,16 @@ def _tell_what_follows(misuse: Misuse, holder: Symbol, following: str) -> list[S
     moved = present_places(misuse.table, following, holder.name)[:1]
     if moved or len(words_of(following)) == 1:
         return tell_namesakes(misuse, moved)
-    if methods := places.moved_member(misuse.table, following, holder)[:2]:
+    members = places.moved_member(misuse.table, following, holder)
+    if methods := [member for member in members if member.kind != "property"][:2]:
         return tell_namesakes(misuse, methods)
-    return _tell_like(misuse, holder, following, CLEAR_LIKENESS)
+    return _tell_like(misuse, holder, following, FAIR_LIKENESS)
 
 
 def _tell_like(misuse: Misuse, holder: Symbol, name: str, least: float) -> list[Symbol]:
     """For a name that the code takes from the missing one. Gives the clearly alike."""
     found = suggestions.candidates(misuse.table, holder, name, Usage())
-    nearest = _at_least(found, least)[:MOST_NAMES_LISTED]
+    nearest = _at_least(found, least)[:MOST_BESIDE_A_FIX]
     if nearest:
         misuse.cause += f" Nearest to `{name}`: {listed(shown(nearest))}."
     return [one.symbol for one in _at_least(nearest, CLEAR_LIKENESS)[:1] if one.symbol]
@@ -149,6 +152,11 @@ def _told_of(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]:
     return []
 
 
+def tell_of_changes(misuse: Misuse, name: str) -> None:
+    if notes := misuse.table.changes(name):
+        misuse.cause += f" Its notes say: {' '.join(map(quoted, notes))}"
+
+
 def tell_of_path(misuse: Misuse, parent: Symbol, path: str) -> None:
     """An entry point that ends as the missing one does, as `kiln/gas` for `kiln/lib/gas`."""
     ending = "/" + path.rpartition("/")[2].removesuffix(".js")
@@ -160,6 +168,7 @@ def tell_of_path(misuse: Misuse, parent: Symbol, path: str) -> None:
 def suggest_modules(misuse: Misuse, parent: Symbol, path: str, lost: list[str]) -> None:
     """Names like the one that was to be imported, and then like the step that is missing."""
     for name in lost:
+        tell_of_changes(misuse, name)
         _offer(misuse, _tell_like(misuse, parent, name, FAIR_LIKENESS))
     step = path.removeprefix(parent.name)[1:].replace("/", ".").partition(".")[0]
     suggest(misuse, parent, step, Usage())

@@ -38,7 +38,9 @@ def _python(line: str) -> list[str]:
 
 
 def _javascript(line: str) -> list[str]:
-    found = []
+    found: list[str] = []
+    if "from " not in line and "import" not in line and "require(" not in line:
+        return found
     for opening in ("from ", "require(", "import(", "import "):
         _, _, rest = line.partition(opening)
         if rest[:1] in ("'", '"'):

@@ -3,13 +3,16 @@
 from gemdocs_hooks.code.likeness import MissingName
 from gemdocs_hooks.code.signatures import declarations_of
 from gemdocs_hooks.code.suggestions import Suggestion
-from gemdocs_hooks.core.symbols import Symbol
+from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 
 _LONGEST_DECLARATION = 100
 _MOST_DECLARED = 3
+_PER_WORD_IN_DOC = 0.2
 
 
-def keywords_like(callee: Symbol, keyword: str, literal: str) -> list[Suggestion]:
+def keywords_like(
+    table: SymbolTable, callee: Symbol, keyword: str, literal: str
+) -> list[Suggestion]:
     """The likest first, and those as they are declared, since a long signature may be cut."""
     wanted = MissingName(keyword)
     declared = declarations_of(callee) if callee.parameters else {}
@@ -17,7 +20,9 @@ def keywords_like(callee: Symbol, keyword: str, literal: str) -> list[Suggestion
     for name, declaration in declared.items():
         if name not in callee.deprecated_parameters and name[:1] != "_":
             score = wanted.likeness(name) + _fit_of_value(literal, declaration)
-            found.append(Suggestion(name, None, score))
+            option = table.member(callee, name) if callee.kind == "type" else None
+            score += _PER_WORD_IN_DOC * wanted.share_in(option.summary) if option else 0.0
+            found.append(Suggestion(name, option, score))
     found.sort(key=lambda candidate: -candidate.score)
     for candidate in found[:_MOST_DECLARED]:
         candidate.shown = declared[candidate.shown][:_LONGEST_DECLARATION]

@@ -2,6 +2,10 @@
 
 from gemdocs_hooks.core.symbols import words_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 # Words that programmers use for one another.
 _SYNONYMS = (
     "get fetch load read retrieve obtain",
@@ -15,6 +19,8 @@ _SYNONYMS = (
     "run execute exec call invoke apply",
     "stop close shutdown terminate dispose",
     "start open begin launch",
+    "emit post send publish dispatch trigger",
+    "clear reset purge flush",
     "check validate verify",
     "error exception failure",
     "config settings options configuration",
@@ -33,10 +39,7 @@ _PROVISIONAL = ("experimental", "unstable", "beta")
 """A name loses such a start when it is taken into the main API."""
 _CHANCE_SPELLING = 0.3
 """Unrelated names often share this much of their pairs of letters."""
-_ALIKE: dict[str, set[str]] = {}
-for _group in _SYNONYMS:
-    for _word in _group.split():
-        _ALIKE.setdefault(_word, set()).update(_group.split())
+_SHORT_NAME = 5
 
 
 class MissingName:
@@ -50,6 +53,7 @@ class MissingName:
             del self.words[0]
         self._letters = "".join(self.words)
         self._pairs = _pairs(self._letters)
+        self._alike = {word: _synonyms_of(word) for word in (*self.words, self._letters)}
 
     def likeness(self, name: str) -> float:
         """0 for nothing in common, and 1 or more for the same words."""
@@ -63,9 +67,22 @@ class MissingName:
             spelling /= 3
         return 0.55 * spelling + 0.3 * self._shared_words(words) + self._shape(letters)
 
+    def possibly_alike(self, names: "Iterable[str]") -> list[str]:
+        """A quick sieve for very many: those that share a piece with it, or are a piece of it."""
+        pieces = {word[:4] for word in self.words if len(word) > 2}
+        pieces.update([self._letters[:3]], self._alike[self._letters])
+        is_short = len(self._letters) <= _SHORT_NAME
+        found = []
+        for name in names:
+            lowered = name.lower()
+            is_as_short = is_short and len(name) <= _SHORT_NAME and lowered[0] in self._letters[:1]
+            if is_as_short or lowered in self._letters or any(map(lowered.count, pieces)):
+                found.append(name)
+        return found
+
     def words_and_synonyms(self) -> list[str]:
         """A name of one word has no other way to be found."""
-        return sorted(_ALIKE.get(self._letters, ())) or list(self.words)
+        return sorted(self._alike[self._letters]) or list(self.words)
 
     def share_in(self, sentence: str) -> float:
         """The share of its words that a sentence has. A synonym counts half."""
@@ -75,7 +92,7 @@ class MissingName:
         for word in telling:
             if word.removesuffix("s") in sentence:
                 share += 1 / len(telling)
-            elif not _ALIKE.get(word, set()).isdisjoint(sentence.split()):
+            elif not self._alike[word].isdisjoint(sentence.split()):
                 share += 0.5 / len(telling)
         return share
 
@@ -87,7 +104,7 @@ class MissingName:
                 shared += 1
             elif word[:3] in starts and any(_is_shortening(word, other) for other in words):
                 shared += 0.8
-            elif not _ALIKE.get(word, set()).isdisjoint(words):
+            elif not self._alike[word].isdisjoint(words):
                 shared += 0.7
         return 2 * shared / max(len(words) + len(self.words), 1)
 
@@ -110,13 +127,19 @@ def style_of(name: str) -> str:
     return "class" if name[:1].isupper() else "plain"
 
 
+def _synonyms_of(word: str) -> set[str]:
+    groups = [group for group in _SYNONYMS if word in group and word in group.split()]
+    return set(" ".join(groups).split())
+
+
 def _pairs(letters: str) -> set[str]:
     padded = f" {letters} "
     return {padded[at : at + 2] for at in range(len(padded) - 1)}
 
 
 def _is_shortening(one: str, other: str) -> bool:
-    return min(len(one), len(other)) >= 3 and (one.startswith(other) or other.startswith(one))
+    short, long = sorted((one, other), key=len)
+    return len(short) >= 3 and (long.startswith(short) or long == short.removesuffix("y") + "ies")
 
 
 def _is_scattered_in(short: str, long: str) -> bool:

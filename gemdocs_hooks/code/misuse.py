@@ -9,9 +9,13 @@ if TYPE_CHECKING:
 
     TableFinder = Callable[[str], SymbolTable | None]
     """Gives the symbols of the installed dependency that an import path belongs to."""
+    Additions = Callable[[], set[str]]
+    """Gives all that the dependencies list under `AUGMENTATIONS`, imported here or not."""
 
     class CodeCheck(Protocol):
-        def misuses(self, text: str, path: str, table_for: TableFinder) -> "list[Misuse]":
+        def misuses(
+            self, text: str, path: str, table_for: TableFinder, additions: Additions = set
+        ) -> "list[Misuse]":
             """By line. `path` is absolute. A file that does not parse has none."""
 
 
@@ -28,4 +32,4 @@ class Misuse:
         self.instead: list[Symbol] = []
         """The replacement, the place that the name moved to, or the nearest real names."""
         self.is_fix_known = False
-        """Whether the package itself shows the fix. If not, its guides are searched for one."""
+        """Whether the package itself shows the fix. If not, an added guide is searched for one."""

@@ -58,8 +58,8 @@ def is_next_door(symbol: Symbol, old_place: str) -> bool:
 
 def distance(holder: str, name: str) -> float:
     """A cost for each step from the holder's place to the name's. Steps up cost less."""
-    start = set(holder.split("."))
-    end = set(name.split(".")[:-1])
+    start = set(holder.replace("/", ".").split("."))
+    end = set(name.replace("/", ".").split(".")[:-1])
     return 0.04 * len(end - start) + 0.02 * len(start - end) + 0.01
 
 

@@ -12,14 +12,16 @@ MOST_NAMES_LISTED = 14
 CLEAR_LIKENESS = 0.55
 FAIR_LIKENESS = 0.3
 SAME_WORDS = 1.5
-_VERY_FEW_MEMBERS = 45
+_MOST_UNLIKE = 45
+_MOST_OF_ANY_STYLE = 10
 _MOST_SUBMODULES = 80
-_FEW_MEMBERS = 120
-_MANY_MEMBERS = 300
-_SLIGHT_LIKENESS = 0.1
-_MOST_WEIGHED = 30
+_MOST_COMPARED = 120
+SLIGHT_LIKENESS = 0.2
+_MOST_WEIGHED = 24
+_PER_POPULARITY = 0.02
+_BY_PRODUCTS = ("Error", "Exception", "Warning", "Event", "Options", "Result", "Response")
 _LEAST_LIKENESS_ELSEWHERE = 0.36
-_MOST_ELSEWHERE = 7
+_MOST_ELSEWHERE = 9
 _MOST_PATHS = 2
 _LONGEST_PATH = 3
 _UNFIT = -9.0
@@ -38,6 +40,8 @@ class Usage:
         """The parameter that it is given for."""
         self.followed_by = ""
         """The member that the code takes from it."""
+        self.is_value = False
+        """Whether a type would not do."""
 
 
 class Suggestion:
@@ -51,7 +55,9 @@ def candidates(table: SymbolTable, holder: Symbol, name: str, usage: Usage) -> l
     """The holder's members, and the likest functions, classes and methods elsewhere. Best first."""
     wanted = MissingName(name)
     by_name = {one.shown: one for one in _members_like(table, holder, wanted, usage)}
-    by_name.pop(name, None)
+    for member in list(by_name):
+        if member == name or is_out_of_the_way(member, holder.name):
+            del by_name[member]
     elsewhere = _like_elsewhere(table, holder, wanted, usage)
     room = len(by_name) + _MOST_ELSEWHERE
     for candidate in elsewhere:
@@ -96,36 +102,38 @@ def _members_like(
     table: SymbolTable, holder: Symbol, wanted: MissingName, usage: Usage
 ) -> list[Suggestion]:
     members = _public_members(table, holder)
-    scores = {name: wanted.likeness(name) for name in members}
+    compared = wanted.possibly_alike(members) if len(members) > _MOST_COMPARED else members
+    scores = {name: wanted.likeness(name) for name in compared}
     likest = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]
-    few = _if_few(holder, members, wanted)
-    least = -1.0 if len(few) <= _FEW_MEMBERS else _SLIGHT_LIKENESS
+    main = _main_members(members, wanted)
     found = []
-    for name in dict.fromkeys(likest + few):
+    for name in dict.fromkeys(likest + main):
         symbol = table.get(members[name])
-        score = scores[name] + _fitness(name, symbol, wanted, usage)
-        if score >= 2 * _SLIGHT_LIKENESS or (symbol and name in few and score >= least):
+        score = scores.get(name, 0.0) + _fitness(name, symbol, wanted, usage)
+        if score >= SLIGHT_LIKENESS or (symbol and name in main and score > _UNFIT / 2):
             found.append(Suggestion(name, symbol, score))
     return found
 
 
 def _public_members(table: SymbolTable, holder: Symbol) -> dict[str, str]:
-    public = {}
-    for name, target in table.members(holder).items():
-        if name[:1] != "_" and "*" not in name and not is_out_of_the_way(name, holder.name):
-            public[name] = target
-    return public
+    """The best known first. The further back a base lies, the fewer of its members come early."""
+    lineage = table.lineage(holder)
+    members = table.members(holder)
+    places: dict[str, int] = {}
+    for generation, known in enumerate(lineage, 1):
+        for place, name in enumerate(known.members):
+            places.setdefault(name, generation * (place + 1))
+    ordered = sorted(places, key=places.__getitem__) if lineage[1:] else members
+    return {name: members[name] for name in ordered if name[:1] != "_" and "*" not in name}
 
 
-def _if_few(holder: Symbol, members: dict[str, str], wanted: MissingName) -> list[str]:
+def _main_members(members: dict[str, str], wanted: MissingName) -> list[str]:
     """A new name need not be like the old, and a reader can pick it out of a short list."""
     known = [name for name in members if members[name]]
-    if len(known) <= _VERY_FEW_MEMBERS:
+    if len(known) <= _MOST_UNLIKE:
         return known
-    alike = [name for name in known if style_of(name) == wanted.style]
-    if len(alike) > _MANY_MEMBERS:
-        alike = [name for name in alike if name in holder.members]
-    return alike if len(alike) <= _MANY_MEMBERS else []
+    in_its_style = [name for name in known if style_of(name) == wanted.style]
+    return known[:_MOST_OF_ANY_STYLE] + in_its_style[: _MOST_UNLIKE - _MOST_OF_ANY_STYLE]
 
 
 def _like_elsewhere(
@@ -139,9 +147,11 @@ def _like_elsewhere(
     for name in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]:
         symbol = table.get(name)
         score = scores[name] + _fitness(name.rpartition(".")[2], symbol, wanted, usage)
-        if is_method and symbol and symbol.kind == "class":
-            score -= 0.15
-        if symbol and symbol.is_public and score >= _LEAST_LIKENESS_ELSEWHERE:
+        if not symbol or not symbol.is_public or symbol.kind == "module":
+            continue
+        if is_method:
+            score -= 0.15 if symbol.kind == "class" else 0.05
+        if score >= _LEAST_LIKENESS_ELSEWHERE:
             found.append(Suggestion(name, symbol, score))
     return _best(found)
 
@@ -236,12 +246,24 @@ def _fitness(name: str, symbol: Symbol | None, wanted: MissingName, usage: Usage
     """What a candidate's style, kind, summary and parameters add to the likeness of its name."""
     if not symbol:
         return -0.15
-    if symbol.deprecation:
+    is_of_no_use = usage.is_value and symbol.is_only_a_type and name.lower() != wanted.name.lower()
+    if symbol.deprecation or is_of_no_use:
         return _UNFIT
-    fitness = 0.2 * wanted.share_in(symbol.summary)
+    return _fitness_of_name(name, symbol, wanted) + _fitness_for_use(symbol, usage)
+
+
+def _fitness_of_name(name: str, symbol: Symbol, wanted: MissingName) -> float:
+    fitness = 0.2 * wanted.share_in(symbol.summary) + _PER_POPULARITY * symbol.popularity
     if style_of(name) != wanted.style:
         fitness -= 0.1
-    if usage.is_called and symbol.kind not in _CALLABLE_KINDS:
+    if symbol.is_minor or (name.endswith(_BY_PRODUCTS) and not wanted.name.endswith(_BY_PRODUCTS)):
+        fitness -= 0.2
+    return fitness
+
+
+def _fitness_for_use(symbol: Symbol, usage: Usage) -> float:
+    fitness = 0.0
+    if usage.is_called and symbol.kind not in _CALLABLE_KINDS and "(" not in symbol.signature:
         fitness -= 0.15
     if usage.keywords and symbol.parameters:
         fitness += 0.2 * len(set(usage.keywords) & set(symbol.parameters)) / len(usage.keywords)

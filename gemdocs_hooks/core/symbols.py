@@ -6,18 +6,24 @@ from gemdocs_hooks.core.packed_table import PackedTable, packed_entries
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
+    from typing import Any
 
 MOST_NAMESAKES = 40
 MOST_HISTORY = 12
 MOST_WITH_WORD = 60
 ADDED_NAMES = "*"
 """A hidden symbol. Its members are the names that the package adds to objects as it runs."""
+AUGMENTATIONS = "#augmentations"
+"""A hidden symbol. It lists what the package adds to other packages: `name` or `Holder.name`."""
+CHANGES = "#changes "
+"""Starts the name of a hidden symbol whose summary is what the guides say became of the rest."""
 NEIGHBOURS_NAMES = "+"
 """A hidden symbol. Its members are names of the packages that this one needs, with their paths."""
 TAKEN_MARK = "'"
 """Ends the name of a hidden symbol whose own name another has, as a function may a module's."""
 AWAITED = "awaited"
 ENTERED = "entered"
+ITERATED = "iterated"
 RECEIVER = "receiver"
 
 
@@ -62,13 +68,17 @@ class Symbol:
         self.value_type = ""
         """The symbol whose members its value has, or for a function its result."""
         self.value_access = ""
-        """AWAITED or ENTERED if that comes first. RECEIVER for the object that it is called on."""
+        """The steps that come first, such as "awaited iterated". RECEIVER for its own object."""
         self.type_changing_parameters: list[str] = []
         """The keywords with which a call's result is not `value_type`."""
         self.is_public = True
         """False for what must be known to judge code, but that no reader should be sent to."""
         self.is_minor = False
         """Whether it lies in a module that is there for old code, for tools or for the package."""
+        self.popularity = 0
+        """How often the package's other docs name it: 1 for once, and 1 more at each doubling."""
+        self.facts: dict[str, Any] = {}
+        """Its types, for TypeScript. `code/typescript/notation.py` describes them."""
         self.file = ""
         """Where it is declared, relative to its package's root."""
         self.doc = ""
@@ -81,6 +91,12 @@ class Symbol:
     @property
     def last_name(self) -> str:
         return self.name.rpartition(".")[2]
+
+    @property
+    def is_only_a_type(self) -> bool:
+        """Whether code can name it in an annotation alone. An enumeration is a value too."""
+        is_a_value = "value" in self.facts or self.signature.startswith("enum ")
+        return self.kind == "type" and not is_a_value
 
 
 _NOT_STORED = ("name", "doc", "is_doc_borrowed", "history")
@@ -169,6 +185,11 @@ class SymbolTable:
         stored = self._table.get(keys.HISTORY + old_name)
         return fastjson.loads(stored) if stored else []
 
+    def changes(self, name: str) -> list[str]:
+        """What the package's changelog and guides say of its renaming or removal, best first."""
+        found = self.get(CHANGES + name)
+        return found.summary.split("\n") if found else []
+
     def close(self) -> None:
         self._table.close()
 
@@ -230,16 +251,30 @@ def _lists_with(symbol: Symbol) -> list[str]:
 
 def _encoded(symbol: Symbol) -> str:
     """Each field that is not blank, after its number."""
+    fields = vars(symbol)
+    if symbol.members:
+        fields = fields | {"members": _abridged(symbol)}
     stored = []
-    for number, value in enumerate(map(vars(symbol).get, _STORED)):
+    for number, value in enumerate(map(fields.get, _STORED)):
         if value != _BLANK[number]:
             stored += [number, value]
     return fastjson.dumps(stored)
 
 
+def _abridged(symbol: Symbol) -> dict[str, str | None]:
+    """Most members are named after their holder, which need not be stored each time."""
+    members: dict[str, str | None] = {}
+    for name, target in symbol.members.items():
+        members[name] = None if target == f"{symbol.name}.{name}" else target
+    return members
+
+
 def _decoded(name: str, stored: str) -> Symbol:
     symbol = Symbol(name, "")
     values = fastjson.loads(stored)
-    for number, value in zip(values[::2], values[1::2], strict=True):
-        setattr(symbol, _STORED[number], value)
+    for at in range(0, len(values), 2):
+        setattr(symbol, _STORED[values[at]], values[at + 1])
+    for member, target in symbol.members.items():
+        if target is None:
+            symbol.members[member] = f"{name}.{member}"
     return symbol

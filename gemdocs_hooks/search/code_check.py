@@ -29,12 +29,17 @@ def check_source(index: Index, path: str, text: str) -> list[Misuse]:
         record = installed_for(real_path, [r for r in records if r["language"] == language])
         return index.symbols(record) if record and not index.is_muted(record["name"]) else None
 
+    def added_by_dependencies() -> set[str]:
+        from gemdocs_hooks.search.additions import additions
+
+        return additions(index)
+
     if language == "typescript":
         from gemdocs_hooks.core.libraries import use_libraries
 
         use_libraries()
     check: CodeCheck = __import__(f"gemdocs_hooks.code.{language}", fromlist=["misuses"])
-    return check.misuses(text, path, table_for)
+    return check.misuses(text, path, table_for, added_by_dependencies)
 
 
 def installed_for(path: str, records: "list[SourceRecord]") -> "SourceRecord | None":

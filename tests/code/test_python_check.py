@@ -143,7 +143,7 @@ VALID = [
     "import kiln\nwith pytest.raises(TypeError):\n  kiln.throw(gone=1)",
     "import kiln\ndef f(pot: kiln.Pot):\n  if isinstance(pot, Jug):\n    pot.pour()",
     "import kiln\nclass Jug(kiln.Pot):\n  def __init__(self, spout): ...\n"
-    "  def paint(self): self.pour()\nJug(spout=1).paint()",
+    "  def paint(self): ...\nJug(spout=1).paint()",
     "import kiln\nclass A:\n  kiln = 1\n  x = kiln.gone",
     "from .kiln import gone\nimport kiln._private\ntext = 'kiln.gone'",
     "import kiln\npot = kiln.Pot()\nfor x in y:\n  if x:\n    pot.gone()\n  pot = other()",

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gemdocs_hooks.code.typescript import disk, misuses
+from gemdocs_hooks.code import file_search
+from gemdocs_hooks.code.typescript import misuses
 from tests.support.node_kiln import IMPORTS, JS_IMPORTS, check, furnished, names
 from tests.support.packages import ROOT
 
@@ -169,7 +170,7 @@ def test_the_project_may_add_to_a_package_or_replace_it(project, name, file, tex
 
 
 def test_a_project_too_large_to_search_proves_no_member_missing(project, monkeypatch):
-    monkeypatch.setattr(disk, "MOST_ENTRIES", 1)
+    monkeypatch.setattr(file_search, "MOST_ENTRIES", 1)
     code = IMPORTS + "new Kiln().gone()\nk.bake()\nk.fireAll()"
     assert names(project, code) == ["kiln.bake", "kiln.fireAll"]
 

@@ -116,6 +116,11 @@ def test_a_name_that_points_at_another_has_its_doc_and_signature(project, declar
     assert "(heat: number): void" in bake.signature
 
 
+def test_a_bare_deprecation_takes_its_advice_from_the_description(project):
+    symbols = read(project, f"/** Heats it. Use `light` instead.\n * @deprecated */ {FIRE}")
+    assert symbols["kiln.fire"].deprecation == "Use `light` instead."
+
+
 def test_a_value_does_not_take_the_doc_of_a_type_that_many_share(project):
     symbols = read(project, "/** A pot. */ interface Pot { a: 1 }\nexport declare const mug: Pot;")
     assert symbols["kiln.mug"].doc == ""

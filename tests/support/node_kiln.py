@@ -83,7 +83,7 @@ def furnished(folder):
 
 
 def check(project, code, name="app.tsx"):
-    return misuses(code, str(project.folder / "src" / name), project.table_for)
+    return misuses(code, str(project.folder / "src" / name), project.table_for, project.additions)
 
 
 def names(project, code, name="app.tsx"):

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import groupby
 from math import log2
 
+from gemdocs_hooks.build.indexing.change_notes import change_notes
 from gemdocs_hooks.build.indexing.framing import as_quoted
 from gemdocs_hooks.build.indexing.share import Poster, Traits, next_free_id
 from gemdocs_hooks.build.indexing.weighing import Fields, Phrased
@@ -53,10 +54,12 @@ class SymbolAnalyst:
         self._mentions = Counter[str]()
         self._ids: dict[tuple[str, str], int] = {}
 
-    def add(self, symbols: list[Symbol], guides: Iterable[str], first_id: int) -> int:
-        """Gives the next free id."""
+    def add(self, symbols: list[Symbol], guides: Collection[str], first_id: int) -> int:
+        """Gives the next free id. `symbols` gain what the docs as a whole tell of each name."""
         public = [symbol for symbol in symbols if _is_worth_finding(symbol)]
         self._count_mentions(public, guides)
+        self._note_popularity(symbols)
+        symbols += change_notes(guides)
         public.sort(key=self._precedence)
         for _, members in groupby(public, key=_parent):
             first_id = self._add_namespace(list(members), first_id)
@@ -74,6 +77,21 @@ class SymbolAnalyst:
         for guide in guides:
             for name, count in Counter(_MENTION.findall(guide)).items():
                 self._mentions[name] += min(count, 5)
+
+    def _note_popularity(self, symbols: list[Symbol]) -> None:
+        """A hook has time for only some of many members, so the likeliest to be wanted go first."""
+        types = {symbol.name for symbol in symbols if symbol.is_only_a_type}
+        for symbol in symbols:
+            if symbol.is_public:
+                symbol.popularity = self._mentions[symbol.last_name].bit_length()
+            if symbol.members and (symbol.is_public or symbol.kind != "module"):
+                symbol.members = self._most_wanted_first(symbol.members, types)
+
+    def _most_wanted_first(self, members: dict[str, str], types: set[str]) -> dict[str, str]:
+        def rank(name: str) -> tuple[bool, int]:
+            return not members[name] or members[name] in types, -self._mentions[name]
+
+        return {name: members[name] for name in sorted(members, key=rank)}
 
     def _add_namespace(self, members: list[Symbol], first_id: int) -> int:
         share = self._poster.share

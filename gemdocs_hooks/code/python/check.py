@@ -11,13 +11,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from gemdocs_hooks.code.misuse import Misuse, TableFinder
+    from gemdocs_hooks.code.misuse import Additions, Misuse, TableFinder
 
 MAX_CHECKED_CHARACTERS = 1_000_000
 _NO_WARNINGS = ("ignore", None, Warning, None, 0)
 
 
-def misuses(text: str, path: str, table_for: "TableFinder") -> "list[Misuse]":
+def misuses(
+    text: str, path: str, table_for: "TableFinder", additions: "Additions" = set
+) -> "list[Misuse]":
     text = text.removeprefix("\ufeff")
     if len(text) > MAX_CHECKED_CHARACTERS or not _may_import_dependency(text, table_for):
         return []
@@ -30,11 +32,13 @@ def misuses(text: str, path: str, table_for: "TableFinder") -> "list[Misuse]":
         Statements(judge, text).read_file(parsed(text))
     except (SyntaxError, RecursionError):
         return []
-    if not (findings := judge.proven()):
+    if not judge.findings:
         return []
+    from gemdocs_hooks.code.python.doubts import Doubts
     from gemdocs_hooks.code.python.findings import misuses_of
 
-    return misuses_of(findings)
+    doubts = Doubts(judge, text, additions)
+    return misuses_of([finding for finding in judge.findings if not doubts.explain(finding)])
 
 
 def parsed(text: str) -> "Any":

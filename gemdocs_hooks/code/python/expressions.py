@@ -5,6 +5,7 @@ import _ast
 from gemdocs_hooks.code.python.guards import expects_trouble, last_name, tests_version
 from gemdocs_hooks.code.python.judge import Absent, Judge
 from gemdocs_hooks.code.python.values import (
+    COLLECTIONS,
     DECLARED,
     NOTHING,
     Instance,
@@ -16,8 +17,9 @@ from gemdocs_hooks.code.python.values import (
     Value,
     VariableScope,
     either,
+    result_of,
 )
-from gemdocs_hooks.core.symbols import AWAITED, ENTERED
+from gemdocs_hooks.core.symbols import AWAITED, ENTERED, ITERATED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,15 +58,21 @@ class Expressions:
             return self._declared_generic(node)
         found = self.value(node) if node else None
         if isinstance(found, Named) and found.symbol.kind == "class":
-            return Instance(found, DECLARED)
+            instance = Instance(found, DECLARED)
+            instance.is_annotated = True
+            return instance
         return found if found is NOTHING else None
 
     def entered(self, manager: Value | None, method: str) -> Value | None:
         if isinstance(manager, Pending):
-            return manager.result if manager.access == ENTERED else None
+            return result_of(manager, ENTERED)
         entering = self.judge.special(manager, method)
         result = self.judge.result(entering, []) if entering else None
-        return result.result if isinstance(result, Pending) else result
+        return result_of(result, AWAITED) or result
+
+    def iterated(self, collection: Value | None) -> Value | None:
+        iterating = self.judge.special(collection, "__iter__")
+        return result_of(self.judge.result(iterating, []) if iterating else collection, ITERATED)
 
     def assign(self, target: _ast.expr, value: Value | None) -> None:
         if isinstance(target, _ast.Name):
@@ -89,10 +97,13 @@ class Expressions:
 
     def _declared_generic(self, node: _ast.Subscript) -> Value | None:
         inside = node.slice.elts if isinstance(node.slice, _ast.Tuple) else [node.slice]
-        is_wrapper = last_name(node.value) in _SEE_THROUGH and inside
-        for argument in inside[1:] if is_wrapper else inside:
-            self.value(argument)
-        return self.declared(inside[0] if is_wrapper else node.value)
+        arguments = [self.declared(argument) for argument in inside]
+        generic = self.declared(node.value)
+        if generic or not arguments or not arguments[0]:
+            return generic
+        if last_name(node.value) in COLLECTIONS:
+            return Pending(ITERATED, arguments[0])
+        return arguments[0] if last_name(node.value) in _SEE_THROUGH else None
 
     def _constant(self, node: _ast.Constant) -> Value | None:
         return NOTHING if node.value is None else None
@@ -176,15 +187,17 @@ class Expressions:
 
     def _forget(self, node: _ast.expr) -> None:
         """The code knows more of this object than its class tells."""
-        while isinstance(node, _ast.Attribute):
+        while isinstance(node, _ast.Attribute | _ast.Subscript):
             node = node.value
         if isinstance(node, _ast.Name) and not isinstance(self.scope.get(node.id), OwnObject):
             self.scope.now[node.id] = None
 
     def _item(self, node: _ast.Subscript) -> Value | None:
-        """An item's type is trusted only where an attribute would give the same."""
+        """An object's item is trusted only where an attribute would give the same."""
         holder = self.value(node.value)
         self.value(node.slice)
+        if isinstance(holder, Pending):
+            return result_of(holder, ITERATED) if _is_a_number(node.slice) else None
         by_key = self.judge.special(holder, "__getitem__")
         by_name = self.judge.special(holder, "__getattr__")
         if by_key and by_name and by_key.symbol.value_type == by_name.symbol.value_type:
@@ -192,8 +205,7 @@ class Expressions:
         return None
 
     def _await(self, node: _ast.Await) -> Value | None:
-        found = self.value(node.value)
-        return found.result if isinstance(found, Pending) and found.access == AWAITED else None
+        return result_of(self.value(node.value), AWAITED)
 
     def _choice(self, node: _ast.IfExp) -> Value | None:
         is_guard = int(tests_version(node.test, self.scope))
@@ -226,14 +238,18 @@ class Expressions:
         outer = self.scope
         self.scope = outer.inner()
         for loop in node.generators:
-            self.value(loop.iter)
-            self.assign(loop.target, None)
+            self.assign(loop.target, self.iterated(self.value(loop.iter)))
             for condition in loop.ifs:
                 self.value(condition)
         for part in (node.key, node.value) if isinstance(node, _ast.DictComp) else (node.elt,):
             if part:
                 self.value(part)
         self.scope = outer
+
+
+def _is_a_number(node: _ast.expr) -> bool:
+    number = node.operand if isinstance(node, _ast.UnaryOp) else node
+    return isinstance(number, _ast.Constant) and isinstance(number.value, int)
 
 
 def parameters_of(declared: _ast.arguments) -> list[_ast.arg]:

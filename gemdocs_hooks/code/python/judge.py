@@ -10,11 +10,11 @@ from gemdocs_hooks.code.python.values import (
     RETURNED,
     Instance,
     Named,
-    Pending,
     SharedFolder,
     Value,
+    pending,
 )
-from gemdocs_hooks.core.symbols import ADDED_NAMES, RECEIVER, TAKEN_MARK, Symbol, SymbolTable
+from gemdocs_hooks.core.symbols import RECEIVER, TAKEN_MARK, Symbol, SymbolTable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +40,8 @@ class StaleUse:
         """The function that it is an argument of, and its place or keyword there."""
         self.literal = ""
         self.followed_by = ""
+        self.receiver: Instance | None = None
+        """The object that lacks the member, or whose method lacks the keyword."""
 
 
 class Absent(Value):
@@ -51,7 +53,7 @@ class Absent(Value):
 
 class Judge:
     def __init__(self, path: str, table_for: "TableFinder") -> None:
-        self._folder = os.path.dirname(path)
+        self.path = path
         self._table_for = table_for
         self._tables: dict[str, SymbolTable | None] = {}
         self._is_own: dict[str, bool] = {}
@@ -124,7 +126,9 @@ class Judge:
     ) -> Value | None:
         is_stand_in = self.may_be_mocked and isinstance(holder, Instance) and not is_called
         if not is_stand_in and proofs.lacks_member(holder, name, is_called):
-            return Absent(self.note(StaleUse(MISSING_MEMBER, line, holder.named, name)))
+            finding = self.note(StaleUse(MISSING_MEMBER, line, holder.named, name))
+            finding.receiver = holder if isinstance(holder, Instance) else None
+            return Absent(finding)
         dynamic = None if is_called or name[0] == "_" else self.special(holder, "__getattr__")
         return self.result(dynamic, []) if dynamic else None
 
@@ -153,7 +157,9 @@ class Judge:
         if callee.own and not (callee.own.is_plain and "__init__" not in callee.own.names):
             return
         if proofs.is_refused(symbol, name, literal) or proofs.lacks_keyword(callee, name):
-            self.note(StaleUse(MISSING_KEYWORD, line, callee, name)).literal = literal
+            finding = self.note(StaleUse(MISSING_KEYWORD, line, callee, name))
+            finding.literal = literal
+            finding.receiver = callee.receiver
         elif proofs.is_deprecated_so(symbol.deprecated_parameters.get(name, ""), name, literal):
             self.note(StaleUse(DEPRECATED_KEYWORD, line, callee, name))
 
@@ -168,45 +174,37 @@ class Judge:
             return receiver
         if receiver and receiver.of.own:
             return None  # the file's own subclass may have it give objects of its own
+        return self._returned_by(callee)
+
+    def _returned_by(self, callee: Named) -> Value | None:
         result = self._instance(callee, RETURNED)
-        if result and symbol.value_access not in ("", RECEIVER):
-            return Pending(symbol.value_access, result)
-        return result
+        if not result:
+            return None
+        if callee.receiver and result.is_like(callee.receiver):
+            result.is_annotated = callee.receiver.is_annotated
+        return pending(callee.symbol.value_access.replace(RECEIVER, ""), result)
+
+    def imported_tables(self) -> set[SymbolTable]:
+        return set(filter(None, self._tables.values()))
 
     def note(self, finding: StaleUse) -> StaleUse:
         if not self.guards:
             self.findings.append(finding)
         return finding
 
-    def proven(self) -> list[StaleUse]:
-        """The findings, less those that the rest of the file or a library explains."""
-        return [finding for finding in self.findings if not self._is_explained(finding)]
-
-    def _is_explained(self, finding: StaleUse) -> bool:
-        subject = finding.subject
-        if finding.kind == DEPRECATED:
-            return subject.spelt.rpartition(".")[2] in self.spared
-        if finding.kind != MISSING_MEMBER:
-            return False
-        if finding.name in self.spared:
-            return True
-        if subject.table.removal(subject.symbol, finding.name) is not None:
-            return False
-        kind = proofs.ADDED_TO_MODULES if subject.symbol.kind == "module" else ADDED_NAMES
-        added = [table.get(kind) for table in set(self._tables.values()) if table]
-        return any(finding.name in symbol.members for symbol in added if symbol)
-
     def _held_by(self, attribute: Named) -> Value | None:
         """The value of a variable or a property."""
         receiver = attribute.receiver
-        if attribute.symbol.value_access:
-            return receiver if attribute.symbol.value_access == RECEIVER else None
-        if receiver and proofs.is_overridden(receiver, attribute.symbol.last_name):
-            return None
+        access = attribute.symbol.value_access
+        if access == RECEIVER:
+            return receiver
         if receiver:
-            return self._instance(attribute, min(receiver.certainty, RETURNED))
+            if proofs.is_overridden(receiver, attribute.symbol.last_name):
+                return None
+            held = self._instance(attribute, min(receiver.certainty, RETURNED))
+            return pending(access, held) if held else None
         instance = self._instance(attribute, DECLARED)
-        if not instance or attribute.symbol.kind == "property":
+        if not instance or access or attribute.symbol.kind == "property":
             return None
         instance.of.spelt = attribute.spelt
         return instance
@@ -233,7 +231,7 @@ class Judge:
 
     def _is_own_module(self, name: str) -> bool:
         """Whether the project has a module of this name where an import would find it first."""
-        folder = self._folder
+        folder = os.path.dirname(self.path)
         for _ in range(_MOST_FOLDERS_UP):
             if not os.path.exists(f"{folder}/__init__.py"):
                 places = (

@@ -1,13 +1,12 @@
 """When a library's symbols prove that a member or a keyword is not there."""
 
 from gemdocs_hooks.code.python.values import BUILT, DECLARED, Instance, Named
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from gemdocs_hooks.core.symbols import Symbol
+from gemdocs_hooks.core.symbols import Symbol, words_of
 
 ADDED_TO_MODULES = "*modules"
 """A hidden symbol. Its members are those of `ADDED_NAMES` that a module may be given."""
+ANY_HOLDER = "*."
+"""In a Python package's `AUGMENTATIONS`, it stands for a class that is not known."""
 _OF_EVERY_CLASS = ("mro", "register")
 
 
@@ -46,14 +45,23 @@ def _name_lacks(owner: Named, name: str, is_called: bool) -> bool:
 
 def _object_lacks(instance: Instance, name: str, is_called: bool) -> bool:
     owner = instance.of
-    if owner.own and not (owner.own.is_plain and instance.certainty == BUILT and is_called):
-        return False
+    if owner.own:
+        is_exact = instance.certainty == BUILT or not owner.own.may_have_heirs
+        return owner.own.is_plain and is_exact and is_called and _has_all_methods(owner)
     if _may_be_overridden(instance, name):
         return False
-    if is_called:
+    if is_called or _is_respelt(owner, name):
         return _has_all_methods(owner)
     # An object that comes from elsewhere may have been given attributes there.
     return instance.certainty > DECLARED and owner.table.is_closed(owner.symbol)
+
+
+def _is_respelt(owner: Named, name: str) -> bool:
+    """As `inputSchema` for `input_schema`. Data is hardly ever named so like a member."""
+    words = words_of(name)
+    spellings = ("_".join(words), "".join([*words[:1], *map(str.capitalize, words[1:])]))
+    members = owner.table.members(owner.symbol)
+    return len(words) > 1 and any(members.get(spelling) for spelling in spellings)
 
 
 def is_overridden(instance: Instance, name: str) -> bool:
@@ -101,7 +109,7 @@ def _may_forward_elsewhere(callee: Named) -> bool:
     return owner.own is not None or callee.symbol.name not in owner.symbol.members.values()
 
 
-def is_refused(callee: "Symbol", name: str, literal: str) -> bool:
+def is_refused(callee: Symbol, name: str, literal: str) -> bool:
     """A parameter that is still declared may be refused only when it is switched on."""
     notice = callee.removed_parameters.get(name)
     if notice is None:

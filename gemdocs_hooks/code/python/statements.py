@@ -153,8 +153,7 @@ class Statements(Expressions):
         if isinstance(node, _ast.While):
             self.value(node.test)
         else:
-            self.value(node.iter)
-            self.assign(node.target, None)
+            self.assign(node.target, self.iterated(self.value(node.iter)))
         self._branches([[*node.body, _ast.Pass()], []])
         self._block(node.orelse)
 
@@ -228,6 +227,7 @@ class Statements(Expressions):
         base = self._library_base(node)
         is_plain = len(node.bases) == 1 and not node.decorator_list and not node.keywords
         own = OwnClass(set(), is_plain)
+        own.may_have_heirs = any(word in node.name for word in ("Base", "Abstract", "Mixin"))
         outer = self.scope
         outer_owner = self._owner
         self._owner = _Owner(own, base, outer_owner.outer if outer_owner else outer)
@@ -236,6 +236,7 @@ class Statements(Expressions):
         own.names.update(self.scope.ever)
         own.is_plain &= own.names.isdisjoint(("__getattr__", "__new__", "__getattribute__"))
         if base and base.own:
+            base.own.may_have_heirs = True
             own.names |= base.own.names
             own.is_plain &= base.own.is_plain
         self.scope = outer

@@ -6,6 +6,11 @@ if TYPE_CHECKING:
 
 # How well an object's class is known, from the least to the most.
 DECLARED, RETURNED, BUILT = range(1, 4)
+COLLECTIONS = (
+    *("list", "List", "set", "Set", "frozenset", "Sequence", "Collection", "Iterable", "Iterator"),
+    *("Generator", "AsyncIterable", "AsyncIterator", "AsyncGenerator"),
+)
+"""The standard types whose first argument is the type of each item."""
 
 
 class Value:
@@ -35,6 +40,8 @@ class OwnClass:
         self.names = names
         self.is_plain = is_plain
         """Whether its one base and its own body are all there is to it."""
+        self.may_have_heirs = False
+        """Whether it is there to be subclassed, so that its objects may have more."""
         self.attributes: dict[str, Value | None] = {}
 
 
@@ -64,6 +71,8 @@ class Instance(Value):
     def __init__(self, of: Named, certainty: int) -> None:
         self.of = of
         self.certainty = certainty
+        self.is_annotated = False
+        """Whether only the file's own annotation vouches for its class."""
 
     @property
     def named(self) -> Named:
@@ -88,11 +97,21 @@ class OwnFunction(Value):
 
 
 class Pending(Value):
-    """What gives its result once it has been awaited, or entered by `with`."""
+    """What gives its result once it has been awaited, entered by `with`, or iterated over."""
 
     def __init__(self, access: str, result: Value) -> None:
         self.access = access
         self.result = result
+
+
+def pending(steps: str, result: Value) -> Value:
+    for step in reversed(steps.split()):
+        result = Pending(step, result)
+    return result
+
+
+def result_of(value: Value | None, step: str) -> Value | None:
+    return value.result if isinstance(value, Pending) and value.access == step else None
 
 
 def either(one: Value | None, other: Value | None) -> Value | None:

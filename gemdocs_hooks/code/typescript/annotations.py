@@ -22,7 +22,7 @@ _BUILTINS = {
     "ReadonlyArray": "array",
     "Required": "and",
 }
-_NO_LIBRARY = TypedPackage(lambda name: None, lambda name: {})
+_NO_LIBRARY = TypedPackage(lambda name: None)
 
 
 def annotated_shape(values: "Values", node: "Node | None") -> Shape:
@@ -47,6 +47,15 @@ def commented_shape(values: "Values", statement: "Node | None") -> Shape:
     module = values.imports.module(path.strip("\"'"))
     library, symbol = _member(module.shape if module else UNKNOWN, name)
     return _applied(library, ["ref", symbol], values, []) if symbol else UNKNOWN
+
+
+def own_function(values: "Values", function: "Node") -> Shape:
+    """Only what it returns is known, and only by its annotation."""
+    annotation = field(function, "return_type")
+    if annotation is None or any(values.source.all("function_signature")):  # it may have overloads
+        return UNKNOWN
+    facts = {"parameters": [], "rest": None, "result": ["shape", values.annotated(annotation)]}
+    return Type(["function", facts], _NO_LIBRARY, {}).shape()
 
 
 def _compound(values: "Values", node: "Node") -> Shape:

@@ -4,14 +4,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from gemdocs_hooks.code.misuse import Misuse, TableFinder
+    from gemdocs_hooks.code.misuse import Additions, Misuse, TableFinder
 
 MOST_CHARACTERS = 500_000
 """A longer file is a bundle or is generated, and is not checked."""
 _LONGEST_PATH = 250
 
 
-def misuses(text: str, path: str, table_for: "TableFinder") -> "list[Misuse]":
+def misuses(
+    text: str, path: str, table_for: "TableFinder", additions: "Additions" = set
+) -> "list[Misuse]":
     """By line. `path` is absolute. A file that does not parse has none."""
     if len(text) > MOST_CHARACTERS or not any(map(table_for, _import_paths(text))):
         return []
@@ -29,7 +31,7 @@ def misuses(text: str, path: str, table_for: "TableFinder") -> "list[Misuse]":
             return []
         from gemdocs_hooks.code.typescript.verdicts import proven_misuses
 
-        return proven_misuses(suspects, values)
+        return proven_misuses(suspects, values, additions)
     except RecursionError:  # a chain of hundreds of calls
         return []
 

@@ -24,7 +24,7 @@ def generic(at: "Type", name: str, *arguments: "Notation") -> Shape:
     if symbol is None:
         return UNKNOWN
     context = at.without_arguments()
-    generics = at.library.facts(symbol.name).get("generics", [])
+    generics = symbol.facts.get("generics", [])
     for place, (parameter, _, default) in enumerate(generics):
         is_given = place < len(arguments)
         context.bound[parameter] = at.part(arguments[place]) if is_given else context.part(default)
@@ -34,9 +34,11 @@ def generic(at: "Type", name: str, *arguments: "Notation") -> Shape:
 def declared_type(context: "Type", name: str) -> Shape:
     """An interface, a class's instance, an alias, or an object type written in place."""
     symbol = context.library.symbol(name)
-    facts = context.library.facts(name)
-    if symbol is None or "alias" in facts:
-        return context.part_shape(facts.get("alias"))
+    if symbol is None:
+        return UNKNOWN
+    facts = symbol.facts
+    if "alias" in facts:
+        return context.part_shape(facts["alias"])
     static = facts.get("static", {})
     members = symbol.members
     if static:
@@ -63,7 +65,7 @@ def declared_value(context: "Type", name: str) -> Shape:
     symbol = context.library.original(name)
     if symbol is None:
         return UNKNOWN
-    facts = context.library.facts(symbol.name)
+    facts = symbol.facts
     members = facts.get("static", symbol.members)
     if not members and symbol.kind not in ("module", "class"):
         return context.part_shape(facts.get("value"))

@@ -23,7 +23,7 @@ class Guards:
     def __init__(self, source: WrittenFile) -> None:
         self._source = source
         self._lines = source.code.split("\n")
-        self._probed: set[str] | None = None
+        self._probed: dict[str, bool] = {}
         self._narrowed: set[str] | None = None
 
     def cover(self, suspect: Suspect) -> bool:
@@ -31,9 +31,9 @@ class Guards:
             return True
         if suspect.role in (OPTION, PROP):
             return False
-        if self._probed is None:
-            self._probed = set(self._probed_names())
-        if suspect.name in self._probed or self._is_fallback(suspect.node):
+        if suspect.name not in self._probed:
+            self._probed[suspect.name] = self._is_probed(suspect.name)
+        if self._probed[suspect.name] or self._is_fallback(suspect.node):
             return True
         return (
             suspect.role in (MEMBER, PROMISE)
@@ -63,17 +63,21 @@ class Guards:
                     return suspect.role not in (OPTION, PROP)
         return suspect.role == PATH and _is_caught(suspect.node)
 
-    def _probed_names(self) -> "Iterator[str]":
-        """The names whose presence the file tests anywhere, or that it supplies itself."""
-        for node in self._source.all("binary_expression"):
-            if text(field(node, "operator")) == "in":
-                yield text(field(node, "left"))
-        for node in self._source.all("member_expression"):
-            if self._is_probe(node):
-                yield text(field(node, "property"))
-        if not self._source.is_compiled:
-            for node in self._source.all("object_assignment_pattern"):
-                yield text(field(node, "left"))
+    def _is_probed(self, name: str) -> bool:
+        """Whether the file tests for the name anywhere, or supplies it itself."""
+        return any(map(self._probes_name, self._source.spelt(name)))
+
+    def _probes_name(self, name: "Node") -> bool:
+        around = name.parent
+        if around is None:
+            return False
+        if around.type == "string":
+            test = around.parent
+            return text(field(test, "operator")) == "in" and field(test, "left") == around
+        if around.type == "member_expression":
+            return field(around, "property") == name and self._is_probe(around)
+        has_default = around.type == "object_assignment_pattern" and field(around, "left") == name
+        return has_default and not self._source.is_compiled
 
     def _is_probe(self, member: "Node") -> bool:
         parent = member.parent

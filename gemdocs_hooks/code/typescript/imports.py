@@ -1,7 +1,6 @@
 """The installed modules that a file imports."""
 
 from gemdocs_hooks.code.typescript.nodes import ancestors, field, first_part, parts, text
-from gemdocs_hooks.code.typescript.notation import stored_facts
 from gemdocs_hooks.code.typescript.shapes import UNKNOWN, Shape, joined
 from gemdocs_hooks.code.typescript.types import TypedPackage, member_shape
 from gemdocs_hooks.core.symbols import SymbolTable
@@ -17,7 +16,7 @@ _ENDINGS = ("", ".js", ".mjs", ".cjs", "/index.js", "/index")
 
 class Dependency(TypedPackage):
     def __init__(self, table: SymbolTable, import_path: str) -> None:
-        super().__init__(table.get, lambda name: stored_facts(table, name))
+        super().__init__(table.get)
         self.table = table
         self.import_path = import_path
         """The first path by which the file imports it."""
@@ -33,7 +32,7 @@ class ImportedModule:
         self.assigned = ""
         self.shape = UNKNOWN
         if self.symbol:
-            self.assigned = dependency.facts(self.symbol.name).get("assigned", "")
+            self.assigned = self.symbol.facts.get("assigned", "")
             self.shape = dependency.value(self.assigned or self.symbol.name)
 
     def default(self) -> Shape:

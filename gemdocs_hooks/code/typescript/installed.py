@@ -6,6 +6,7 @@ missing only if the package's code does not define it either.
 
 import os
 
+from gemdocs_hooks.code.file_search import FileSearch, contents, is_assigned, is_quoted, occurrences
 from gemdocs_hooks.code.typescript import disk
 from gemdocs_hooks.code.typescript.exports import (
     NODE_TYPES,
@@ -13,7 +14,6 @@ from gemdocs_hooks.code.typescript.exports import (
     subpath_map,
     targets,
 )
-from gemdocs_hooks.code.typescript.file_search import FileSearch
 from gemdocs_hooks.core.symbols import SymbolTable
 
 TYPE_CHECKING = False
@@ -33,6 +33,7 @@ _BEFORE_METHOD = (b"\n", b"{", b"}", b",", b";", b"*", b"async", b"static", b"ge
 class Installed:
     def __init__(self, importer: str, import_path: str, table: SymbolTable) -> None:
         self._importer = importer
+        self._table = table
         self.name, self._subpath = split_import_path(import_path)
         self.folder = (
             "" if table.package == NODE_TYPES else disk.package_folder(importer, self.name)
@@ -65,7 +66,7 @@ class Installed:
 
     def _is_module_everywhere(self, scripts: list[bytes]) -> bool:
         in_node = targets(self.subpaths, self._subpath, _NODE_CONDITIONS.__contains__)
-        node_script = disk.contents(self._path(in_node[0])) if in_node else scripts[0]
+        node_script = contents(self._path(in_node[0])) if in_node else scripts[0]
         are_marked = all(_is_module(script) or b"__esModule" in script for script in scripts)
         return _is_module(node_script) and are_marked
 
@@ -76,13 +77,21 @@ class Installed:
         """
         files = self._entry_files()
         for file in files:
-            script = disk.contents(file)
+            script = contents(file)
             if not script or len(files) > MOST_PASSED_ON:
                 return None
-            if any(is_export(*around) for around in disk.occurrences(script, name)):
+            if any(is_export(*around) for around in occurrences(script, name)):
                 return True
-            files += [other for other in _passed_on(file, script) if other not in files]
+            files += [other for other in self._behind(file, script) if other not in files]
         return False if files else None
+
+    def _behind(self, file: str, script: bytes) -> "Iterator[str]":
+        """The files that a script passes on whole, its neighbours' too. "" if one is not found."""
+        for path in _paths_passed_on(script):
+            if path.startswith("."):
+                yield _beside(file, path)
+            else:
+                yield from Installed(file, path, self._table)._entry_files() or [""]
 
     def is_static(self) -> bool:
         """Whether the entry point is made of ES modules alone, which list all their exports."""
@@ -108,7 +117,7 @@ class Installed:
         folders = {self.folder, *(disk.package_folder(manifest, other) for other in names)}
 
         def holds(data: bytes) -> bool:
-            return any(is_definition(*around) for around in disk.occurrences(data, name))
+            return any(is_definition(*around) for around in occurrences(data, name))
 
         found = search.any_file(sorted(folders - {""}), disk.SCRIPTS, _NOT_RUN, holds)
         return None if NODE_TYPES in names and not found else found  # Node's code is not here
@@ -135,9 +144,9 @@ class Installed:
 
 
 def is_export(before: bytes, after: bytes) -> bool:
-    if before.endswith(_EXPORTING_WORDS) or disk.is_quoted(before, after):
+    if before.endswith(_EXPORTING_WORDS) or is_quoted(before, after):
         return True
-    if disk.is_assigned(before, after):
+    if is_assigned(before, after):
         return not before.endswith((b"prototype.", b"this."))
     if before.endswith(_DECLARING_WORDS):
         return b"export " in before.rpartition(b"\n")[2]
@@ -148,7 +157,7 @@ def is_export(before: bytes, after: bytes) -> bool:
 def is_member(before: bytes, after: bytes) -> bool:
     if before.endswith(_BEFORE_METHOD) and (after.startswith((b"=", b";")) or _has_body(after)):
         return True
-    return disk.is_assigned(before, after) or is_export(before, after)
+    return is_assigned(before, after) or is_export(before, after)
 
 
 def _has_body(after: bytes) -> bool:
@@ -165,21 +174,25 @@ def is_read(before: bytes, after: bytes) -> bool:
 
 def _builds_behind(file: str) -> list[bytes]:
     """An entry point's code, or that of the builds between which it only chooses."""
-    script = disk.contents(file)
+    script = contents(file)
     if b"module.exports = require(" in script and b"exports.default" not in script:
-        return list(map(disk.contents, _passed_on(file, script)))
+        return [contents(_beside(file, path)) for path in _paths_passed_on(script)]
     return [script]
 
 
-def _passed_on(file: str, script: bytes) -> "Iterator[str]":
-    """The files behind `export *` and its likes. Another package is given as ""."""
+def _paths_passed_on(script: bytes) -> "Iterator[str]":
+    """By `export *` and its likes."""
     for mark in _PASSING_ON:
         for rest in script.split(mark)[1:]:
             written = rest[:200].lstrip()
-            path = written[1:].partition(written[:1] or b" ")[0].decode(errors="replace")
-            path = path if path.endswith(disk.SCRIPTS) else f"{path}.js"
-            is_own = path.startswith(".")
-            yield os.path.normpath(os.path.join(os.path.dirname(file), path)) if is_own else ""
+            yield written[1:].partition(written[:1] or b" ")[0].decode(errors="replace")
+
+
+def _beside(file: str, path: str) -> str:
+    """The script that a relative path leads to. "" for any other path."""
+    script = path if path.endswith(disk.SCRIPTS) else f"{path}.js"
+    found = os.path.normpath(os.path.join(os.path.dirname(file), script))
+    return found if path.startswith(".") else ""
 
 
 def _has_file(path: str) -> bool:
@@ -199,7 +212,7 @@ def _is_module(script: bytes) -> bool:
 
 
 def _has_default(script: bytes) -> bool:
-    for before, after in disk.occurrences(script, "default"):
+    for before, after in occurrences(script, "default"):
         is_listed = before.endswith((b"\n", b"{", b",")) and after.startswith((b",", b"}", b": ()"))
         is_named = before.endswith((b'exports, "', b'exports["', b"exports['", b"exports, '"))
         if before.endswith(_EXPORTING_WORDS) or is_listed or is_named:

@@ -8,9 +8,13 @@ MOST_LOOKED_INTO = 80
 _VERBS = ("get", "create", "to", "use")
 
 
-def nested_place(owner: Shape, name: str) -> tuple[str, Symbol] | None:
+def nested_place(table: SymbolTable, owner: Shape, name: str) -> tuple[str, Symbol] | None:
     """A member that now holds the name, as `form.errors` became `form.formState.errors`."""
-    for member in list(owner.members())[:MOST_LOOKED_INTO]:
+    is_declared_elsewhere = bool(table.namesakes(name))
+    for member, target in list(owner.members().items())[:MOST_LOOKED_INTO]:
+        declared = table.get(target)
+        if not (is_declared_elsewhere or (declared and name in declared.signature)):
+            continue  # working out each member's type takes a hook too long
         inner = member_shape(owner, member)
         for face in inner.faces_with(name):
             symbol = face.context.library.symbol(face.members[name])

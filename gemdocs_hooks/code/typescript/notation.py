@@ -1,7 +1,7 @@
 """How a declaration's types are stored, for a check to work out later.
 
 Generic types cannot be worked out before their arguments are known, so each symbol that has
-types to tell of comes with a hidden one, whose signature holds its *facts* as JSON:
+types to tell of comes with its `facts`:
 
     generics      for each type parameter: its name, constraint and default
     alias         the type that it stands for
@@ -23,9 +23,6 @@ A type is a list of a tag and its parts, or None if nothing is known of it. An o
 deprecated, `deprecation` and the `symbol` that it belongs to.
 """
 
-from gemdocs_hooks.core import fastjson
-from gemdocs_hooks.core.symbols import Symbol, SymbolTable
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -33,24 +30,8 @@ if TYPE_CHECKING:
     Notation = list[Any] | None
     Facts = dict[str, Any]
 
-AUGMENTATIONS = "#augmentations"
-"""A hidden symbol. It lists what the package adds to others: `Export`, `Interface.member`."""
 ANY_MEMBER = ".*"
 """Ends the name of an interface to which an augmentation adds members that it does not list."""
-_FACTS = "#facts"
-
-
-def facts_symbol(name: str, facts: "Facts") -> Symbol:
-    symbol = Symbol(name + _FACTS, "type")
-    symbol.signature = fastjson.dumps(facts)
-    symbol.is_public = False
-    return symbol
-
-
-def stored_facts(table: SymbolTable, name: str) -> "Facts":
-    symbol = table.get(name + _FACTS)
-    facts: Facts = fastjson.loads(symbol.signature) if symbol else {}
-    return facts
 
 
 def declared_name(name: str) -> str:

@@ -2,10 +2,15 @@
 
 import os
 
+from gemdocs_hooks.code.file_search import (
+    NOT_SOURCE,
+    FileSearch,
+    is_assigned,
+    is_quoted,
+    occurrences,
+)
 from gemdocs_hooks.code.typescript import disk
 from gemdocs_hooks.code.typescript.exports import split_import_path
-from gemdocs_hooks.code.typescript.file_search import FileSearch
-from gemdocs_hooks.code.typescript.notation import ANY_MEMBER, AUGMENTATIONS
 from gemdocs_hooks.code.typescript.source import WrittenFile
 
 TYPE_CHECKING = False
@@ -17,8 +22,6 @@ if TYPE_CHECKING:
 
 MOST_CONFIGS = 12
 _AUGMENTING = ("declare module", "declare global", "declare namespace")
-_NOT_SOURCE = {"node_modules", ".git", ".venv", "venv", ".next", ".cache", "coverage", "target"}
-_DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
 class Project:
@@ -29,7 +32,6 @@ class Project:
         self._table_for = table_for
         self._manifest = disk.nearest(source.path, "package.json")
         self._options = list(_compiler_options(source.path))
-        self._augmented: set[str] | None = None
 
     def redirects(self, import_path: str) -> bool:
         """Whether a tsconfig.json may make the path mean one of the project's own files."""
@@ -49,14 +51,6 @@ class Project:
         is_other = "@jsx" in self._source.code or not sources <= {"react"}
         return is_other or self._table_for("react") is None
 
-    def dependency_adds(self, name: str, owners: set[str], is_export: bool) -> bool:
-        if self._augmented is None:
-            self._augmented = set(self._augmented_names())
-        wanted = {name} if is_export else set()
-        for owner in owners:
-            wanted |= {f"{owner}.{name}", owner + ANY_MEMBER}
-        return not wanted.isdisjoint(self._augmented)
-
     def adds(
         self, name: str, owners: set[str], in_code: "Callable[[bytes, bytes], bool] | None" = None
     ) -> bool | None:
@@ -66,7 +60,7 @@ class Project:
         """
 
         def holds(data: bytes) -> bool:
-            if in_code and any(in_code(*around) for around in disk.occurrences(data, name)):
+            if in_code and any(in_code(*around) for around in occurrences(data, name)):
                 return True
             return _declares(data, name, owners)
 
@@ -74,27 +68,13 @@ class Project:
             return True
         suffixes = disk.TYPED + disk.SCRIPTS if in_code else disk.TYPED
         root = os.path.dirname(self._manifest or self._source.path)
-        return self._search.any_file([root], suffixes, _NOT_SOURCE, holds)
-
-    def _augmented_names(self) -> "Iterator[str]":
-        for folder in disk.folders_above(self._source.path):
-            manifest = disk.read_config(os.path.join(folder, "package.json"))
-            for key in _DEPENDENCY_FIELDS:
-                for name in disk.section(manifest, key):
-                    table = self._table_for(_imported_as(name))
-                    augmentations = table.get(AUGMENTATIONS) if table else None
-                    yield from augmentations.members if augmentations else ()
-
-
-def _imported_as(dependency: str) -> str:
-    name = dependency.removeprefix("@types/")
-    return "@" + name.replace("__", "/") if name != dependency and "__" in name else name
+        return self._search.any_file([root], suffixes, NOT_SOURCE, holds)
 
 
 def _declares(data: bytes, name: str, owners: set[str]) -> bool:
     for keyword in _AUGMENTING:
         declared = data.partition(keyword.encode())[2]
-        if any(disk.occurrences(declared, name)):
+        if any(occurrences(declared, name)):
             return True
         if declared and any(_opens(declared, owner) for owner in owners):
             return True
@@ -103,7 +83,7 @@ def _declares(data: bytes, name: str, owners: set[str]) -> bool:
 
 def _opens(declared: bytes, interface: str) -> bool:
     """Whether it gives an interface a base or an index signature, and so names of any kind."""
-    for before, after in disk.occurrences(declared, interface):
+    for before, after in occurrences(declared, interface):
         head, _, body = after.partition(b"{")
         if before.endswith(b"interface") and (b"extends" in head or body.lstrip().startswith(b"[")):
             return True
@@ -112,7 +92,7 @@ def _opens(declared: bytes, interface: str) -> bool:
 
 def is_supplied(before: bytes, after: bytes) -> bool:
     """As in `reply.name = f` and `decorate("name", f)`."""
-    return disk.is_assigned(before, after) or disk.is_quoted(before, after)
+    return is_assigned(before, after) or is_quoted(before, after)
 
 
 def is_read_back(before: bytes, after: bytes) -> bool:

@@ -33,7 +33,10 @@ class Face:
 
     def has(self, name: str) -> bool:
         """Whether a name of `members` counts."""
-        return not self.hidden or not any(name in names for names in self.hidden)
+        for names in self.hidden:  # noqa: SIM110 (a generator takes twice as long, in a hook)
+            if name in names:
+                return False
+        return True
 
     def without(self, names: "Container[str]") -> "Face":
         face = Face(self.symbol, self.members, self.context)

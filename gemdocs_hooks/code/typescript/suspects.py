@@ -46,7 +46,14 @@ class Suspect:
 
 def find_suspects(values: Values) -> list[Suspect]:
     found: list[Suspect] = []
-    for search in (_in_imports, _in_members, _in_options, _in_props, _in_calls):
+    for search in (
+        _in_imports,
+        _in_members,
+        _in_types_and_patterns,
+        _in_options,
+        _in_props,
+        _in_calls,
+    ):
         found += search(values)
     return found
 
@@ -55,6 +62,16 @@ def dependency_of(face: Face) -> Dependency:
     library = face.context.library
     assert isinstance(library, Dependency)
     return library
+
+
+def is_called(suspect: Suspect) -> bool:
+    member = suspect.node.parent
+    after = member.next_named_sibling if member else None
+    return after is not None and after.type in ("arguments", "type_arguments")
+
+
+def is_of_module(suspect: Suspect) -> bool:
+    return suspect.role == EXPORT or suspect.owner.faces[0].symbol.kind == "module"
 
 
 def _in_imports(values: Values) -> "Iterator[Suspect]":
@@ -95,11 +112,21 @@ def _in_default(module: ImportedModule, name: "Node") -> "Iterator[Suspect]":
 
 def _in_members(values: Values) -> "Iterator[Suspect]":
     source = values.source
+    sound: set[tuple[Shape, str]] = set()  # a file uses the same few again and again
     for node in source.all("member_expression", "nested_identifier"):
         owner = values.shape(field(node, "object"))
-        yield from _judged(MEMBER, field(node, "property"), owner)
+        name = field(node, "property")
+        if owner.faces and (use := (owner, text(name))) not in sound:
+            suspects = list(_judged(MEMBER, name, owner))
+            yield from suspects
+            if not suspects:
+                sound.add(use)
         if owner.promised and source.is_compiled:
             yield from _in_promise(node, owner)
+
+
+def _in_types_and_patterns(values: Values) -> "Iterator[Suspect]":
+    source = values.source
     for node in source.all("nested_type_identifier"):
         yield from _judged(MEMBER, field(node, "name"), values.shape(field(node, "module")))
     for pattern in source.all("object_pattern"):
@@ -138,7 +165,7 @@ def _in_props(values: Values) -> "Iterator[Suspect]":
 
 def _in_calls(values: Values) -> "Iterator[Suspect]":
     for call in values.source.all("call_expression", "new_expression"):
-        path = loaded_path(call)
+        path = loaded_path(call) if values.source.may_load_by_call else ""
         if not path:
             yield from _in_overloads(values, call)
         elif is_real_loader(values.source, call):
@@ -147,7 +174,7 @@ def _in_calls(values: Values) -> "Iterator[Suspect]":
 
 def _in_overloads(values: Values, call: "Node") -> "Iterator[Suspect]":
     offered = values.offered(call)
-    if values.callee(call).is_vague or not any("deprecation" in each.facts for each in offered):
+    if not any("deprecation" in each.facts for each in offered) or values.callee(call).is_vague:
         return
     possible = possible_overloads(offered, arguments_of(call))
     if not possible or not all("deprecation" in overload.facts for overload in possible):

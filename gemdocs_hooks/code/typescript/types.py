@@ -27,24 +27,20 @@ MOST_DEPTH = 40
 class TypedPackage:
     """One package's symbols and their facts."""
 
-    def __init__(
-        self, symbol: "Callable[[str], Symbol | None]", facts: "Callable[[str], Facts]"
-    ) -> None:
+    def __init__(self, symbol: "Callable[[str], Symbol | None]") -> None:
         self.symbol = symbol
-        self._read_facts = facts
-        self._facts: dict[str, Facts] = {}
         self._plain_types: dict[tuple[str, str], Type] = {}
         self.steps = 0
         self.depth = 0
 
     def facts(self, name: str) -> "Facts":
-        if name not in self._facts:
-            self._facts[name] = self._read_facts(name)
-        return self._facts[name]
+        symbol = self.symbol(name)
+        return symbol.facts if symbol else {}
 
     def original(self, name: str) -> Symbol | None:
         """The symbol, or the one that it is another name for."""
-        return self.symbol(self.facts(name).get("same", name))
+        symbol = self.symbol(name)
+        return self.symbol(symbol.facts["same"]) if symbol and "same" in symbol.facts else symbol
 
     def plain_type(self, tag: str, name: str) -> "Type":
         """A type that needs no arguments, so that its shape can be kept."""

@@ -1,14 +1,14 @@
 """The shape of an expression or a variable, as far as it comes from an installed package."""
 
-from gemdocs_hooks.code.typescript.annotations import annotated_shape
+from gemdocs_hooks.code.typescript.annotations import annotated_shape, own_function
 from gemdocs_hooks.code.typescript.expectations import Expectations
 from gemdocs_hooks.code.typescript.imports import Imports, loaded_path
+from gemdocs_hooks.code.typescript.inference import for_key, with_type_arguments
 from gemdocs_hooks.code.typescript.nodes import (
     ancestors,
     contains,
     field,
     first_part,
-    has_word,
     key_of,
     parts,
     text,
@@ -41,18 +41,27 @@ class Values:
         self.imports = Imports(table_for)
         self.expectations = Expectations(self)
         self._shapes: dict[int, Shape] = {}
+        self._callees: dict[int, Shape] = {}
         self._overloads: dict[int, list[Overload]] = {}
 
     def shape(self, node: "Node | None") -> Shape:
-        rule = _EXPRESSIONS.get(node.type) if node else None
-        return self._once(node, rule) if node and rule else UNKNOWN
+        if node is None:
+            return UNKNOWN
+        return self._shapes.get(node.id) or self._once(node, _EXPRESSIONS.get(node.type))
 
     def pattern_shape(self, pattern: "Node | None") -> Shape:
         """Of what a declared name, or a pattern of names, is given."""
-        return self._once(pattern, _given) if pattern else UNKNOWN
+        if pattern is None:
+            return UNKNOWN
+        return self._shapes.get(pattern.id) or self._once(pattern, _given)
 
     def annotated(self, annotation: "Node | None") -> Shape:
         return annotated_shape(self, annotation)
+
+    def declared(self, declaration: "Node") -> Shape:
+        """Of a variable or a field."""
+        annotation = field(declaration, "type")
+        return self.annotated(annotation) if annotation else self.shape(field(declaration, "value"))
 
     def offered(self, call: "Node") -> list[Overload]:
         """The known overloads of what is called. If that is vague, it may have others."""
@@ -60,25 +69,38 @@ class Values:
         return callee.constructors if call.type == "new_expression" else callee.calls
 
     def callee(self, call: "Node") -> Shape:
-        callee = field(call, "function") or field(call, "constructor")
-        return self.shape(first_part(callee) if _has_await_inside(call) else callee)
+        if call.id not in self._callees:
+            callee = field(call, "function") or field(call, "constructor")
+            is_awaited = callee is not None and callee.type == "await_expression"
+            self._callees[call.id] = self.shape(first_part(callee) if is_awaited else callee)
+        return self._callees[call.id]
 
     def meant(self, call: "Node") -> list[Overload]:
         """The overloads that a call may mean. If none fits, those that take as many arguments."""
         if call.id not in self._overloads:
             offered = self.offered(call)
-            if len(offered) > 1:
-                arguments = arguments_of(call)
-                by_count = [each for each in offered if takes_so_many(each, len(arguments))]
-                offered = possible_overloads(offered, arguments) or by_count
-            self._overloads[call.id] = offered
+            self._overloads[call.id] = self._chosen(offered, call) if offered else []
         return self._overloads[call.id]
 
-    def _once(self, node: "Node", rule: "Callable[[Values, Node], Shape]") -> Shape:
-        if node.id not in self._shapes:
-            self._shapes[node.id] = UNKNOWN  # what `const a = a.b` finds
-            self._shapes[node.id] = rule(self, node)
-        return self._shapes[node.id]
+    def _chosen(self, overloads: list[Overload], call: "Node") -> list[Overload]:
+        arguments = arguments_of(call)
+        if len(overloads) > 1:
+            by_count = [each for each in overloads if takes_so_many(each, len(arguments))]
+            overloads = possible_overloads(overloads, arguments) or by_count
+        if type_arguments := field(call, "type_arguments"):
+            given = list(map(self.annotated, parts(type_arguments)))
+            return [with_type_arguments(overload, given) for overload in overloads]
+        if len(arguments) > 1 and arguments[0].type == "string":
+            return for_key(overloads, arguments[0]) or overloads
+        return overloads
+
+    def _once(self, node: "Node", rule: "Callable[[Values, Node], Shape] | None") -> Shape:
+        if rule is None:
+            return UNKNOWN
+        key = node.id
+        self._shapes[key] = UNKNOWN  # what `const a = a.b` finds
+        shape = self._shapes[key] = rule(self, node)
+        return shape
 
 
 def arguments_of(call: "Node") -> "list[Node]":
@@ -112,35 +134,22 @@ def _member(values: Values, node: "Node") -> Shape:
     owner = field(node, "object")
     name = text(field(node, "property"))
     if owner and owner.type == "this":
-        return _own_field(values, node, name)
+        from gemdocs_hooks.code.typescript.own_classes import field_shape
+
+        return field_shape(values, node, name)
     return member_shape(values.shape(owner), name)
 
 
-def _own_field(values: Values, use: "Node", name: str) -> Shape:
-    for around in ancestors(use) if values.source.is_compiled else ():
-        if around.type == "class_body":
-            return _field_in(values, around, name)
-        parent = around.parent
-        has_own_this = around.type in FUNCTIONS and around.type != "arrow_function"
-        if has_own_this and (parent is None or parent.type != "class_body"):
-            break
-    return UNKNOWN
+def _this(values: Values, node: "Node") -> Shape:
+    from gemdocs_hooks.code.typescript.own_classes import this_shape
+
+    return this_shape(values, node)
 
 
-def _field_in(values: Values, body: "Node", name: str) -> Shape:
-    for member in parts(body):
-        member_name = text(field(member, "name"))
-        if member_name == name and member.type == "public_field_definition":
-            return _declared(values, member)
-        if member_name == "constructor":
-            for parameter in parts(field(member, "parameters")):
-                if text(field(parameter, "pattern")) == name and _is_field_too(parameter):
-                    return values.annotated(field(parameter, "type"))
-    return UNKNOWN
+def _own_class(values: Values, declaration: "Node", name: "Node") -> Shape:
+    from gemdocs_hooks.code.typescript.own_classes import subclass_shape
 
-
-def _is_field_too(parameter: "Node") -> bool:
-    return has_word(parameter, "accessibility_modifier") or has_word(parameter, "readonly")
+    return subclass_shape(values, declaration)
 
 
 def _has_await_inside(call: "Node") -> bool:
@@ -150,8 +159,11 @@ def _has_await_inside(call: "Node") -> bool:
 
 
 def _result(values: Values, call: "Node") -> Shape:
+    callee = values.callee(call)
+    if callee is UNKNOWN:
+        return UNKNOWN
     result = result_shape(values.meant(call))
-    if values.callee(call).is_vague:
+    if callee.is_vague:
         result = loosened(result)
     if not _has_await_inside(call):
         return result
@@ -160,7 +172,7 @@ def _result(values: Values, call: "Node") -> Shape:
 
 
 def _call(values: Values, node: "Node") -> Shape:
-    path = loaded_path(node)
+    path = loaded_path(node) if values.source.may_load_by_call else ""
     if not path:
         return _result(values, node)
     module = values.imports.module(path)
@@ -200,13 +212,16 @@ def _given(values: Values, pattern: "Node") -> Shape:
         return UNKNOWN
     is_annotated = field(parent, "type") is not None
     if not is_annotated and text(pattern) in values.source.reassigned:
-        return UNKNOWN
+        return _assigned_later(values, parent, pattern)
     return rule(values, parent, pattern)
 
 
-def _declared(values: Values, declaration: "Node", *_: "Node") -> Shape:
-    annotation = field(declaration, "type")
-    return values.annotated(annotation) if annotation else values.shape(field(declaration, "value"))
+def _assigned_later(values: Values, declaration: "Node", name: "Node") -> Shape:
+    """For `let page;`, which one statement sets, as in a test's set-up."""
+    if declaration.type != "variable_declarator" or field(declaration, "value"):
+        return UNKNOWN
+    statement = declaration.parent or declaration
+    return values.shape(values.source.only_value(text(name), statement.parent))
 
 
 def _parameter(values: Values, parameter: "Node", pattern: "Node") -> Shape:
@@ -245,6 +260,7 @@ def _imported(values: Values, clause: "Node", pattern: "Node") -> Shape:
 
 
 _EXPRESSIONS: "dict[str, Callable[[Values, Node], Shape]]" = {
+    "arrow_function": own_function,
     "as_expression": _cast,
     "await_expression": lambda values, node: awaited_shape(_inner(values, node)),
     "call_expression": _call,
@@ -256,11 +272,14 @@ _EXPRESSIONS: "dict[str, Callable[[Values, Node], Shape]]" = {
     "parenthesized_expression": _inner,
     "satisfies_expression": _inner,
     "subscript_expression": _element,
+    "this": _this,
 }
 _PATTERNS: "dict[str, Callable[[Values, Node, Node], Shape]]" = {
     "array_pattern": lambda values, whole, _: element_shape(values.pattern_shape(whole)),
     "arrow_function": lambda values, function, _: values.expectations.parameter(function, 0, 1),
+    "class_declaration": _own_class,
     "for_in_statement": _loop_variable,
+    "function_declaration": lambda values, function, _: own_function(values, function),
     "import_clause": _imported,
     "import_require_clause": _imported,
     "import_specifier": _imported,
@@ -271,5 +290,5 @@ _PATTERNS: "dict[str, Callable[[Values, Node, Node], Shape]]" = {
     "optional_parameter": _parameter,
     "pair_pattern": _entry,
     "required_parameter": _parameter,
-    "variable_declarator": _declared,
+    "variable_declarator": lambda values, declaration, _: values.declared(declaration),
 }

@@ -1,11 +1,8 @@
 """Decides which suspects are proven, since declarations alone do not tell all."""
 
 from gemdocs_hooks.code.misuse import Misuse
-from gemdocs_hooks.code.typescript.file_search import FileSearch
 from gemdocs_hooks.code.typescript.guards import Guards
-from gemdocs_hooks.code.typescript.installed import Installed, is_export, is_member, is_read
-from gemdocs_hooks.code.typescript.nodes import ancestors, first_part, has_word, text
-from gemdocs_hooks.code.typescript.notation import declared_name
+from gemdocs_hooks.code.typescript.notation import ANY_MEMBER, declared_name
 from gemdocs_hooks.code.typescript.project import Project, is_read_back, is_supplied
 from gemdocs_hooks.code.typescript.suspects import (
     DEFAULT,
@@ -16,20 +13,24 @@ from gemdocs_hooks.code.typescript.suspects import (
     PROMISE,
     PROP,
     Suspect,
+    is_called,
+    is_of_module,
 )
 from gemdocs_hooks.code.typescript.values import Values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from gemdocs_hooks.code.misuse import Additions
+    from gemdocs_hooks.code.typescript.package_code import PackageCode
 
 _OF_ALL_PROPS = ("Attributes", "IntrinsicAttributes", "IntrinsicClassAttributes")
 MOST_SEARCHES = 12
 """Each missing name costs a search through files. Further ones wait for the next write."""
 
 
-def proven_misuses(suspects: list[Suspect], values: Values) -> list[Misuse]:
-    judge = _Judge(values, [suspect.name for suspect in suspects if not suspect.deprecated])
+def proven_misuses(suspects: list[Suspect], values: Values, additions: "Additions") -> list[Misuse]:
+    names = [suspect.name for suspect in suspects if not suspect.deprecated]
+    judge = _Judge(values, names, additions() if names else set())
     suspects.sort(key=lambda suspect: suspect.node.start_byte)
     proven = list(filter(judge.is_proven, suspects))
     if not proven:
@@ -40,12 +41,14 @@ def proven_misuses(suspects: list[Suspect], values: Values) -> list[Misuse]:
 
 
 class _Judge:
-    def __init__(self, values: Values, names: list[str]) -> None:
+    def __init__(self, values: Values, names: list[str], additions: set[str]) -> None:
+        self._additions = additions
         self._values = values
         self._source = values.source
         self._guards = Guards(values.source)
         self._project = Project(values.source, values.imports.table_for, names)
-        self._in_packages = FileSearch(names)
+        self._names = names
+        self._package_code: PackageCode | None = None
         self._searches = 0
         self._absent: dict[tuple[str, str, str], bool] = {}
 
@@ -56,10 +59,20 @@ class _Judge:
         if suspect.deprecated or suspect.role == PROMISE:
             return True
         if suspect.role == PATH:
-            return self._is_path_absent(suspect)
+            return (
+                self._code().lacks_path(suspect)
+                and self._project.adds(suspect.name, set()) is False
+            )
         if suspect.role == MEMBER and not self._is_relied_on(suspect):
             return False
         return self._is_absent_once(suspect)
+
+    def _code(self) -> "PackageCode":
+        """Most of what TypeScript gets wrong is proven without it, so it is loaded late."""
+        from gemdocs_hooks.code.typescript.package_code import PackageCode
+
+        self._package_code = self._package_code or PackageCode(self._values, self._names)
+        return self._package_code
 
     def _is_absent_once(self, suspect: Suspect) -> bool:
         key = (suspect.role, suspect.owner.faces[0].symbol.name, suspect.name)
@@ -67,31 +80,21 @@ class _Judge:
             self._absent[key] = self._is_absent(suspect)
         return self._absent[key]
 
-    def _is_path_absent(self, suspect: Suspect) -> bool:
-        installed = Installed(self._source.path, suspect.name, suspect.dependency.table)
-        if not installed.lacks_path(is_type_only=self._may_be_for_types(suspect)):
-            return False
-        return self._project.adds(suspect.name, set()) is False
-
-    def _may_be_for_types(self, suspect: Suspect) -> bool:
-        """TypeScript drops an import of types, whether or not it says `type`."""
-        return self._source.is_compiled and suspect.node.type == "string"
-
     def _is_relied_on(self, suspect: Suspect) -> bool:
         """JavaScript may read what an object lacks, and gets `undefined`."""
-        if self._source.is_compiled or _is_of_module(suspect):
+        if self._source.is_compiled or is_of_module(suspect):
             return True
         return is_called(suspect) and (_has_methods(suspect) or _is_near_miss(suspect))
 
     def _is_absent(self, suspect: Suspect) -> bool:
         if suspect.role == DEFAULT:
-            return self._is_default_absent(suspect)
+            return self._code().lacks_default(suspect)
         if self._may_be_undeclared(suspect):
             return False
         if self._may_be_extended(suspect) and not _is_near_miss(suspect):
             return False
         owners = _owner_names(suspect)
-        if self._project.dependency_adds(suspect.name, owners, _is_of_module(suspect)):
+        if not self._additions.isdisjoint(_as_additions(suspect, owners)):
             return False
         self._searches += 1
         if self._searches > MOST_SEARCHES:
@@ -101,7 +104,7 @@ class _Judge:
 
     def _sightings(self, suspect: Suspect, owners: set[str]) -> list[bool | None]:
         """For each place that may supply the name, whether it does. None if that is unknown."""
-        if _is_of_module(suspect):
+        if is_of_module(suspect):
             # Projects add members to interfaces, but hardly ever exports to modules.
             is_added: bool | None = bool(self._project.adds(suspect.name, owners))
         elif self._source.is_compiled:
@@ -111,21 +114,12 @@ class _Judge:
             is_added = self._project.adds(suspect.name, owners, in_code)
         if is_added or self._source.is_compiled:
             return [is_added]
-        return [is_added, self._is_in_code(suspect)]
+        return [is_added, self._code().defines(suspect)]
 
     def _may_be_extended(self, suspect: Suspect) -> bool:
         """By a package whose symbols are not at hand. Options are declared by direct ones."""
         is_typed_option = self._source.is_compiled and suspect.role in (OPTION, PROP)
         return suspect.owner.is_extensible and not is_typed_option
-
-    def _is_default_absent(self, suspect: Suspect) -> bool:
-        module = self._values.imports.module_of(suspect.node)
-        if module is None or any(has_word(around, "type") for around in ancestors(suspect.node)):
-            return False
-        calls = self._source.all("call_expression", "new_expression")
-        callees = map(text, map(first_part, calls))
-        installed = Installed(self._source.path, module.path, suspect.dependency.table)
-        return installed.lacks_default(is_called=text(suspect.node) in callees)
 
     def _may_be_undeclared(self, suspect: Suspect) -> bool:
         if suspect.name.startswith("_") and suspect.role != EXPORT:  # private, by custom
@@ -133,23 +127,10 @@ class _Judge:
         if suspect.role == PROP and self._project.has_other_jsx():
             return True
         for face in suspect.owner.faces:
-            if suspect.name in face.context.library.facts(face.symbol.name).get("private", ()):
+            if suspect.name in face.symbol.facts.get("private", ()):
                 return True
         # A key such as `".js"` or `404` is data, whatever the declarations say.
         return not suspect.name.replace("$", "_").replace("-", "_").isidentifier()
-
-    def _is_in_code(self, suspect: Suspect) -> bool | None:
-        module = self._values.imports.module_named(suspect.owner.faces[0].symbol.name)
-        path = module.path if module else suspect.dependency.import_path
-        installed = Installed(self._source.path, path, suspect.dependency.table)
-        # What moved to another entry point is in the package's code anyway.
-        if module and (installed.is_static() or _has_moved(suspect)):
-            is_exported = installed.exports(suspect.name)
-            if is_exported is not None:
-                return is_exported
-        files = [face.symbol.file for face in suspect.owner.faces]
-        others = {file.partition(":")[0] for file in files if ":" in file}
-        return installed.defines(suspect.name, _way_of_defining(suspect), others, self._in_packages)
 
 
 def _owner_names(suspect: Suspect) -> set[str]:
@@ -157,42 +138,22 @@ def _owner_names(suspect: Suspect) -> set[str]:
     names = set(_OF_ALL_PROPS if suspect.role == PROP else ())
     for face in suspect.owner.faces:
         names.add(declared_name(face.symbol.name))
-        names.add(face.context.library.facts(face.symbol.name).get("declared", ""))
+        names.add(face.symbol.facts.get("declared", ""))
     return names - {""}
 
 
-def _way_of_defining(suspect: Suspect) -> "Callable[[bytes, bytes], bool]":
-    if suspect.role in (OPTION, PROP):
-        return is_read
-    owner = suspect.owner
-    is_namespace = _is_of_module(suspect) and len(owner.faces) == 1 and not owner.calls
-    return is_export if is_namespace else is_member
-
-
-def is_called(suspect: Suspect) -> bool:
-    member = suspect.node.parent
-    after = member.next_named_sibling if member else None
-    return after is not None and after.type in ("arguments", "type_arguments")
+def _as_additions(suspect: Suspect, owners: set[str]) -> list[str]:
+    """Each way in which a package that adds the name may list it."""
+    spellings = [suspect.name] if is_of_module(suspect) else []
+    for owner in owners:
+        spellings += [f"{owner}.{suspect.name}", owner + ANY_MEMBER]
+    return spellings
 
 
 def _has_methods(suspect: Suspect) -> bool:
     """A type with none is often only a view of a larger object, such as `globalThis`."""
     symbols = map(suspect.dependency.symbol, suspect.owner.members().values())
     return any(symbol and symbol.kind == "method" for symbol in symbols)
-
-
-def _is_of_module(suspect: Suspect) -> bool:
-    return suspect.role == EXPORT or suspect.owner.faces[0].symbol.kind == "module"
-
-
-def _has_moved(suspect: Suspect) -> bool:
-    """Whether another of the package's entry points exports it, so that its code has it anyway."""
-    table = suspect.dependency.table
-    for namesake in table.namesakes(suspect.name):
-        holder = table.get(namesake.name.rpartition(".")[0])
-        if holder and holder.kind == "module" and holder is not suspect.owner.faces[0].symbol:
-            return True
-    return False
 
 
 def _is_near_miss(suspect: Suspect) -> bool:

@@ -1,10 +1,10 @@
 """Puts a proven suspect into words, with the fix that `code/advice.py` finds for it."""
 
 from gemdocs_hooks.code import advice
+from gemdocs_hooks.code.hints import listed
 from gemdocs_hooks.code.likeness import MissingName
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.code.suggestions import Usage
-from gemdocs_hooks.code.typescript.installed import Installed
 from gemdocs_hooks.code.typescript.moves import (
     factory_with_method,
     helper_function,
@@ -26,12 +26,12 @@ from gemdocs_hooks.code.typescript.suspects import (
     PROMISE,
     PROP,
     Suspect,
+    is_called,
 )
 from gemdocs_hooks.code.typescript.values import Values
-from gemdocs_hooks.code.typescript.verdicts import is_called
-from gemdocs_hooks.core.symbols import Symbol, words_of
+from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 
-MOST_WEIGHED = 250
+MOST_EXPORTS_LISTED = 40
 
 
 def worded(suspects: list[Suspect], values: Values) -> list[Misuse]:
@@ -68,9 +68,8 @@ def _misuse(suspect: Suspect, values: Values, owner: str) -> Misuse:
     holder = _holder(suspect, owner)
     if suspect.role in (OPTION, PROP):
         return _missing_option(suspect, holder)
-    _keep_what_could_stand_in(holder, suspect, values)
     if suspect.role == DEFAULT:
-        return _missing_default(suspect, holder)
+        return _missing_default(suspect, holder, values)
     return _missing_member(suspect, holder, values)
 
 
@@ -78,6 +77,7 @@ def _missing_member(suspect: Suspect, holder: Symbol, values: Values) -> Misuse:
     table = suspect.dependency.table
     line = _line(suspect)
     usage = Usage(is_called(suspect))
+    usage.is_value = _is_used_as_value(suspect, values)
     usage.followed_by = following_member(suspect.node)
     misuse = advice.missing_member(table, line, holder, suspect.name, usage=usage)
     _add_new_place(misuse, suspect, holder)
@@ -86,32 +86,11 @@ def _missing_member(suspect: Suspect, holder: Symbol, values: Values) -> Misuse:
     return misuse
 
 
-def _keep_what_could_stand_in(holder: Symbol, suspect: Suspect, values: Values) -> None:
-    """A type is no substitute for a value."""
-    table = suspect.dependency.table
-    is_value = _is_used_as_value(suspect, values)
-    kept = {}
-    for name in _most_promising(holder, text(suspect.node)):
-        symbol = table.get(holder.members[name]) if is_value else None
-        if symbol is None or symbol.kind != "type":
-            kept[name] = holder.members[name]
-    holder.members = kept
-
-
-def _most_promising(holder: Symbol, name: str) -> list[str]:
-    """Of very many members, those that share a word with the name come first."""
-    words = [word[:4] for word in words_of(name)]
-    names = list(holder.members)
-    if len(names) > MOST_WEIGHED:
-        names.sort(key=lambda member: -sum(len(word) for word in words if word in member.lower()))
-    return names[:MOST_WEIGHED]
-
-
 def _is_used_as_value(suspect: Suspect, values: Values) -> bool:
     if suspect.role != EXPORT:
         return suspect.node.type != "type_identifier"
     code = values.source.code
-    marks = (f"<{suspect.name} ", f"{suspect.name}(", f"</{suspect.name}>")
+    marks = (f"<{suspect.name} ", f"{suspect.name}(", f"{suspect.name}.", f"</{suspect.name}>")
     return not values.source.is_compiled or suspect.name[0].islower() or any(map(code.count, marks))
 
 
@@ -121,7 +100,7 @@ def _add_new_place(misuse: Misuse, suspect: Suspect, holder: Symbol) -> None:
     if holder.kind == "module":
         found = factory_with_method(misuse.table, suspect.name)
     else:
-        found = nested_place(suspect.owner, suspect.name)
+        found = nested_place(misuse.table, suspect.owner, suspect.name)
     if not found and is_called(suspect):
         found = helper_function(misuse.table, suspect.name)
     if found:
@@ -133,6 +112,7 @@ def _add_new_place(misuse: Misuse, suspect: Suspect, holder: Symbol) -> None:
 def _missing_option(suspect: Suspect, options: Symbol) -> Misuse:
     table = suspect.dependency.table
     symbols = {name: table.get(member) for name, member in options.members.items()}
+    options.kind = "type"
     options.parameters = []
     for name, symbol in symbols.items():
         if not name.startswith("_") and not (symbol and symbol.deprecation):
@@ -140,8 +120,7 @@ def _missing_option(suspect: Suspect, options: Symbol) -> Misuse:
     misuse = advice.missing_keyword(table, _line(suspect), options, suspect.name)
     misuse.name = f"{options.name}.{suspect.name}"
     misuse.cause = misuse.cause.replace(f"{options.name}()", options.name, 1)
-    nearest = sorted(options.parameters, key=MissingName(suspect.name).likeness, reverse=True)
-    misuse.instead = list(filter(None, map(symbols.get, nearest[: advice.MOST_INSTEAD])))
+    misuse.instead = [symbol for symbol in misuse.instead if symbol in symbols.values()]
     _add_new_place(misuse, suspect, options)
     return misuse
 
@@ -168,27 +147,36 @@ def _unawaited(suspect: Suspect, promise: str) -> Misuse:
     return misuse
 
 
-def _missing_default(suspect: Suspect, module: Symbol) -> Misuse:
-    """The name that the file gives it is often that of the export to use."""
+def _missing_default(suspect: Suspect, module: Symbol, values: Values) -> Misuse:
     table = suspect.dependency.table
     local = text(suspect.node)
     cause = f"In {table.package} {table.version}, `{module.name}` has no default export."
     misuse = Misuse(table, _line(suspect), f"{module.name}.default", cause)
     misuse.is_fix_known = True
-    names = (
-        [local] if local in module.members else _likest(module, local)[: advice.MOST_NAMES_LISTED]
-    )
-    if names == [local]:
-        misuse.cause += f' Use `import {{ {local} }} from "{module.name}"`.'
-    else:
-        misuse.cause += f" Use `import * as {local}`, or names such as `{'`, `'.join(names)}`."
+    names = _exports_for(local, module, table)
+    if f"{local}." in values.source.code and names != [local]:
+        misuse.cause += f' Use `import * as {local} from "{module.name}"`, or import by name.'
+    if names:
+        misuse.cause += f' A named import is `import {{ {names[0]} }} from "{module.name}"`.'
+    if names[1:]:
+        misuse.cause += f" Its other exports include {listed(names[1:])}."
     symbols = [table.member(module, name) for name in names[: advice.MOST_INSTEAD]]
     misuse.instead = list(filter(None, symbols))
     return misuse
 
 
-def _likest(holder: Symbol, name: str) -> list[str]:
-    return sorted(holder.members, key=MissingName(name).likeness, reverse=True)
+def _exports_for(local: str, module: Symbol, table: SymbolTable) -> list[str]:
+    """The name that the file gives it is often like the export's. The main ones follow."""
+    if local in module.members:
+        return [local]
+    wanted = MissingName(local)
+    alike = sorted(wanted.possibly_alike(module.members), key=wanted.likeness, reverse=True)
+    names = []
+    for name in dict.fromkeys([*alike[:2], *list(module.members)[:MOST_EXPORTS_LISTED]]):
+        symbol = table.member(module, name)
+        if not symbol or not (symbol.deprecation or symbol.is_only_a_type):
+            names.append(name)
+    return names
 
 
 def _holder(suspect: Suspect, spelt: str) -> Symbol:
@@ -202,6 +190,8 @@ def _holder(suspect: Suspect, spelt: str) -> Symbol:
 
 def _paths(suspect: Suspect, values: Values) -> Symbol:
     """A module whose members are the package's entry points, and what the main one exports."""
+    from gemdocs_hooks.code.typescript.installed import Installed
+
     installed = Installed(values.source.path, suspect.name, suspect.dependency.table)
     paths = Symbol(installed.name, "module")
     for subpath in installed.subpaths:

@@ -27,7 +27,12 @@ def need(situation: Situation) -> Need | None:
     if not added:
         situation.reasons.append("The write adds no name that these provably lack or deprecate.")
         return None
-    return _need_for(added[:MOST_REMARKS])
+    found = _with_remarks(added[:MOST_REMARKS])
+    for misuse in added[:MOST_REMARKS]:
+        if not misuse.is_fix_known and _has_added_guide(situation, misuse):
+            _ask_guide(found, misuse)
+            break
+    return found
 
 
 def _added(misuses: "list[Misuse]", text: str, old_text: str) -> "list[Misuse]":
@@ -41,20 +46,29 @@ def _added(misuses: "list[Misuse]", text: str, old_text: str) -> "list[Misuse]":
     return list(first.values())
 
 
-def _need_for(misuses: "list[Misuse]") -> Need:
-    """Where the package names no fix, its guides and release notes may tell of the old name."""
+def _has_added_guide(situation: Situation, misuse: "Misuse") -> bool:
+    """What the package's own changelog and guides say is in the remark already."""
+    records = situation.index.named(misuse.table.package.lower())
+    return any(record["standing"] != "installed" for record in records)
+
+
+def _ask_guide(found: Need, misuse: "Misuse") -> None:
+    old_name = misuse.name.rstrip("=)").replace("(", ".").rpartition(".")[2]
+    found.text = f"{old_name} {misuse.name} removed renamed deprecated instead"
+    found.sources = [misuse.table.package.lower()]
+    found.mentioning = [old_name]
+    found.most_characters = GUIDE_CHARACTERS
+
+
+def _with_remarks(misuses: "list[Misuse]") -> Need:
     from gemdocs_hooks.search.code_check import LONGEST_REMARK, remark
 
-    unfixed = [misuse for misuse in misuses if not misuse.is_fix_known][:1]
     found = Need("", is_certain=True)
-    for misuse in unfixed:
-        old_name = misuse.name.rstrip("=)").replace("(", ".").rpartition(".")[2]
-        found.text = f"{old_name} {misuse.name} removed renamed deprecated instead"
-        found.sources = [misuse.table.package.lower()]
-        found.mentioning = [old_name]
-        found.most_characters = GUIDE_CHARACTERS
     room = ROOM_FOR_REMARKS
+    shown: set[str] = set()
     for number, misuse in enumerate(misuses):
+        misuse.instead = [symbol for symbol in misuse.instead if symbol.name not in shown]
+        shown.update(symbol.name for symbol in misuse.instead)
         share = room // (len(misuses) - number)
         text = remark(misuse, min(share, LONGEST_REMARK))
         found.remarks[f"{misuse.table.version} {misuse.name}"] = text

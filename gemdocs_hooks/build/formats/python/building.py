@@ -24,11 +24,20 @@ from gemdocs_hooks.build.formats.python.notices import tidied
 from gemdocs_hooks.build.formats.python.publicity import is_own_test_harness
 from gemdocs_hooks.build.formats.python.value_types import ValueType
 from gemdocs_hooks.code.python.proofs import ADDED_TO_MODULES
-from gemdocs_hooks.core.symbols import ADDED_NAMES, NEIGHBOURS_NAMES, TAKEN_MARK, Symbol
+from gemdocs_hooks.core.symbols import (
+    ADDED_NAMES,
+    AUGMENTATIONS,
+    NEIGHBOURS_NAMES,
+    TAKEN_MARK,
+    Symbol,
+)
 
 MOST_SUBCLASS_MEMBERS = 600
-# The special methods that tell what a value is once it has been called, entered or looked up.
-_TELLING_SPECIALS = ("__call__", "__enter__", "__aenter__", "__getitem__", "__getattr__", "__get__")
+# The special methods that tell what a value is once it has been used in some way.
+_TELLING_SPECIALS = (
+    *("__call__", "__enter__", "__aenter__", "__iter__"),
+    *("__getitem__", "__getattr__", "__get__"),
+)
 
 
 class Builder:
@@ -50,10 +59,10 @@ class Builder:
         self._note_subclasses()
         for (definition, _), alias in self._aliases.items():
             _describe_alias(alias, self._symbols[self._names.of[definition].name])
-        added = self._new(ADDED_NAMES, "module", is_public=False)
-        added.members = dict.fromkeys(sorted(self._analysis.patches.names), "")
-        added = self._new(ADDED_TO_MODULES, "module", is_public=False)
-        added.members = dict.fromkeys(sorted(self._analysis.patches.names_in_modules), "")
+        patches = self._analysis.patches
+        self._add_list(ADDED_NAMES, patches.names)
+        self._add_list(ADDED_TO_MODULES, patches.names_in_modules)
+        self._add_list(AUGMENTATIONS, patches.plugged_in)
         neighbours = self._new(NEIGHBOURS_NAMES, "module", is_public=False)
         neighbours.members = neighbours_names(self._analysis.loader)
         return list(self._symbols.values())
@@ -63,6 +72,9 @@ class Builder:
         symbol.is_public = is_public
         self._names.taken.add(name)
         return symbol
+
+    def _add_list(self, name: str, members: set[str]) -> None:
+        self._new(name, "module", is_public=False).members = dict.fromkeys(sorted(members), "")
 
     def _add_entry(self, entry: Entry) -> None:
         symbol = self._new(entry.name, "module", entry.is_public)

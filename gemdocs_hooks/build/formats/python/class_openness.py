@@ -10,11 +10,14 @@ from gemdocs_hooks.build.formats.python.definitions import (
     Binding,
     BindingScope,
     Class,
+    Definition,
     Function,
     dotted_name,
+    last_name,
 )
 from gemdocs_hooks.build.formats.python.dynamic_names import DynamicNames, trace_getattr
 from gemdocs_hooks.build.formats.python.loading import are_stubs_vouched_for
+from gemdocs_hooks.build.formats.python.names import callee_of
 from gemdocs_hooks.build.formats.python.patches import Patches
 from gemdocs_hooks.build.formats.python.values import Evaluator
 
@@ -40,21 +43,25 @@ class ClassOpenness:
         self._calls_given = cache(_calls_by_argument)
         self._shapes_classes = cache(self._is_shaping_metaclass)
 
-    def dynamic_names(self, owner: Class) -> DynamicNames:
-        """`is_closed` is for the class as a whole, its ancestors aside."""
+    def _given_by_getattr(self, owner: Class) -> DynamicNames:
         hook = self._classes.facts(owner).members.get("__getattr__")
         names = DynamicNames()
         if hook and not hook.scope.is_stub:
             names = trace_getattr(self._evaluator, hook)
             # An array holds data, so none of its items is there to be called.
             names.gives_only_items &= self._is_array(owner)
-            names.gives_only_items |= self._gives_no_callable(hook)
+            names.gives_only_items |= self._gives_no_callable(hook) or _is_hidden(hook)
         elif hook:
             names.is_closed = False
+        return names
+
+    def dynamic_names(self, owner: Class) -> DynamicNames:
+        """`is_closed` is for the class as a whole, its ancestors aside."""
+        names = self._given_by_getattr(owner)
         stored = _stored_on_self(owner.methods())
         if self._may_gain_methods(owner) or _SETS_METHOD.search(stored) or _is_a_bag(owner):
             names.is_closed = names.gives_only_items = False
-        elif stored and names.is_closed:
+        elif names.is_closed and (stored or self._is_made_like_dataclass(owner)):
             names.is_closed = False
             names.gives_only_items = True
         names.given |= dict.fromkeys(_patterns_made_by(owner))
@@ -92,9 +99,15 @@ class ClassOpenness:
             return True
         return self._is_shaped_by_metaclass(owner) or self._is_shaped_by_helper(owner)
 
+    def _is_made_like_dataclass(self, owner: Class) -> bool:
+        makers = [callee_of(self._resolver, node, owner.scope) for node in owner.decorators]
+        return any(map(_adds_only_fields, [*makers, *(self._classes.metaclasses(owner) or ())]))
+
     def _is_shaped_by_metaclass(self, owner: Class) -> bool:
         metaclasses = self._classes.metaclasses(owner)
-        return metaclasses is None or any(map(self._shapes_classes, metaclasses))
+        if metaclasses is None:
+            return True
+        return any(self._shapes_classes(one) and not _adds_only_fields(one) for one in metaclasses)
 
     def _is_shaping_metaclass(self, metaclass: Class) -> bool:
         if "__call__" in metaclass.body.names:
@@ -111,14 +124,30 @@ class ClassOpenness:
     def _is_shaped_by_helper(self, owner: Class) -> bool:
         """By a decorator, by its hook for subclasses, or by a function that it is handed to."""
         for node in owner.decorators:
+            if _adds_only_fields(callee_of(self._resolver, node, owner.scope)):
+                continue
             source = self._decorators.source(node, owner.scope)
             if source is None or _sets_any_name(source) or "    class " in source:
                 return True
+        return self._is_handed_to_shaper(owner)
+
+    def _is_handed_to_shaper(self, owner: Class) -> bool:
         hook = owner.body.names.get("__init_subclass__")
         sources = [self._decorators.source_of(hook)] if isinstance(hook, Function) else []
         for call in self._calls_given(owner.scope).get(owner.name, ()):
             sources.append(self._decorators.source(call, owner.scope))
         return any(map(_sets_any_name, filter(None, sources)))
+
+
+def _is_hidden(hook: Binding) -> bool:
+    """A package hides its `__getattr__` from type checkers so that they report unknown names."""
+    return hook.name in hook.scope.runtime_only and not hook.rival
+
+
+def _adds_only_fields(maker: Definition | None) -> bool:
+    """Whether a metaclass or a decorator declares that it works as `dataclass` does."""
+    decorators = maker.decorators if isinstance(maker, Class | Function) else []
+    return any("dataclass_transform" in last_name(node) for node in decorators)
 
 
 def _namespace_parameter(metaclass: Class) -> str:

@@ -50,6 +50,8 @@ class BindingScope:
     """The statements that do something other than bind a name."""
     typing_only: set[str] = field(default_factory=set)
     """The names that are bound under `if TYPE_CHECKING` alone."""
+    runtime_only: set[str] = field(default_factory=set)
+    """The names that it hides from type checkers, under `if not TYPE_CHECKING`."""
     deleted: set[str] = field(default_factory=set)
 
     @property

@@ -14,6 +14,7 @@ from gemdocs_hooks.build.formats.python.definitions import (
 )
 from gemdocs_hooks.build.formats.python.loading import Loader
 from gemdocs_hooks.build.formats.python.publicity import is_test
+from gemdocs_hooks.code.python.proofs import ANY_HOLDER
 
 _STORED_NAME = re.compile(r"\.(?<!self\.)([A-Za-z]\w*+)(?: *= |: [^=\n]{1,200}= )")
 _STORED_ON = re.compile(r"(?<![\w.])(\w+)[\w.]*\.([A-Za-z]\w*+)(?: *= |: [^=\n]{1,200}= )")
@@ -22,8 +23,10 @@ _FETCHES_MODULE = ("import_module(", "__import__(", "sys.modules")
 _NAME_OF_MODULE = re.compile(r"(?i)mod|pkg|package|lib|^_*(m|ns)$")
 _LOOSE_METHOD = re.compile(r"\ndef (\w+)\(\s*self\b")
 _REGISTERED = re.compile(
-    r"""register\w*(?:method|accessor)(?:\(["'](\w+)["']|.*\n(?:[@ )].*\n)*?def (\w+))"""
+    r"""register\w*(?:method|accessor|namespace)"""
+    r"""(?:\(\s*["'](\w+)["']|.*\n(?:[@ )].*\n)*?def (\w+))"""
 )
+_SET_ON_CLASS = re.compile(r"\n[ \t]*+(?:[a-z]\w*+\.)*([A-Z][a-z]\w*+\.[a-z]\w*+) = ")
 _SET_NAME = re.compile(r"""setattr(?:__)?\(\s*(?:[\w.]+,\s*)?["'](\w+)["']\s*,""")
 _KEYED_NAME = re.compile(r"""(?:__dict__|modules)\[[^]\n]*?(\w+)["']\] *=""")
 _SET_ANY_NAME = re.compile(r"""setattr\(\s*(?:\w+\.)*(\w+),\s*(?!["']\w+["']\s*,|\s)""")
@@ -45,6 +48,9 @@ class Patches:
         """The attributes that it sets on something other than `self`."""
         self.names_in_modules: set[str] = set()
         """Those of `names` that it may be setting on a module."""
+        # A plugin tends to name what it adds after itself, also where it does not spell that out.
+        self.plugged_in = {ANY_HOLDER + name for name in loader.own.package.import_names}
+        """As `Class.name`, what it registers or sets on a class, which may be a neighbour's."""
         self.targets: set[str] = set()
         """The last names of what it gives attributes whose names are not spelt out."""
         self.import_hooks: set[str] = set()
@@ -75,6 +81,8 @@ class Patches:
         anywhere: set[str] = set()
         if "register" in text:
             anywhere.update(map("".join, _REGISTERED.findall(text)))
+        self.plugged_in.update(ANY_HOLDER + name for name in anywhere)
+        self.plugged_in.update(_SET_ON_CLASS.findall(text) if stored else ())
         if "setattr" in text:
             anywhere.update(_SET_NAME.findall(text))
             self.targets.update(_SET_ANY_NAME.findall(text))

@@ -204,6 +204,10 @@ class _Collector:
         self._bind_unknown(test)
         self._read_branch(node.body, last_name(test) == "TYPE_CHECKING")
         self._read_branch(node.orelse, is_negated)
+        if is_negated or last_name(test) == "TYPE_CHECKING":
+            hidden = node.body if is_negated else node.orelse
+            functions = [one for one in hidden if isinstance(one, ast.FunctionDef)]
+            self._scope.runtime_only.update(function.name for function in functions)
 
     def _attempt(self, node: ast.Try) -> None:
         self._read_branch(node.body + node.orelse)

@@ -10,13 +10,15 @@ from gemdocs_hooks.build.formats.python.definitions import (
     External,
     Function,
     Variable,
+    callee_name,
     dotted_name,
 )
 from gemdocs_hooks.build.formats.python.loading import is_standard
 from gemdocs_hooks.build.formats.python.names import Resolver
 from gemdocs_hooks.build.formats.python.parameters import compact, parameters_of, required_keywords
 from gemdocs_hooks.build.formats.python.skeleton import BRACKETS
-from gemdocs_hooks.core.symbols import AWAITED, ENTERED, RECEIVER
+from gemdocs_hooks.code.python.values import COLLECTIONS
+from gemdocs_hooks.core.symbols import AWAITED, ENTERED, ITERATED, RECEIVER
 
 _DEEPEST_ALIAS = 6
 _NOISE = re.compile(r"""["']|\s|\|\s*None\b|\bNone\s*\|""")
@@ -28,6 +30,7 @@ _WRAPPERS = {
     **dict.fromkeys(("Awaitable", "Coroutine"), AWAITED),
     **dict.fromkeys(("ContextManager", "AbstractContextManager"), ENTERED),
     **dict.fromkeys(("AsyncContextManager", "AbstractAsyncContextManager"), ENTERED),
+    **dict.fromkeys(COLLECTIONS, ITERATED),
 }
 
 
@@ -36,6 +39,9 @@ class ValueType(NamedTuple):
     access: str = ""
     """As `Symbol.value_access`."""
     unless_given: tuple[str, ...] = ()
+
+    def after(self, step: str) -> "ValueType":
+        return self._replace(access=f"{step} {self.access}".strip())
 
 
 class ValueTypes:
@@ -56,10 +62,9 @@ class ValueTypes:
         twin = None if function.text.returns else self._resolver.twin(function)
         declared = twin if isinstance(twin, Function) else function
         found = self._of_overloads(declared) if declared.overloads else self._result(declared)
-        if found and function.is_async and found.access != ENTERED:
-            is_entering = function.name == "__aenter__"
-            return found if is_entering else found._replace(access=AWAITED)
-        return found
+        if not found or not _must_be_awaited(function):
+            return found
+        return found._replace(access=AWAITED) if found.access == RECEIVER else found.after(AWAITED)
 
     def _of_overloads(self, function: Function) -> ValueType | None:
         """The one result of those that need no keyword. The keywords choose another."""
@@ -104,7 +109,7 @@ class ValueTypes:
             return self._wrapped(wrapper, named[2][1:-1], scope, depth)
         found = self._resolver.find(named[1], scope, in_module=True)
         if isinstance(found, Variable) and not isinstance(found.value, ast.Call):
-            return self._of_annotation(found.value_code, found.scope, depth + 1)
+            return self._of_annotation(_aliased(found), found.scope, depth + 1)
         is_neighbours = isinstance(found, External) and not is_standard(found.path)
         return ValueType(found) if is_neighbours or isinstance(found, Class) else None  # type: ignore[arg-type]
 
@@ -115,9 +120,20 @@ class ValueTypes:
         inner = self._of_annotation(
             arguments[-1 if wrapper == "Coroutine" else 0], scope, depth + 1
         )
-        if not inner or not _WRAPPERS[wrapper]:
-            return inner
-        return None if inner.access else inner._replace(access=_WRAPPERS[wrapper])
+        return inner.after(_WRAPPERS[wrapper]) if inner else None
+
+
+def _aliased(alias: Variable) -> str:
+    """Of a long generic type, only the name is kept."""
+    if isinstance(alias.value, ast.Subscript):
+        return alias.value_code or callee_name(alias.value)
+    return alias.value_code
+
+
+def _must_be_awaited(function: Function) -> bool:
+    if function.name == "__aenter__" or function.is_decorated("asynccontextmanager"):
+        return False
+    return function.is_async and not re.search(r"(?m)^\s+yield\b", function.text.body)
 
 
 def _is_receiver(returns: str, function: Function) -> bool:
@@ -128,13 +144,19 @@ def _is_receiver(returns: str, function: Function) -> bool:
 
 
 def _evident_result(function: Function) -> str:
-    """For a body whose one `return` gives `self`, or a new object."""
+    """For a body whose one `return` gives `self`, or an object that it has made."""
     body = function.text.body
     if body.count("return") != 1 or "yield" in body:
         return ""
     start = body.rfind("\n", 0, body.index("return")) + 1
-    found = _ONLY_RETURN.match(body, start)
-    return found[1] if found else ""
+    if found := _ONLY_RETURN.match(body, start):
+        return found[1]
+    variable = body[start:].strip().removeprefix("return ")
+    if not variable.isidentifier() or variable in function.text.parameters:
+        return ""
+    is_only_value = len(re.findall(rf"\b{variable}(?:, [\w, ]*)?(?::.*)? [+|]?= ", body)) == 1
+    made = re.search(rf"(?ms)^\s+{variable} = ([A-Z][\w.]*){BRACKETS}$", body)
+    return made[1] if made and is_only_value else ""
 
 
 def _only_one(results: list[ValueType | None], unless_given: tuple[str, ...]) -> ValueType | None:

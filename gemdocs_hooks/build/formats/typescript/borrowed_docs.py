@@ -33,7 +33,7 @@ def _calls_in(lender: Symbol) -> list[str]:
 
 def _pointed_at(library: TypedPackage, value: Symbol) -> str:
     """By `typeof fire`, `Memo<typeof Fire>` or `Kiln["fire"]`."""
-    match library.facts(value.name).get("value"):
+    match value.facts.get("value"):
         case ["typeof", str(name)] | ["ref", _, ["typeof", str(name)]]:
             return name
         case ["index", ["ref", owner, *_], ["texts", key]]:
@@ -45,6 +45,6 @@ def _callable_type(library: TypedPackage, value: Symbol) -> str:
     """The interface that says how a variable is called. Another package's says nothing of it."""
     faces = library.value(value.name).faces if value.kind == "variable" else []
     for face in faces:
-        if face.symbol.file == value.file and "calls" in library.facts(face.symbol.name):
+        if face.symbol.file == value.file and "calls" in face.symbol.facts:
             return face.symbol.name
     return ""

@@ -39,7 +39,6 @@ class EntityDescriber:
         self._own = own
         self._family = {own}
         self.symbols: dict[str, Symbol] = {}
-        self.facts: dict[str, Facts] = {}
 
     def describe_all(self) -> None:
         for place in self._naming.waiting:
@@ -52,13 +51,13 @@ class EntityDescriber:
             try:
                 self._describe(place, symbol)
             except RecursionError:
-                self.facts[place.name] = {"open": True, "value": None}
+                symbol.facts = {"open": True, "value": None}
 
     def _describe(self, place: Place, symbol: Symbol) -> None:
         entity = place.entity
         symbol.is_public = place.is_public
         if entity.same:
-            self.facts[place.name] = {"same": self._naming.inner(entity.same, 0).name}
+            symbol.facts = {"same": self._naming.inner(entity.same, 0).name}
             self._add_text(place, symbol, None)
             return
         members = None
@@ -70,7 +69,7 @@ class EntityDescriber:
         self._add_text(place, symbol, members)
         if _is_extensible(entity, symbol, facts):
             facts["extensible"] = True
-        self.facts[place.name] = facts
+        symbol.facts = facts
 
     def _add_members(self, place: Place, symbol: Symbol, members: Members) -> Facts:
         facts: Facts = {}

@@ -74,11 +74,18 @@ def deprecation(declaration: Declaration) -> str:
     data = declaration.scope.file.data
     if comment is None or data.find(b"@deprecated", comment.start_byte, comment.end_byte) < 0:
         return ""
-    for tag, body in _sections(_comment(declaration)):
+    sections = list(_sections(_comment(declaration)))
+    for tag, body in sections:
         if tag == "deprecated":
             said = " ".join(_prose(body).split()).lstrip("-:– ")
-            return _shortened(said) or "Deprecated."
+            return _shortened(said) or _advice_in(sections[0][1]) or "Deprecated."
     return ""
+
+
+def _advice_in(description: str) -> str:
+    """With a bare tag, the description may say what to do."""
+    sentences = _SENTENCE_GAP.split(" ".join(_prose(description).split()))
+    return _shortened(" ".join(sentence for sentence in sentences if "instead" in sentence))
 
 
 def _shortened(notice: str) -> str:

@@ -3,22 +3,22 @@
 from gemdocs_hooks.build.formats.typescript.borrowed_docs import borrow_docs
 from gemdocs_hooks.build.formats.typescript.facts import Facts
 from gemdocs_hooks.build.formats.typescript.plain_notes import NOTHING, Notation
-from gemdocs_hooks.code.typescript.notation import AUGMENTATIONS, declared_name
+from gemdocs_hooks.code.typescript.notation import declared_name
 from gemdocs_hooks.code.typescript.shapes import Shape
 from gemdocs_hooks.code.typescript.types import TypedPackage
-from gemdocs_hooks.core.symbols import Symbol
+from gemdocs_hooks.core.symbols import AUGMENTATIONS, Symbol
 
 MOST_BASES = 24
 _FURTHER_MEMBERS = ("alias", "bases", "same")
 
 
-def complete(symbols: dict[str, Symbol], facts: dict[str, Facts]) -> None:
-    library = TypedPackage(symbols.get, lambda name: facts.get(name, {}))
+def complete(symbols: dict[str, Symbol]) -> None:
+    library = TypedPackage(symbols.get)
     for symbol in symbols.values():
-        known = facts[symbol.name]
+        known = symbol.facts
         if symbol.kind in ("class", "type"):
             _complete_type(library, symbol, known)
-            _give_chained_methods_their_owner(symbol, symbols, facts)
+            _give_chained_methods_their_owner(symbol, symbols)
         elif symbol.kind == "module":
             _complete_module(library, symbol, known)
         elif not symbol.value_type:
@@ -75,11 +75,9 @@ def _named_type(notation: Notation) -> str:
     return ""
 
 
-def _give_chained_methods_their_owner(
-    owner: Symbol, symbols: dict[str, Symbol], facts: dict[str, Facts]
-) -> None:
+def _give_chained_methods_their_owner(owner: Symbol, symbols: dict[str, Symbol]) -> None:
     for member in filter(None, owner.members.values()):
-        value = facts[member].get("value")
+        value = symbols[member].facts.get("value")
         if value and value[0] == "function" and value[1].get("result") == ["parameter", "this"]:
             symbols[member].value_type = owner.name
 

@@ -15,29 +15,28 @@ from gemdocs_hooks.build.formats.typescript.plain_notes import NOTHING
 from gemdocs_hooks.build.formats.typescript.program import Program
 from gemdocs_hooks.build.formats.typescript.scopes import DeclarationScope, Entity
 from gemdocs_hooks.code.typescript.nodes import has_word
-from gemdocs_hooks.code.typescript.notation import ANY_MEMBER, AUGMENTATIONS, facts_symbol
-from gemdocs_hooks.core.symbols import Symbol
+from gemdocs_hooks.code.typescript.notation import ANY_MEMBER
+from gemdocs_hooks.core.symbols import AUGMENTATIONS, Symbol
 
 
 def read_symbols(request: SymbolRequest) -> Iterator[Symbol]:
     was_collecting = gc.isenabled()
     gc.disable()  # nothing becomes garbage before the end, and looking for it takes a third
     try:
-        symbols, facts = _read(request)
-        outline.complete(symbols, facts)
+        symbols = _read(request)
+        outline.complete(symbols)
     finally:
         if was_collecting:
             gc.enable()
     mark_minor(symbols.values(), request.package.import_names, request.package.version)
     gc.collect(0)  # the syntax trees are held by cycles, all of them new
-    for name in list(symbols):
-        yield symbols.pop(name)
-        known = facts.pop(name)
-        if _tells_more(known):
-            yield facts_symbol(name, known)
+    for symbol in symbols.values():
+        if not _tells_more(symbol.facts):
+            symbol.facts = {}
+        yield symbol
 
 
-def _read(request: SymbolRequest) -> tuple[dict[str, Symbol], dict[str, Facts]]:
+def _read(request: SymbolRequest) -> dict[str, Symbol]:
     program = Program(request)
     linker = Linker(program)
     name = program.home.import_name
@@ -53,9 +52,13 @@ def _read(request: SymbolRequest) -> tuple[dict[str, Symbol], dict[str, Facts]]:
     describer.describe_all()
     for module in modules.values():
         _finish_module(describer, naming, naming.places[module].name, linker.assigned(module))
-    others = [block for _, block in program.augmentations if block not in merged]
+    others = []
+    for path, block in program.augmentations:
+        if block not in merged:
+            # A global `Response` is the platform's. Packages extend each other in namespaces.
+            others += [block] if path else _namespaces_in(block)
     _add_augmentations(describer, others)
-    return describer.symbols, describer.facts
+    return describer.symbols
 
 
 def _finish_module(
@@ -67,7 +70,7 @@ def _finish_module(
     module.is_public = bool(module.doc) or names_some or name == naming.package
     if value:
         assigned = describer.symbols[naming.places[value].name]
-        describer.facts[name]["assigned"] = assigned.name
+        module.facts["assigned"] = assigned.name
         if not assigned.is_public and assigned.kind != "module":
             module.signature = assigned.signature.replace(f" {value.name}", f" {module.name}")
             module.summary = module.summary or assigned.summary
@@ -81,10 +84,14 @@ def _add_augmentations(describer: EntityDescriber, blocks: list[DeclarationScope
         for entity in block.declared.values():
             own = [each for each in entity.declarations if each.scope is block]
             symbol.members |= dict.fromkeys(_added_names(Entity(entity.name, own)), "")
-            blocks += [body for body in entity.bodies if body.parent is block]
+        blocks += _namespaces_in(block)
     if symbol.members:
         describer.symbols[symbol.name] = symbol
-        describer.facts[symbol.name] = {}
+
+
+def _namespaces_in(block: DeclarationScope) -> list[DeclarationScope]:
+    bodies = [body for entity in block.declared.values() for body in entity.bodies]
+    return [body for body in bodies if body.parent is block]
 
 
 def _added_names(entity: Entity) -> Iterator[str]:

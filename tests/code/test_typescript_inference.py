@@ -1,0 +1,84 @@
+"""Values whose type follows from a call's arguments, or from the file's own declarations."""
+
+import pytest
+
+from gemdocs_hooks.code.typescript import misuses
+from tests.support.node_modules import NodeProject
+
+KILN = """
+    export interface Pot { glaze(): void }
+    export interface Door { open(): void }
+    interface Events { fired: [pot: Pot]; opened: [door: Door] }
+    export declare class Kiln {
+        static create(): Kiln;
+        unload(): Pot;
+        on<K extends keyof Events>(event: K, listener: (...args: Events[K]) => void): this;
+        on(event: string, listener: (...args: any[]) => void): this;
+        once(event: "fired", listener: (pot: Pot) => void): this;
+        once(event: string, listener: (...args: any[]) => void): this;
+    }
+    export declare function hold<T>(value: T | null): { current: T };
+    export declare enum HeatLevels { Low }
+    export interface HeatOptions { peak?: number }
+    export declare function fire(): void;
+"""
+CODE = "export class Kiln { unload() {} }\nclass Door {\n open() {}\n}\nexport function fire() {}"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = NodeProject(tmp_path_factory.mktemp("project"))
+    project.install("kiln", {"index.d.ts": KILN, "index.js": CODE}, type="module")
+    facade = {"index.d.ts": 'export * from "kiln";', "index.js": 'export * from "kiln";'}
+    project.install("pottery", facade, type="module", dependencies={"kiln": "2"})
+    platform = "export {}; declare global { interface Pot extends Other {} }"
+    project.install("platform", {"index.d.ts": platform})
+    return project
+
+
+def check(project, code, name="app.ts"):
+    code = f'import {{ Kiln, hold }} from "kiln"; import * as k from "kiln";\n{code}'
+    return misuses(code, str(project.folder / name), project.table_for, project.additions)
+
+
+TYPESCRIPT = {
+    'new Kiln().on("fired", (pot) => pot.open())': ["kiln.Pot.open"],
+    'new Kiln().once("fired", (pot) => pot.open())': ["kiln.Pot.open"],
+    'new Kiln().on("opened", (door) => door.open()).on("mine", (any) => any.gone())': [],
+    "hold<k.Pot>(null).current.gone()": ["kiln.Pot.gone"],
+    "hold<Mine>(null).current.gone(); hold(mine).current.gone()": [],
+    "class Big extends Kiln {} Big.make()": ["kiln.Kiln.make"],
+    "class Big extends Kiln { f() { this.empty() } }": ["kiln.Kiln.empty"],
+    "class Big extends Kiln { empty() {} unload() {} } new Big().empty(); new Big().unload().a": [],
+    "class Big extends Kiln { constructor(public size: 1) { super() } } new Big(1).size": [],
+    "interface Big { empty(): void } class Big extends Kiln {} new Big().empty()": [],
+    "@mixed class Big extends Kiln {} new Big().empty()": [],
+    "async function make(): Promise<Kiln> {} (await make()).empty()": ["kiln.Kiln.empty"],
+    "const make = (): Kiln => mine; make().empty()": ["kiln.Kiln.empty"],
+    "function make(): Mine; function make(): Kiln {} make().empty()": [],
+}
+JAVASCRIPT = {
+    "let kiln; before(() => { kiln = new Kiln() }); kiln.empty()": ["kiln.Kiln.empty"],
+    "let kiln; kiln = new Kiln(); kiln = other; kiln.empty()": [],
+    "class A { f() { this.a = new Kiln() } g() { this.a.empty() } }": ["kiln.Kiln.empty"],
+    "class A { f() { this.a = new Kiln() } } class B { g() { this.a.empty() } }": [],
+    "class Big extends Kiln { f() { this.empty() } }": [],
+    "new Kiln().open()": ["kiln.Kiln.open"],
+    'import { open } from "pottery"; import { fire } from "pottery"': ["pottery.open"],
+}
+
+
+@pytest.mark.parametrize(("code", "expected"), TYPESCRIPT.items())
+def test_in_typescript(project, code, expected):
+    assert [misuse.name for misuse in check(project, code)] == expected
+
+
+@pytest.mark.parametrize(("code", "expected"), JAVASCRIPT.items())
+def test_in_javascript(project, code, expected):
+    assert [misuse.name for misuse in check(project, code, "app.js")] == expected
+
+
+def test_an_enumeration_can_stand_in_for_a_value_and_an_interface_cannot(project):
+    (misuse,) = check(project, 'import { Heat } from "kiln"; Heat.LOW')
+    assert "`HeatLevels`" in misuse.cause
+    assert "HeatOptions" not in misuse.cause
