@@ -21,6 +21,7 @@ bench: .venv/installed-dev .venv/installed-bench
 weights: .venv/installed-training
 	$(BIN)/python -m training.vectors
 	$(BIN)/python -m training.fit
+	$(BIN)/python -m training.fit_leads
 
 references: .venv/installed-dev
 	$(BIN)/python -m docs.generate

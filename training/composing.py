@@ -4,7 +4,7 @@ import random
 
 from training.data import Case
 
-MENTIONS_PER_GUIDE = 20
+MENTIONS_PER_GUIDE = 12
 IN_PASSING = (
     "this is a {name} project. {prompt}",
     "we use {name} here, but leave that alone. {prompt}",

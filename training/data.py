@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gemdocs_hooks.build.indexing.naming import source_name_of
@@ -18,6 +18,7 @@ SMALL = {file.stem: str(file.with_suffix("")) for file in sorted(HERE.glob("smal
 LIBRARIES = PACKAGES | SMALL
 STACKS = [file.parent.name for file in sorted(HERE.glob("stacks/*/cases.dev.jsonl"))]
 ANY_LIBRARY = "any library"
+CHORES = "chores"
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,16 @@ def _read_prompts(folder: str, source: str) -> list[Case]:
         for line in file.read_text(encoding="utf-8").splitlines()
         if line.strip()
     ]
+
+
+def chores() -> list[Case]:
+    """Work on a library that needs none of its docs. Each has `{name}` for the library's name."""
+    lines = (HERE / "chores.txt").read_text(encoding="utf-8").splitlines()
+    return [Case(line, CHORES) for line in lines]
+
+
+def naming(chore: Case, name: str) -> Case:
+    return replace(chore, prompt=chore.prompt.format(name=name))
 
 
 def phrasings() -> list[Case]:

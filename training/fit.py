@@ -11,15 +11,14 @@ from threadpoolctl import threadpool_limits
 
 from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.search.index import Index
-from gemdocs_hooks.search.need import Need
-from gemdocs_hooks.search.retrieval import read_query
 from training import corpus, data, gates, ranker, signals, trials
 from training.draft_models import DraftModels
+from training.logged_words import query_of
 from training.points import choose_points
 from training.report import report
 from training.signals import Row
 from training.trials import FOLDS, Trial, fold_of
-from training.words import CONTRAST, Words, examples_of, fit_words, read_meanings
+from training.words import CONTRAST, STAND_IN, Words, examples_of, fit_words, read_meanings
 
 
 def main() -> None:
@@ -42,9 +41,9 @@ def fit_all_words(index: Index, cases: list[data.Case]) -> list[Words]:
     """One fit without each fold, and then one with all."""
     examples = []
     for case in cases + data.phrasings():
-        need = Need(case.prompt)
-        need.sources = [CLI_SOURCE]
-        examples += examples_of(case, read_query(index, need))
+        examples += examples_of(case, query_of(index, case.prompt))
+    for chore in data.chores():
+        examples += examples_of(chore, query_of(index, data.naming(chore, STAND_IN).prompt))
     # Phrasings are in the index, so no signal is ever measured on one, and every fold keeps them.
     folds = [-1 if e.case.group == "phrasings" else fold_of(e.case) for e in examples]
     meanings = read_meanings()
@@ -119,6 +118,8 @@ def _weight(row: Row) -> float:
     is_right = row.is_wanted or row.is_answered
     if is_right and row.model == "library":
         return 4.5 if row.is_answered else 1.5  # docs that miss the answer are little use
+    if row.case.group == data.CHORES:
+        return 3.0
     if not _is_labelled_for(row):
         return 0.6 if row.case.group == CONTRAST else 1.0
     if is_right:

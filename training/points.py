@@ -1,5 +1,6 @@
 """Chooses where each gate fires: as low as the budgets for false fires allow."""
 
+import math
 from collections import defaultdict
 
 import numpy as np
@@ -9,22 +10,27 @@ from training import data
 from training.signals import Row
 from training.words import CONTRAST, NOT_THE_CLI
 
-LOWEST_POINT = 0.0
+LOWEST_POINTS = {"named": -1.0, "in play": 0.0, "words": 0.0}
 # For each gate and footing, the share of each kind of prompt that may fire wrongly.
 BUDGETS = {
     "cli": {
         "named": {"ordinary": 0.0001, "ordinary, of other tools": 0.0002},
         "in play": {"ordinary": 0.0002, "ordinary, of other tools": 0.0005},
-        "words": {"ordinary": 0.0088, "ordinary, of other tools": 0.01},
+        "words": {"ordinary": 0.0092, "ordinary, of other tools": 0.01},
     },
     "library": {
-        "named": {"a guide's own": 0.012, "a stack's own": 0.012, "ordinary, in a stack": 0.006},
+        "named": {
+            "a guide's own": 0.012,
+            "a stack's own": 0.012,
+            "a chore": 0.025,
+            "ordinary, in a stack": 0.006,
+        },
         "in play": {
             "a stack's own": 0.045,
             "ordinary, in a stack": 0.002,
             "ordinary, in a stack, after a read": 0.015,
         },
-        "words": {"a guide's own": 0.014, "ordinary, in a stack": 0.002, "ordinary": 0.004},
+        "words": {"a guide's own": 0.021, "ordinary, in a stack": 0.003, "ordinary": 0.004},
     },
 }
 
@@ -34,6 +40,8 @@ def kind_of_silence(row: Row) -> str:
     case = row.case
     if case.source or case.group == CONTRAST:
         return ""
+    if case.group == data.CHORES:
+        return "a chore"
     if case.group == row.setting:
         return "a stack's own" if row.setting in data.STACKS else "a guide's own"
     if case.kind != "silence":
@@ -55,7 +63,7 @@ def choose_points(model: str, rows: list[Row], logits: np.ndarray) -> dict[str, 
             _least_point(_highest(rows, logits, footing, kind), int(share * len(trials[kind])))
             for kind, share in budgets.items()
         ]
-        points[footing] = round(max(LOWEST_POINT, *least), 3)
+        points[footing] = round(max(LOWEST_POINTS[footing], *least), 3)
     return points
 
 
@@ -70,4 +78,4 @@ def _highest(rows: list[Row], logits: np.ndarray, footing: str, kind: str) -> li
 
 def _least_point(logits: list[float], allowed: int) -> float:
     ordered = sorted(logits, reverse=True)
-    return ordered[allowed] + 0.001 if allowed < len(ordered) else LOWEST_POINT
+    return ordered[allowed] + 0.001 if allowed < len(ordered) else -math.inf

@@ -18,8 +18,9 @@ from training.words import NOT_THE_CLI
 
 FOLDS = 5
 # The chance that a prompt about nothing, or about the CLI, is put to any one guide or stack.
-SHARE_PER_GUIDE, SHARE_PER_STACK = 0.025, 0.2
+SHARE_PER_GUIDE, SHARE_PER_STACK = 0.018, 0.2
 BRIEFS_PER_GUIDE, BRIEFS_PER_STACK = 8, 80
+CHORES_PER_LIBRARY = 16
 _GROUPS = [*data.LIBRARIES, *data.STACKS]
 
 
@@ -59,6 +60,14 @@ def guide_trials(index: Index, cases: list[Case]) -> Iterator[Trial]:
         if name != record["name"]:
             own = _within(own, index.open(record))
         yield from (_trial(case, index, record["name"], name) for case in own + others)
+        for chore, fold in _chores(name, chance):
+            yield replace(_trial(chore, index, record["name"], name), fold=fold)
+
+
+def _chores(name: str, chance: random.Random) -> Iterator[tuple[Case, int]]:
+    """Each keeps its fold whatever library it names, or its own words would vote against it."""
+    for chore in chance.sample(data.chores(), CHORES_PER_LIBRARY):
+        yield data.naming(chore, chance.choice([name, name, name.title()])), fold_of(chore)
 
 
 def _within(cases: list[Case], few_pages: Segments) -> list[Case]:
@@ -80,6 +89,9 @@ def stack_trials(name: str, index: Index, cases: list[Case]) -> Iterator[Trial]:
     situation = Situation(Event({}), index)
     for case in own + others:
         yield Trial(case, index, _need_with_files(case, situation), name, fold_of(case))
+    for library in libraries:
+        for chore, fold in _chores(library, chance):
+            yield Trial(chore, index, Need(chore.prompt), name, fold)
 
 
 def _need_with_files(case: Case, situation: Situation) -> Need:

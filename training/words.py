@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cache
 from math import log, sqrt
 
 import numpy as np
@@ -9,18 +10,23 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from gemdocs_hooks.build.indexing.lexicon import read_vectors
+from gemdocs_hooks.build.indexing.naming import spoken_names
 from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.search.lexicon import RAREST, Lexicon, Word
-from gemdocs_hooks.search.query import Query, gate_features
+from gemdocs_hooks.search.query import Query, gate_features, unnamed
 from training import data
+from training.logged_words import read_counts
 
 # How closely each model follows its examples, and how much it leans on what words mean.
 TOPICAL, ASKING = (7.0, 0.6), (4.0, 0.8)
 ONE_SIDEDNESS = 0.65
 SMALLEST_VOTE = 0.15
+SMOOTHING = 2
 # Each of these was written to mirror a phrasing, so they are harder than people's prompts.
 CONTRAST, CONTRAST_WEIGHT = "silence/contrast", 0.6
-CASE_WEIGHT, SENTENCE_WEIGHT, STACK_WEIGHT = 2.0, 0.4, 3.0
+CASE_WEIGHT, SENTENCE_WEIGHT, TELLING_WEIGHT = 2.0, 0.4, 3.0
+STAND_IN = "zqxlib"
+"""A library's name that no prompt has, and no typo is repaired to."""
 # These files say only that a prompt is not about Gemini CLI. Many ask about some other tool.
 NOT_THE_CLI = (
     CONTRAST, "silence/coding", "silence/general", "silence/languages", "silence/lookalike",
@@ -41,6 +47,7 @@ class Example:
 class Words:
     topical: dict[str, float]
     asking: dict[str, float]
+    logged: dict[str, float]
     rarity: dict[str, float]
     biases: dict[str, float]
 
@@ -52,18 +59,19 @@ class Words:
         def word(term: str) -> Word:
             if term not in known:
                 found = known[term] = Word(lexicon.table.get(term))
-                found.topical, found.asking, found.rarity = self._numbers(term)
+                found.topical, found.asking, found.logged, found.rarity = self._numbers(term)
             return known[term]
 
         lexicon.word = word
 
     def save(self) -> None:
         with (data.MODEL / "words.tsv").open("w", encoding="utf-8") as file:
-            for term in sorted({*self.topical, *self.asking, *self.rarity}):
+            for term in sorted({*self.topical, *self.asking, *self.logged, *self.rarity}):
                 print(term, *(f"{round(n, 2):g}" for n in self._numbers(term)), sep="\t", file=file)
 
-    def _numbers(self, term: str) -> tuple[float, float, float]:
-        return self.topical.get(term, 0.0), self.asking.get(term, 0.0), self.rarity.get(term, 1.0)
+    def _numbers(self, term: str) -> list[float]:
+        votes = [votes.get(term, 0.0) for votes in (self.topical, self.asking, self.logged)]
+        return [*votes, self.rarity.get(term, 1.0)]
 
 
 def examples_of(case: data.Case, query: Query) -> list[Example]:
@@ -86,11 +94,11 @@ def fit_words(examples: list[Example], meanings: dict[str, np.ndarray]) -> Words
     is_cli = [example.case.source == CLI_SOURCE for example in examples]
     topical, topical_bias = _fit(examples, is_cli, *TOPICAL, meanings)
     others = [example for example in examples if example.is_whole and _shows_asking(example.case)]
-    others = list(map(_weighed_for_asking, others))
+    others = list(map(_for_asking, others))
     wants_docs = [bool(example.case.source) for example in others]
     asking, asking_bias = _fit(others, wants_docs, *ASKING, meanings)
-    biases = {"topical": topical_bias, "asking": asking_bias}
-    return Words(topical, asking, _rarities(examples), biases)
+    biases = {"topical": topical_bias, "asking": asking_bias, "logged": 0.0}
+    return Words(topical, asking, _logged_votes(examples), _rarities(examples), biases)
 
 
 def _shows_asking(case: data.Case) -> bool:
@@ -99,9 +107,39 @@ def _shows_asking(case: data.Case) -> bool:
     return not is_silent_on_that and case.kind != "lookalike"
 
 
-def _weighed_for_asking(example: Example) -> Example:
-    is_of_a_stack = example.case.group in data.STACKS
-    return replace(example, weight=STACK_WEIGHT) if is_of_a_stack else example
+def _for_asking(example: Example) -> Example:
+    case = example.case
+    is_telling = case.group in data.STACKS or case.group == data.CHORES
+    weight = TELLING_WEIGHT if is_telling else example.weight
+    return replace(example, terms=unnamed(example.terms, _name_terms(example)), weight=weight)
+
+
+def _name_terms(example: Example) -> set[str]:
+    """Those of the library that it is put to, if it names that."""
+    case = example.case
+    library = case.group if case.group in data.LIBRARIES else case.source
+    names = _spoken_names(library or STAND_IN)
+    if not any(set(name) <= set(example.terms) for name in names):
+        return set()
+    return {term for name in names for term in name}
+
+
+@cache
+def _spoken_names(library: str) -> list[list[str]]:
+    return [] if library == data.ANY_LIBRARY else spoken_names([library])
+
+
+def _logged_votes(examples: list[Example]) -> dict[str, float]:
+    """The gates know only the prompts that we wrote. These votes say how unlike them one is."""
+    unrelated = [e for e in examples if e.is_whole and e.case.source != CLI_SOURCE]
+    written = Counter(feature for e in unrelated for feature in gate_features(e.terms))
+    logged, logged_total = read_counts()
+    scale = logged_total / written.total()
+    votes = {
+        feature: log((count + SMOOTHING) / (scale * written[feature] + SMOOTHING))
+        for feature, count in logged.items()
+    }
+    return {feature: vote for feature, vote in votes.items() if abs(vote) >= SMALLEST_VOTE}
 
 
 def _rarities(examples: list[Example]) -> dict[str, float]:

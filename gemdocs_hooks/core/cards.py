@@ -7,7 +7,7 @@ or two in a row, is a search in a short string.
 from zlib import crc32
 
 VECTOR_SIZE = 128
-_TRAITS = 9
+_TRAITS = 11
 _VECTOR_START = 4 + _TRAITS
 _TERMS_START = _VECTOR_START + VECTOR_SIZE
 # Clear of the line feed below, and of the surrogates and the byte order mark above.
@@ -20,8 +20,8 @@ def code_of(term: str) -> str:
 
 class Card:
     __slots__ = (
-        "defines", "depth", "has_code", "heading", "is_minor", "is_symbol", "page", "place",
-        "popularity", "siblings", "size", "terms", "text", "trail", "vector",
+        "defines", "depth", "has_code", "heading", "is_minor", "is_symbol", "page", "page_length",
+        "page_place", "place", "popularity", "siblings", "size", "terms", "text", "trail", "vector",
     )  # fmt: skip
 
     def __init__(self, stored: bytes) -> None:
@@ -34,8 +34,10 @@ class Card:
             self.is_minor,  # release notes, or a deprecated symbol
             self.popularity,  # how many phrasings it has, or how often docs name its symbol
             self.is_symbol,
-            self.depth,  # how far its symbol is from the package's top
+            self.depth,  # of its section in the page, or of its symbol in the package
             self.siblings,  # the popularity of the class or module that its symbol is in
+            self.page_place,  # how many passages its page has before it
+            self.page_length,  # and in all
         ) = stored[4:_VECTOR_START]
         self.vector = stored[_VECTOR_START:_TERMS_START]
         self.terms = stored[_TERMS_START:].decode("utf-16")

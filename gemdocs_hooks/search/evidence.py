@@ -4,7 +4,7 @@ from math import log
 
 from gemdocs_hooks.search.lexicon import Lexicon
 from gemdocs_hooks.search.need import Need
-from gemdocs_hooks.search.query import Query
+from gemdocs_hooks.search.query import Query, unnamed
 from gemdocs_hooks.search.terms import IDENTIFIER
 from gemdocs_hooks.search.wanted import Wanted
 
@@ -16,17 +16,20 @@ _JARGON = 0.1
 _SELDOM_TYPED = 0.95
 _AFTER_A_NAME = ("sdk", "librari", "lib", "crate")
 _PLACES_OF_A_NAME = {"in", "with", "using", "does", "can"}
-_BEFORE_A_NAME = _PLACES_OF_A_NAME | {"for", "of", "from", "under", "my", "our", "is"}
+_BEFORE_A_NAME = _PLACES_OF_A_NAME | {"for", "of", "from", "under", "my", "our", "is", "a", "use"}
 
 
 def evidence(need: Need, wanted: Wanted) -> dict[str, float]:
     query, source = wanted.query, wanted.source
     others = {*need.attached, *need.in_play} - {source.name}
     named = naming(query, source.record["names"])
+    name_terms = wanted.name_terms if named and not source.has_phrasings else ()
     return {
+        "asking": query.vote(unnamed(query.asked_terms, name_terms), "asking"),
+        "all_asking": query.vote(unnamed(query.all_terms, name_terms), "asking"),
         "named": named,
         "name_in_place": bool(named) and _stands_as_a_name(query, source.record["names"]),
-        "named_in_ask": bool(named) and _is_in_an_ask(query, wanted.name_terms),
+        "named_in_ask": bool(named) and not wanted.name_terms.isdisjoint(query.asked_terms),
         **_own_names(wanted),
         "is_attached": source.name in need.attached,
         "is_in_play": source.name in need.in_play,
@@ -66,10 +69,6 @@ def _is_own_path(term: str, wanted: Wanted) -> bool:
         return False
     is_held = holder in source.record["import_names"] or source.has_term(IDENTIFIER + holder)
     return is_held or source.has_term(term)
-
-
-def _is_in_an_ask(query: Query, name_terms: set[str]) -> bool:
-    return any(asks and not name_terms.isdisjoint(terms) for terms, asks in query.sentences)
 
 
 def is_named(signals: dict[str, float]) -> bool:

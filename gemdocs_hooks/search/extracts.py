@@ -12,7 +12,7 @@ SHORTEST_EXTRACT = 60
 SELF_CONTAINED = 150
 MOST_EXTRACTS = 10
 LONGEST_NOTICE = 100
-LONGEST_TRAIL = 4
+LONGEST_TRAIL = 3
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -149,14 +149,21 @@ def _page_lines(extracts: list[Extract]) -> list[str]:
     sections: dict[str, list[Extract]] = {}
     for extract in extracts:
         sections.setdefault(extract.anchor, []).append(extract)
+    above: list[str] = []
     for section in sections.values():
         first = section[0]
-        heading = " › ".join(first.trail[:1] + first.trail[1:][-LONGEST_TRAIL:])
-        anchor = f" (#{first.anchor})" if first.anchor and first is not best else ""
         if not first.is_symbol:  # its ID says it already
-            lines.append(f"## {heading}{anchor}")
+            lines.append(_heading(first.trail, above))
+        above = first.trail
         lines += _joined(sorted(section, key=lambda extract: extract.id))
     return lines
+
+
+def _heading(trail: list[str], above: list[str]) -> str:
+    """It leaves out the steps that the heading above it has."""
+    steps = trail[:1] + trail[1:][-LONGEST_TRAIL:]
+    new_steps = [step for step in steps[:-1] if step not in above]
+    return "## " + " › ".join([*new_steps, steps[-1]])
 
 
 def _joined(section: list[Extract]) -> list[str]:

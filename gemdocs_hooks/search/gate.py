@@ -107,7 +107,14 @@ def search_signals(wanted: Wanted, hits: "list[Hit]") -> dict[str, float]:
     for name in ("covered_by_heading", "heading_asked", "popularity", "is_minor", "is_symbol"):
         signals[name] = best.features[name]
     signals["is_typed"] = best.features["is_typed"]
+    signals["page_chance"] = sum([hit.chance for hit in hits if hit.card.page == best.card.page])
+    signals["defining_chance"] = sum([hit.chance for hit in leaders if _defines_a_name(hit)])
     return signals | _matches(wanted, leaders)
+
+
+def _defines_a_name(hit: "Hit") -> bool:
+    """One that the prompt writes as code, or that is no English word."""
+    return bool(hit.features["is_typed"] or hit.features["heading_is_own_name"])
 
 
 def _matches(wanted: Wanted, leaders: "list[Hit]") -> dict[str, float]:
@@ -124,11 +131,13 @@ def _matches(wanted: Wanted, leaders: "list[Hit]") -> dict[str, float]:
             unmatched += worth
         if term[0] == IDENTIFIER and code in headings:
             defined = max(defined, worth)
+    quote = longest_quote("".join(map(code_of, query.all_terms)), found)
     return {
         "matched": log(1 + matched),
         "unmatched": log(1 + unmatched),
         "defined": defined,
-        "quoted": log(1 + longest_quote("".join(map(code_of, query.all_terms)), found)),
+        "quoted": log(1 + quote),
+        "quoted_share": quote / len(query.all_terms),
     }
 
 

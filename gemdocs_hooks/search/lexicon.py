@@ -15,25 +15,28 @@ class Word:
     """A term, or a pair of terms, in the lexicon.
 
     `topical` is its vote that a prompt is about Gemini CLI, and `asking` that a prompt wants a
-    library's docs. `rarity` runs from 0 to 1, for a term that ordinary programming talk never uses.
+    library's docs. `logged` is the log of how much commoner it is in people's logs than in the
+    prompts that taught the gates to be silent. `rarity` runs from 0 to 1, for a term that ordinary
+    programming talk never uses.
     """
 
-    __slots__ = ("asking", "is_english", "is_technology", "rarity", "topical", "vector")
+    __slots__ = ("asking", "is_english", "is_technology", "logged", "rarity", "topical", "vector")
 
     def __init__(self, stored: bytes) -> None:
         self.topical = int.from_bytes(stored[:2], "little", signed=True) * WEIGHT_STEP
         self.asking = int.from_bytes(stored[2:4], "little", signed=True) * WEIGHT_STEP
-        self.rarity = stored[4] * RARITY_STEP if stored else 1.0
-        kinds = stored[5] if stored else 0
+        self.logged = int.from_bytes(stored[4:6], "little", signed=True) * WEIGHT_STEP
+        self.rarity = stored[6] * RARITY_STEP if stored else 1.0
+        kinds = stored[7] if stored else 0
         self.is_technology = bool(kinds & TECHNOLOGY)
         self.is_english = bool(kinds & ENGLISH)
-        self.vector = stored[6:]
+        self.vector = stored[8:]
 
 
-def encode_word(topical: float, asking: float, rarity: float, kinds: int) -> bytes:
-    """A word as it is stored, but for its vector, which follows."""
-    votes = [round(v / WEIGHT_STEP).to_bytes(2, "little", signed=True) for v in (topical, asking)]
-    return b"".join([*votes, bytes([round(rarity / RARITY_STEP), kinds])])
+def encode_word(votes: list[float], rarity: float, kinds: int) -> bytes:
+    """A word as `Word` reads it, but for its vector, which follows."""
+    stored = [round(vote / WEIGHT_STEP).to_bytes(2, "little", signed=True) for vote in votes]
+    return b"".join([*stored, bytes([round(rarity / RARITY_STEP), kinds])])
 
 
 class Lexicon:

@@ -32,7 +32,7 @@ def extracts_and_mentions(
     if not chosen or not symbols:
         return chosen
     room = budget - received_size(render(chosen)) - len(f"\n\n{MENTIONS_TITLE}")
-    return chosen + _mentions(_unsaid(symbols, chosen)[:MOST_MENTIONS], room)
+    return chosen + _mentions(symbols, chosen, room)
 
 
 def _passages(index: Index, hits: list[Hit], budget: int, thrift: float) -> list[Extract]:
@@ -53,28 +53,28 @@ def _as_passage(hit: Hit) -> Hit:
     return Hit(hit.source, hit.id, hit.card, hit.chance * PASSAGE_SHARE)
 
 
-def _unsaid(hits: list[Hit], chosen: list[Extract]) -> list[Hit]:
-    """One hit stands for its namesakes, as for a method that several classes have."""
-    headings = {extract.card.heading for extract in chosen if extract.is_symbol}
+def _mentions(hits: list[Hit], chosen: list[Extract], room: int) -> list[Extract]:
+    """One stands for its namesakes, as for a method that several classes have."""
+    said = {_last_name(extract) for extract in chosen if extract.is_symbol}
     labels = {extract.source.label for extract in chosen}
-    unsaid = []
+    mentions: list[Extract] = []
     for hit in hits:
-        is_cited = hit.source.label in labels
-        if is_cited and not hit.card.is_minor and hit.card.heading not in headings:
-            headings.add(hit.card.heading)
-            unsaid.append(hit)
-    return unsaid
-
-
-def _mentions(hits: list[Hit], room: int) -> list[Extract]:
-    mentions = []
-    for hit in hits:
+        if hit.card.is_minor or hit.source.label not in labels:
+            continue
         mention = _mention(hit)
+        if _last_name(mention) in said:
+            continue
         room -= received_size(mention.text) + 1
-        if room < 0:
+        if room < 0 or len(mentions) == MOST_MENTIONS:
             break
+        said.add(_last_name(mention))
         mentions.append(mention)
     return mentions
+
+
+def _last_name(extract: Extract) -> str:
+    """Of its parameter, or else of its symbol, as written: `query` is not `queries`."""
+    return extract.card.heading if extract.card.defines else extract.page_id.rpartition(".")[2]
 
 
 def _mention(hit: Hit) -> Extract:

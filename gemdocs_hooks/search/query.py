@@ -13,7 +13,9 @@ ASIDE_WEIGHT = 0.35
 TOPIC_WEIGHT = 0.6
 IDENTIFIER_WEIGHT = 0.6
 START = "^"
+ANY_NAME = "^name"
 SECOND_PERSON = ("you", "your", "yourself", "youv", "youll")
+_SIGNS_OF_AN_ERROR = ("Error", "Exception", "Warning", "ERR", "error:", "warning:")
 _BETWEEN_WORDS = {"the", "a", "an", "my", "our", "its", "it", "this", "that", "all", "of", "their"}
 
 TYPE_CHECKING = False
@@ -30,6 +32,17 @@ def probability(logit: float) -> float:
 def gate_features(terms: list[str]) -> list[str]:
     """What votes in the gate: terms, and neighbouring terms. The first word says much."""
     return list(dict.fromkeys([*terms, *pairs([START, *terms])]))
+
+
+def unnamed(terms: list[str], name_terms: "Collection[str]") -> list[str]:
+    """With one term for any library's name, so "make X retry" and "run X" vote alike for each X."""
+    found: list[str] = []
+    for term in terms:
+        if term not in name_terms:
+            found.append(term)
+        elif found[-1:] != [ANY_NAME]:
+            found.append(ANY_NAME)
+    return found
 
 
 class Query:
@@ -75,6 +88,10 @@ class Query:
         self.pairs = dict(sorted(self.pairs.items(), key=lambda pair: -pair[1])[:MOST_TERMS])
 
     @property
+    def asked_terms(self) -> list[str]:
+        return [term for terms, asks in self.sentences if asks for term in terms]
+
+    @property
     def puts_a_question(self) -> bool:
         return any(asks and text.endswith(("?", "？")) for text, asks in self._said)
 
@@ -89,22 +106,20 @@ class Query:
         topicality = self.topicality
         if voteless:
             topicality = [self.vote(terms, "topical", voteless) for terms, _ in self.sentences]
-        asked = [term for terms, asks in self.sentences if asks for term in terms]
         votes = self._votes(self.all_terms, "topical", voteless)
         untranslated, length = self.reader.untranslated, len(self.all_terms)
         return {
             "topical": self._logit(votes, "topical"),
             "most_topical": max(topicality),
-            "ask_topical": self.vote(asked, "topical", voteless),
+            "ask_topical": self.vote(self.asked_terms, "topical", voteless),
             "impersonal": self.vote(self.all_terms, "topical", (*voteless, *SECOND_PERSON)),
             "addresses_the_agent": any(term in self.all_terms for term in SECOND_PERSON),
             "strongest_vote": max(votes),
             "third_vote": sorted(votes)[-3:][0],
             "strongest_veto": min(votes),
             "vetoes": log(1 - sum([vote for vote in votes if vote < 0])),
-            "asking": self.vote(asked, "asking"),
-            "all_asking": self.vote(self.all_terms, "asking"),
             "is_question": "?" in self.text[-400:] or "？" in self.text[-400:],
+            "has_error": any(sign in self.text for sign in _SIGNS_OF_AN_ERROR),
             "length": log(length),
             "sentences": log(len(self.sentences)),
             "repaired": len(self.reader.repairs) / length,
@@ -113,7 +128,7 @@ class Query:
         }
 
     def vote(self, terms: list[str], question: str, voteless: "Collection[str]" = ()) -> float:
-        """The logit that a linear model over these terms gives: `topical` or `asking`."""
+        """The logit that a linear model over these terms gives. `Word` lists the questions."""
         return self._logit(self._votes(terms, question, voteless), question)
 
     def _votes(self, terms: list[str], question: str, voteless: "Collection[str]") -> list[float]:

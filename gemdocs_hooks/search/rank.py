@@ -18,6 +18,8 @@ NEIGHBOURED = 4
 SELF_CONTAINED = 20
 DEEP_POSTINGS = 4000
 VARIANTS_SHARE, VARIANTS_COMPARED = 0.7, 4
+_LOGS = list(map(log, range(1, 257)))
+"""For each value of a card's trait, the log of one more."""
 
 
 class Hit:
@@ -123,7 +125,7 @@ class _Describer:
         self.least_telling = max(self.worth.values(), default=0.0) / 5
         self.synonyms = set(map(code_of, wanted.synonyms))
         self.own_names = {code_of(term) for term in worth if wanted.is_own_name(term)}
-        self.typed = set(map(code_of, wanted.typed_symbols()))
+        self.typed = set(map(code_of, wanted.typed_symbols))
         self.pair_worth = {}
         for pair in wanted.query.pairs:
             first, second = map(code_of, pair.split())
@@ -132,37 +134,51 @@ class _Describer:
 
     def features(self, hit: Hit) -> dict[str, float]:
         card = hit.card
-        present = [code for code in self.worth if code in card.terms]
         in_pairs = [value for pair, value in self.pair_worth.items() if pair in card.terms]
+        covered, by_text, by_trail, by_heading, telling = self._coverage(card)
+        in_other_words = self.synonyms.intersection(card.heading)
+        heading_length = len(card.heading) or 1
         return {
             "keywords": hit.keyword_score / self.top_score,
             "meaning": self.understood * cosine(self.meaning, card.vector),
-            "covered": sum([self.worth[code] for code in present]),
-            "covered_by_text": sum([self.worth[code] for code in present if code in card.text]),
-            **self._of_heading(card.heading, present),
+            "covered": covered,
+            "covered_by_text": by_text,
+            "covered_by_trail": by_trail,
+            "covered_by_heading": by_heading,
+            "heading_asked": telling / heading_length,
+            "heading_in_other_words": len(in_other_words) / heading_length,
+            "heading_is_own_name": not self.own_names.isdisjoint(card.heading),
             "is_typed": not self.typed.isdisjoint(card.trail),
             "pairs": sqrt(sum(in_pairs)),
             "opens_section": not card.place,
-            "size": log(1 + card.size) / 5,
+            "size": _LOGS[card.size] / 5,
             "has_code": card.has_code,
             "defines": card.defines,
             "is_minor": card.is_minor,
-            "popularity": log(1 + card.popularity) / 4,
+            "popularity": _LOGS[card.popularity] / 4,
             "is_symbol": card.is_symbol,
             "depth": card.depth / 4,
-            "siblings": log(1 + card.siblings) / 4,
+            "siblings": _LOGS[card.siblings] / 4,
+            "page_place": _LOGS[card.page_place] / 5,
+            "page_length": _LOGS[card.page_length] / 5,
         }
 
-    def _of_heading(self, heading: str, present: list[str]) -> dict[str, float]:
-        in_heading = [self.worth[code] for code in present if code in heading]
-        telling = [value for value in in_heading if value > self.least_telling]
-        length = len(heading) or 1
-        return {
-            "covered_by_heading": sum(in_heading),
-            "heading_asked": len(telling) / length,
-            "heading_in_other_words": len(self.synonyms.intersection(heading)) / length,
-            "heading_is_own_name": not self.own_names.isdisjoint(heading),
-        }
+    def _coverage(self, card: Card) -> tuple[float, float, float, float, int]:
+        """The query's share in the card and in each field, and its telling terms in the heading."""
+        covered = by_text = by_trail = by_heading = 0.0
+        telling = 0
+        for code, worth in self.worth.items():
+            if code not in card.terms:
+                continue
+            covered += worth
+            if code in card.text:
+                by_text += worth
+            if code in card.trail:
+                by_trail += worth
+            if code in card.heading:
+                by_heading += worth
+                telling += worth > self.least_telling
+        return covered, by_text, by_trail, by_heading, telling
 
 
 def _share_with_vectors(wanted: Wanted, worth: dict[str, float]) -> float:

@@ -21,7 +21,7 @@ def typed_names(text: str) -> list[str]:
 
 
 def _is_code(word: str, before: str) -> bool:
-    if word[0] in "`@." or "(" in word[1:]:
+    if word[0] in "`@.<" or "(" in word[1:]:
         return True
     bare = word.strip(".,:;?!()\"'")
     if bare.istitle() and bare.isalpha():  # a class, unless it opens a sentence

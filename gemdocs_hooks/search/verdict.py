@@ -1,18 +1,12 @@
 """Puts a prompt to one source: the screen, then the ranker, then the gate."""
 
-from math import log
-
-from gemdocs_hooks.search import gate
+from gemdocs_hooks.search import doubts, gate
 from gemdocs_hooks.search.evidence import UNMISTAKABLE, evidence, is_named
 from gemdocs_hooks.search.need import Need
-from gemdocs_hooks.search.query import Query, probability
+from gemdocs_hooks.search.query import probability
 from gemdocs_hooks.search.wanted import Wanted
 
 LEAST_UNMUTED_CHANCE = 0.15
-MOST_CROWDING = 2.5
-# What is taken from a gate's logit for the things that training's prompts show too seldom.
-UNUSED_DOUBT, LENGTH_DOUBT, MOST_LENGTH_DOUBT = 1.5, 3.0, 5.0
-LONG_PROMPT = 900
 NOTABLE = 0.35
 """Less prominent names are parameters and fields, which the user's own code has too."""
 
@@ -48,11 +42,9 @@ class Verdict:
         self.belongs = self.is_named or standing != "library"
         self.footing = _footing(found)
         self._model = self.source.record["model"]
-        self.doubt = _doubt_of_length(need, query, found) if self._model == "library" else 0.0
-        if self.footing == "words":  # its odds are then shared with its peers
-            self.doubt += min(log(peers), MOST_CROWDING)
-        if standing == "library":  # named, but not used by the project
-            self.doubt += UNUSED_DOUBT * (2 - found["named"])
+        self.doubt = 0.0
+        self._prompt = need.text
+        self._peers = peers
         is_contested = bool(voteless) and not self.is_named
         of_prompt = query.signals_without(voteless) if is_contested else query.signals
         self.signals = of_prompt | found | gate.word_signals(wanted)
@@ -60,6 +52,9 @@ class Verdict:
         self._models = query.lexicon.models
         self.promise = self._models.evaluate(f"{self._model} screen", self.signals)
         """From its words alone. Below 0, the gate is sure to stay shut."""
+        # The screen has met crowds of installed packages, but each guide alone.
+        if self.footing == "words" and standing != "installed" and not found["own_names"]:
+            self.promise -= doubts.of_crowding(peers, 0.0)
 
     def search(self, muted_pages: set[int]) -> None:
         from gemdocs_hooks.search.rank import rank
@@ -71,17 +66,22 @@ class Verdict:
         self.hits = hits
         if hits:
             self.signals |= gate.search_signals(self.wanted, hits)
+            self.doubt += self._doubt()
             logit = self._models.evaluate(f"{self._model} gate", self.signals)
             point = self._models.constant(f"{self._model} point, {self.footing}")
             self.confidence = probability(logit - self.doubt - point)
 
-
-def _doubt_of_length(need: Need, query: Query, found: dict[str, float]) -> float:
-    """A long brief matches any library's docs. It must put a question, best to this source."""
-    doubt = min(LENGTH_DOUBT * log(max(len(need.text) / LONG_PROMPT, 1.0)), MOST_LENGTH_DOUBT)
-    if not doubt or not query.puts_a_question:
+    def _doubt(self) -> float:
+        query = self.wanted.query
+        if self._model == "cli":
+            return 0.0 if self.is_named else doubts.of_everyday_talk(query)
+        doubt = doubts.of_length(self._prompt, query, self.signals)
+        if self.footing == "words":
+            doubt += doubts.of_crowding(self._peers, self.signals["defining_chance"])
+        if self.standing == "library":
+            has_its_name = self.signals["named"] >= UNMISTAKABLE
+            doubt += doubts.of_unused_library(query, self.signals, has_its_name)
         return doubt
-    return 0.0 if found["named_in_ask"] else doubt / 3
 
 
 def _footing(found: dict[str, float]) -> str:

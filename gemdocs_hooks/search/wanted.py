@@ -31,6 +31,7 @@ class Wanted:
         self._specificity: dict[str, float] = {}
         self._meaning: tuple[int, ...] = ()
         self._synonyms: dict[str, float] | None = None
+        self._typed_symbols: list[str] | None = None
         self.weights = {term: weight * self._share(term) for term, weight in query.weights.items()}
 
     @property
@@ -41,10 +42,14 @@ class Wanted:
             self._synonyms = {term: SYNONYM_WEIGHT * weight for term, weight in found.items()}
         return self._synonyms
 
+    @property
     def typed_symbols(self) -> list[str]:
         """The terms of the package's symbols that the prompt writes as code."""
-        if not self.source.record["symbols"]:
-            return []
+        if self._typed_symbols is None:
+            self._typed_symbols = self._read_symbols() if self.source.record["symbols"] else []
+        return self._typed_symbols
+
+    def _read_symbols(self) -> list[str]:
         from gemdocs_hooks.search.typed_names import term_of_name, typed_names
 
         own = " ".join([self.source.name, *self.source.record["import_names"]]).lower()
@@ -78,7 +83,7 @@ class Wanted:
 
     def keyword_scores(self, further: int) -> dict[int, float]:
         """By passage id. Up to `further` postings of a term are read beyond its weightiest."""
-        weights = dict.fromkeys(self.typed_symbols(), TYPED_WEIGHT) | self.weights | self.synonyms
+        weights = dict.fromkeys(self.typed_symbols, TYPED_WEIGHT) | self.weights | self.synonyms
         if self.source.has_phrasings:
             weights |= {pair: PAIR_WEIGHT * weight for pair, weight in self.query.pairs.items()}
         scores: dict[int, float] = {}

@@ -99,6 +99,15 @@ def test_runners_up_get_a_line_each_that_get_can_follow(user, studio):
         assert "sieve it twice" in api.get_document_content(name).markdown
 
 
+def test_a_name_is_mentioned_beside_its_plural(user, studio):
+    more = "Stir it well, and sieve it twice. " * 28
+    slips = "".join(f'def {n}(pot):\n    """Dip a pot. {n} {more}"""\n' for n in ("slip", "slips"))
+    install_kiln(studio, "1.1", {"kiln/dips.py": slips})
+    user.gemdocs("sync")
+    context = user.ask("how do I dip a pot with kiln-tools?", {"GEMDOCS_BUDGET": "1700"})
+    assert set(re.findall(r"kiln\.dips\.(\w+)", context)) == {"slip", "slips"}
+
+
 @pytest.mark.parametrize("item", ["- `{}`: {}", "* **{}** - {}", "- **`{}`**: {}"])
 def test_a_parameter_is_a_passage_however_it_is_listed(user, studio, item):
     parameters = {

@@ -2,10 +2,12 @@ import re
 
 import pytest
 
+from gemdocs_hooks import api
 from gemdocs_hooks.search import extracts
 from gemdocs_hooks.search.need import Need
 from gemdocs_hooks.search.retrieval import retrieve
 from tests.support.packages import cli_package
+from tests.support.user import write_files
 from training import data
 
 CITATION = r"^Source: gemini-cli 0\.72\.0, @google/gemini-cli/([^# ]+)\S* \(ID gemini-cli/(.*)\)$"
@@ -45,3 +47,12 @@ def test_less_is_sent_when_one_passage_is_the_answer(index):
     chosen = chosen_for(index, "what does ui.hideWindowTitle do?")
     assert len(extracts.render(chosen)) < 1500
     assert "ui.hideWindowTitle" in extracts.announcement(chosen)
+
+
+def test_a_later_heading_leaves_out_the_steps_that_the_one_above_has(user, home):
+    sections = [f"### {step}\n\nRaise the {step} damper of the kiln.\n" for step in ("top", "base")]
+    page = "\n".join(["# Firing\n\n## Dampers\n", *sections])
+    api.add_source("kiln", write_files(home / "kiln", {"firing.md": page}))
+    context = user.ask("raise a kiln damper", {"GEMDOCS_THRESHOLD": "0"})
+    headings = re.findall("^## (.*)", context, re.MULTILINE)
+    assert headings in (["Firing › Dampers › top", "base"], ["Firing › Dampers › base", "top"])

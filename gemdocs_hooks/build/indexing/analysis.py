@@ -9,6 +9,7 @@ from gemdocs_hooks.build.indexing.anchors import Anchors, defined_names
 from gemdocs_hooks.build.indexing.framing import as_quoted
 from gemdocs_hooks.build.indexing.jobs import Job
 from gemdocs_hooks.build.indexing.labels import is_minor_page, page_keys, page_labels
+from gemdocs_hooks.build.indexing.repeats import without_repeats
 from gemdocs_hooks.build.indexing.share import Poster, Share, Traits, packed
 from gemdocs_hooks.build.indexing.vocabulary import Vocabulary
 from gemdocs_hooks.build.indexing.weighing import Fields, Phrased, attach
@@ -45,7 +46,7 @@ class Analyst:
     def add_page(self, job: Job, markdown: str) -> None:
         share = self.poster.share
         page = outline(markdown, job.page.title or job.page.path.rpartition("/")[2])
-        passages = cut(page, job.page.url)
+        passages = without_repeats(cut(page, job.page.url))
         body = as_quoted("\n".join(page.lines))
         _disarm(page, passages)
         written = Counter[str]()
@@ -76,7 +77,9 @@ class Analyst:
             trail = list(chain(path, *parents, () if at else summary))
             names = self.words.terms(" ".join(passage.names))
             fields = Fields(self.words.terms_of_chunks(words), heading, trail, names, phrased[at])
-            traits = Traits(place, passage.text, is_minor, phrased[at].count)
+            traits = Traits(place, passage.text, is_minor, phrased[at].count, depth=len(parents))
+            traits.page_place = at
+            traits.page_length = len(passages)
             self.poster.post(job.number + at, job.number, fields, traits)
             if not is_minor:
                 self.poster.share.headed.update(heading, names, *parents)

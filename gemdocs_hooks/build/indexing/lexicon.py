@@ -14,7 +14,7 @@ from gemdocs_hooks.search.terms import terms
 from gemdocs_hooks.search.vectors import DIMENSIONS
 
 MOST_SYNONYMS = 5
-_NO_VOTES = "0\t0\t1"
+_NO_VOTES = "0\t0\t0\t1"
 
 
 def write_lexicon(path: str, data: Path) -> None:
@@ -55,8 +55,8 @@ def _words(data: Path, english: set[str]) -> list[tuple[str, bytes]]:
 
 @cache  # the numbers are rounded, so most rows repeat another's
 def _encoded(row: str, kinds: int) -> bytes:
-    topical, asking, rarity = map(float, row.split("\t"))
-    return encode_word(topical, asking, rarity, kinds)
+    *votes, rarity = map(float, row.split("\t"))
+    return encode_word(votes, rarity, kinds)
 
 
 def _translations(file: Path) -> Iterator[tuple[str, bytes]]:

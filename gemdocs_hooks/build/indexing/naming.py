@@ -34,13 +34,18 @@ def _forms(name: str) -> list[list[str]]:
     words = [term for term in terms(name.lower()) if term[0] != IDENTIFIER and not term.isdigit()]
     telling = [word for word in words if word not in _KINDS]
     if not telling:
-        return []
+        return _with_js(name) if name == "node" else []
     plain = re.sub(r"[\W_]+", "", name.lower())
     forms = [words, telling, terms(plain)]
     if len(telling) == 1:
         bare = plain.removesuffix("js")
-        forms += [terms(bare), terms(f"{bare}js"), terms(f"{bare} js")]
+        forms += [terms(bare), *_with_js(bare)]
     return forms + _short_forms(telling)
+
+
+def _with_js(bare: str) -> list[list[str]]:
+    """As "Vue.js" and "vuejs". Without it, "node" is no more than a kind of package."""
+    return [terms(f"{bare}js"), terms(f"{bare} js")]
 
 
 def _short_forms(words: list[str]) -> list[list[str]]:

@@ -30,6 +30,8 @@ class Traits:
     is_symbol: bool = False
     depth: int = 0
     siblings: int = 0
+    page_place: int = 0
+    page_length: int = 0
 
 
 @dataclass
@@ -86,7 +88,8 @@ class Poster:
         defines = bool(fields.names)
         numbers = (
             traits.place, len(traits.text) // 8, "```" in traits.text, defines, traits.is_minor,
-            traits.popularity, traits.is_symbol, traits.depth, traits.siblings,
+            traits.popularity, traits.is_symbol, traits.depth, traits.siblings, traits.page_place,
+            traits.page_length,
         )  # fmt: skip
         # What a passage defines is its real heading, and the one above it joins the trail.
         heading = fields.names or fields.heading

@@ -1,0 +1,37 @@
+"""What is taken from a gate's logit, for the things that training's prompts show too seldom."""
+
+from math import log
+
+from gemdocs_hooks.search.query import Query
+
+LONG_PROMPT, PER_LENGTH, MOST_FOR_LENGTH = 900, 3.0, 5.0
+MOST_FOR_CROWDING = 2.5
+USUAL_LOGGEDNESS, PER_LOGGEDNESS = -0.5, 2.0
+UNUSED, UNUSED_AND_UNNAMED, UNUSED_AND_UNASKED = 2.0, 3.0, 6.0
+
+
+def of_length(prompt: str, query: Query, signals: dict[str, float]) -> float:
+    """A long brief matches any library's docs. It must put a question, best to this source."""
+    doubt = min(PER_LENGTH * log(max(len(prompt) / LONG_PROMPT, 1.0)), MOST_FOR_LENGTH)
+    if not doubt or not query.puts_a_question:
+        return doubt
+    return 0.0 if signals["named_in_ask"] else doubt / 3
+
+
+def of_crowding(peers: int, defining_chance: float) -> float:
+    """Words alone share their odds with a source's peers. A name that it defines is its own."""
+    return min(log(peers), MOST_FOR_CROWDING) * (1 - defining_chance)
+
+
+def of_everyday_talk(query: Query) -> float:
+    """People steer an agent in words that the gates seldom met, and that match by chance."""
+    return PER_LOGGEDNESS * max(query.vote(query.all_terms, "logged") - USUAL_LOGGEDNESS, 0.0)
+
+
+def of_unused_library(query: Query, signals: dict[str, float], has_its_name: bool) -> float:
+    """Its docs define many names that other code has too, such as `DATABASE_URL`."""
+    if has_its_name:
+        return UNUSED
+    if query.puts_a_question or signals["has_error"]:
+        return UNUSED_AND_UNNAMED
+    return UNUSED_AND_UNASKED + of_everyday_talk(query)

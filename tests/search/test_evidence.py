@@ -1,0 +1,58 @@
+"""What the gate is told of a prompt, apart from how well its words match."""
+
+import json
+
+import pytest
+
+from gemdocs_hooks import api
+from gemdocs_hooks.build.indexing.naming import spoken_names
+from gemdocs_hooks.search import doubts
+from gemdocs_hooks.search.evidence import naming
+from tests.support.user import write_files
+from training.logged_words import query_of
+
+PAGE = "# {0}\n\nRun `npm install {0}`.\n\n## `DATABASE_URL`\n\n`DATABASE_URL` holds the tests.\n"
+
+
+def signals_of(prompt, source):
+    [verdict] = [found for found in api.why(prompt).verdicts if found.source == source]
+    return verdict.signals
+
+
+def test_whether_a_prompt_asks_does_not_depend_on_the_librarys_name(user, home):
+    names = ("pytest", "zorblax")
+    write_files(user.project, {"package.json": json.dumps({"dependencies": dict.fromkeys(names)})})
+    for name in names:
+        api.add_source(name, write_files(home / name, {"README.md": PAGE.format(name)}))
+    asks, chores = (
+        {signals_of(prompt.format(name), name)["asking"] for name in names}
+        for prompt in ("can {} hold the tests until one fails?", "rerun {} and commit the tests")
+    )
+    assert len(asks) == len(chores) == 1
+    assert asks.pop() > 0 > chores.pop()
+
+
+def test_a_name_that_an_unused_library_shares_with_other_code_must_be_asked_about(index):
+    def doubt(prompt, has_its_name=False):
+        query = query_of(index, prompt)
+        return doubts.of_unused_library(query, query.signals, has_its_name)
+
+    work = doubt("generate the schema from DATABASE_URL")
+    assert work > doubt("what is DATABASE_URL for?") == doubt("KeyError: DATABASE_URL")
+    assert doubt("what is DATABASE_URL for?") > doubt("set DATABASE_URL in prism", True)
+
+
+def test_steering_the_agent_is_doubted_more_than_a_question(index):
+    def doubt(prompt):
+        return doubts.of_everyday_talk(query_of(index, prompt))
+
+    assert doubt("ok now i want you to continue, make sure you don't change anything else") > 1
+    assert doubt("how do I stop it asking before each shell command?") < 0.5
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_named"),
+    [("read a file in Node.js", True), ("nodejs read a file", True), ("add a tree node", False)],
+)
+def test_nodes_types_go_by_the_name_of_node(index, prompt, is_named):
+    assert (naming(query_of(index, prompt), spoken_names(["@types/node"])) == 1) is is_named
