@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from bench import answers, builds, commands, corpus, homes, report, stacks
+from bench import answers, builds, commands, corpus, homes, report, stacks, type_checkers
 from bench.hooks import dependency_cases, hook_cases
 from bench.index_size import index_size_rows
 from bench.measure import Case, measure
@@ -24,8 +24,11 @@ HOMES = {
     "stack": "With 100 dependencies",
 }
 COPIES = {"1k": 1, "10k": 10}
-GROUPS = ("builds", "hooks", "commands", "api", "site", "answers", "guides", "stacks", "silence")
-SECONDS_EACH = {"builds": 6, "hooks": 2, "commands": 0.5, "api": 0.4, "site": 6}
+GROUPS = (
+    *("builds", "hooks", "commands", "api", "site", "checkers"),
+    *("answers", "guides", "stacks", "silence"),
+)
+SECONDS_EACH = {"builds": 6, "hooks": 2, "commands": 0.5, "api": 0.4, "site": 6, "checkers": 6}
 TITLES = {"hooks": "Hooks", "commands": "Commands", "api": "API"}
 SITE_PAGES = 1000
 PAGE = ROOT / "docs" / "benchmarks.md"
@@ -54,11 +57,27 @@ class Run:
                 if timed := self._time(user, group, cases):
                     self.timed[group][HOMES[home]] = timed
 
-    def time_site(self) -> None:
+    def time_apart(self) -> None:
+        """The groups that need none of the homes."""
+        if "site" in self.groups:
+            self._time_site()
+        if "checkers" in self.groups:
+            self._time_type_checkers()
+
+    def _time_site(self) -> None:
         pages = sorted(corpus.real_pages().items())[:SITE_PAGES]
         with homes.installed_user() as user, Site() as site:
             url = site.publish({name.removesuffix(".md"): text for name, text in pages})
             self._time_build(user, builds.site_cases(user, url), "site")
+
+    def _time_type_checkers(self) -> None:
+        pairs = []
+        for stack in type_checkers.CHECKERS:
+            with homes.installed_user() as user:
+                homes.enter_stack(user, stack)
+                user.gemdocs("sync")
+                pairs.append(self._time(user, "checkers", type_checkers.cases(user, stack)))
+        self.figures.add("Type checkers", type_checkers.rows(pairs))
 
     def _furnish(self, user: User, home: str) -> None:
         if home == "cli":
@@ -121,8 +140,7 @@ def main(chosen, groups, pattern, rounds, logs, write) -> None:
             run.time_home(home)
     for group, by_home in run.timed.items():
         run.figures.add(TITLES[group], report.ratio_rows(by_home))
-    if "site" in run.groups:
-        run.time_site()
+    run.time_apart()
     run.score(logs)
     if write:
         run.figures.write_into(PAGE)

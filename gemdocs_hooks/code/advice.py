@@ -7,7 +7,7 @@ it, in full, as in `httpx.Client.get`; it defaults to the symbol's own name.
 from gemdocs_hooks.code import hints, suggestions
 from gemdocs_hooks.code.hints import listed, quoted, suggest
 from gemdocs_hooks.code.misuse import Misuse
-from gemdocs_hooks.code.suggestions import CLEAR_LIKENESS, SLIGHT_LIKENESS, Usage
+from gemdocs_hooks.code.suggestions import CLEAR_LIKENESS, FAIR_LIKENESS, SLIGHT_LIKENESS, Usage
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 
 MOST_INSTEAD = hints.MOST_INSTEAD
@@ -18,14 +18,19 @@ _ADVISING = (
 )
 
 
-def deprecated(table: SymbolTable, line: int, symbol: Symbol, spelt: str = "") -> Misuse:
+def deprecated(
+    table: SymbolTable, line: int, symbol: Symbol, spelt: str = "", followed_by: str = ""
+) -> Misuse:
+    """`followed_by` is the member that the code takes from it."""
     spelt = spelt or symbol.name
     cause = f"{_release(table)} deprecates `{spelt}`"
     misuse = Misuse(table, line, spelt, _with_notice(cause, symbol.deprecation))
     holder = table.get(symbol.name.rpartition(".")[0])
     _follow_notice(misuse, symbol.deprecation, holder, symbol.last_name)
     if holder and not misuse.is_fix_known and symbol.kind != "module":
-        suggest(misuse, holder, symbol.last_name, Usage(), CLEAR_LIKENESS)
+        suggest(misuse, holder, symbol.last_name, Usage(), FAIR_LIKENESS)
+    if holder and followed_by and not misuse.instead:
+        misuse.instead = hints.tell_like(misuse, holder, followed_by, CLEAR_LIKENESS)
     return misuse
 
 

@@ -1,7 +1,7 @@
 """Adds to a misuse what may stand in for a name, where the package itself names no fix."""
 
 from gemdocs_hooks.code import places, suggestions
-from gemdocs_hooks.code.likeness import style_of
+from gemdocs_hooks.code.likeness import MissingName, style_of
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.code.suggestions import (
     CLEAR_LIKENESS,
@@ -35,6 +35,7 @@ def suggest(misuse: Misuse, holder: Symbol, name: str, usage: Usage, least: floa
     del nearest[MOST_BESIDE_A_FIX if is_settled else MOST_NAMES_LISTED :]
     _tell_nearest(misuse, holder, nearest, usage)
     if not is_settled and not least:
+        _tell_of_constructor(misuse, holder, name)
         _tell_others(misuse, holder, found[len(nearest) :])
     symbols = [candidate.symbol for candidate in nearest]
     is_in_place = misuse.is_fix_known or holder.kind == "module"
@@ -84,10 +85,10 @@ def _tell_what_follows(misuse: Misuse, holder: Symbol, following: str) -> list[S
     members = places.moved_member(misuse.table, following, holder)
     if methods := [member for member in members if member.kind != "property"][:2]:
         return tell_namesakes(misuse, methods)
-    return _tell_like(misuse, holder, following, FAIR_LIKENESS)
+    return tell_like(misuse, holder, following, FAIR_LIKENESS)
 
 
-def _tell_like(misuse: Misuse, holder: Symbol, name: str, least: float) -> list[Symbol]:
+def tell_like(misuse: Misuse, holder: Symbol, name: str, least: float) -> list[Symbol]:
     """For a name that the code takes from the missing one. Gives the clearly alike."""
     found = suggestions.candidates(misuse.table, holder, name, Usage())
     nearest = _at_least(found, least)[:MOST_BESIDE_A_FIX]
@@ -130,6 +131,15 @@ def _tell_nearest(misuse: Misuse, holder: Symbol, nearest: list[Suggestion], usa
         misuse.cause += f" Nearest: {listed(names)}."
 
 
+def _tell_of_constructor(misuse: Misuse, holder: Symbol, name: str) -> None:
+    """What a method used to set is often an argument now, as `glazes` for `add_glaze`."""
+    wanted = MissingName(name)
+    parameters = holder.parameters or []
+    alike = [one for one in parameters if wanted.likeness(one) >= CLEAR_LIKENESS]
+    if alike:
+        misuse.cause += f" Its constructor takes {listed(alike[:MOST_INSTEAD])}."
+
+
 def _tell_others(misuse: Misuse, holder: Symbol, others: list[Suggestion]) -> None:
     members = misuse.table.members(holder)
     names = [name for name in shown(others) if name in members]
@@ -169,7 +179,7 @@ def suggest_modules(misuse: Misuse, parent: Symbol, path: str, lost: list[str]) 
     """Names like the one that was to be imported, and then like the step that is missing."""
     for name in lost:
         tell_of_changes(misuse, name)
-        _offer(misuse, _tell_like(misuse, parent, name, FAIR_LIKENESS))
+        _offer(misuse, tell_like(misuse, parent, name, FAIR_LIKENESS))
     step = path.removeprefix(parent.name)[1:].replace("/", ".").partition(".")[0]
     suggest(misuse, parent, step, Usage())
 

@@ -8,6 +8,7 @@ from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 _LONGEST_DECLARATION = 100
 _MOST_DECLARED = 3
 _PER_WORD_IN_DOC = 0.2
+_FROM_THE_PLATFORM = -0.3
 
 
 def keywords_like(
@@ -20,13 +21,22 @@ def keywords_like(
     for name, declaration in declared.items():
         if name not in callee.deprecated_parameters and name[:1] != "_":
             score = wanted.likeness(name) + _fit_of_value(literal, declaration)
-            option = table.member(callee, name) if callee.kind == "type" else None
-            score += _PER_WORD_IN_DOC * wanted.share_in(option.summary) if option else 0.0
+            option = None
+            if callee.kind == "type":
+                option = table.member(callee, name)
+                score += _fit_of_option(option, wanted)
             found.append(Suggestion(name, option, score))
     found.sort(key=lambda candidate: -candidate.score)
     for candidate in found[:_MOST_DECLARED]:
         candidate.shown = declared[candidate.shown][:_LONGEST_DECLARATION]
     return found
+
+
+def _fit_of_option(option: Symbol | None, wanted: MissingName) -> float:
+    """A component's own props come before the hundreds that it takes from an HTML element."""
+    if option is None or option.file.startswith("@types/"):
+        return _FROM_THE_PLATFORM
+    return _PER_WORD_IN_DOC * wanted.share_in(option.summary)
 
 
 def _fit_of_value(literal: str, declaration: str) -> float:

@@ -61,6 +61,8 @@ class MissingName:
         letters = "".join(words)
         if letters == self._letters or name == self.name:
             return 2.0
+        if len(words) > 1 and sorted(words) == sorted(self.words):
+            return 1.2
         pairs = _pairs(letters)
         spelling = 2 * len(pairs & self._pairs) / (len(pairs) + len(self._pairs))
         if spelling < _CHANCE_SPELLING:

@@ -29,11 +29,17 @@ def moved_member(table: SymbolTable, name: str, holder: Symbol) -> list[Symbol]:
     found = []
     for symbol in table.namesakes(name):
         place = _place(symbol)
-        is_related = place in held or wanted.likeness(place.rpartition(".")[2]) >= _RELATED_CLASSES
+        is_related = place in held or _is_related(wanted, place.rpartition(".")[2])
         is_fitting = is_telling or is_related or not _is_in_class(table, symbol)
         if is_fitting and not symbol.deprecation and not is_out_of_the_way(place, holder.name):
             found.append(symbol)
     return sorted(found, key=lambda symbol: _place(symbol) not in held)
+
+
+def _is_related(own: MissingName, other: str) -> bool:
+    """Classes of one family end alike, as `GlazeModule` and `ClayModule` do."""
+    is_sibling = len(own.words) > 1 and words_of(other)[-1:] == own.words[-1:]
+    return is_sibling or own.likeness(other) >= _RELATED_CLASSES
 
 
 def in_neighbour(table: SymbolTable, name: str) -> str:

@@ -13,6 +13,8 @@ CLEAR_LIKENESS = 0.55
 FAIR_LIKENESS = 0.3
 SAME_WORDS = 1.5
 _MOST_UNLIKE = 45
+_MOST_UNLIKE_IN_CLASS = 70
+"""A class's members lie side by side in the table, so more can be read in the same time."""
 _MOST_OF_ANY_STYLE = 10
 _MOST_SUBMODULES = 80
 _MOST_COMPARED = 120
@@ -105,7 +107,8 @@ def _members_like(
     compared = wanted.possibly_alike(members) if len(members) > _MOST_COMPARED else members
     scores = {name: wanted.likeness(name) for name in compared}
     likest = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_WEIGHED]
-    main = _main_members(members, wanted)
+    most = _MOST_UNLIKE if holder.kind == "module" else _MOST_UNLIKE_IN_CLASS
+    main = _main_members(members, wanted, most)
     found = []
     for name in dict.fromkeys(likest + main):
         symbol = table.get(members[name])
@@ -127,13 +130,13 @@ def _public_members(table: SymbolTable, holder: Symbol) -> dict[str, str]:
     return {name: members[name] for name in ordered if name[:1] != "_" and "*" not in name}
 
 
-def _main_members(members: dict[str, str], wanted: MissingName) -> list[str]:
+def _main_members(members: dict[str, str], wanted: MissingName, most: int) -> list[str]:
     """A new name need not be like the old, and a reader can pick it out of a short list."""
     known = [name for name in members if members[name]]
-    if len(known) <= _MOST_UNLIKE:
+    if len(known) <= most:
         return known
     in_its_style = [name for name in known if style_of(name) == wanted.style]
-    return known[:_MOST_OF_ANY_STYLE] + in_its_style[: _MOST_UNLIKE - _MOST_OF_ANY_STYLE]
+    return known[:_MOST_OF_ANY_STYLE] + in_its_style[: most - _MOST_OF_ANY_STYLE]
 
 
 def _like_elsewhere(

@@ -49,6 +49,14 @@ def throw():
     pot = Pot()
     pot.step_1()
     return pot
+def load(path):
+    """:rtype: :class:`kiln.Pot`
+    """
+    return read(path)
+def load_either(path):
+    """:rtype: Pot or Door
+    """
+    return read(path)
 def pick():
     pot = Pot()
     if late:
@@ -71,8 +79,8 @@ def names(library, source, additions=set):
 STALE = {
     "kiln.Order().run()": "kiln.Order.run",
     "kiln.Order().dueDate": "kiln.Order.dueDate",
-    "class Mine(kiln.Order): ...\ndef f(order: Mine): order.run()": "kiln.Order.run",
-    "class Mine(kiln.Door):\n  def f(self): self.shut()": "kiln.Door.shut",
+    "class Mine(kiln.Order): ...\ndef f(order: Mine): order.invoked()": "kiln.Order.invoked",
+    "class Mine(kiln.Door):\n  def f(self): self.opened()": "kiln.Door.opened",
     "for pot in kiln.Shelf(): pot.gone()": "kiln.Pot.gone",
     "[pot.gone() for pot in kiln.Shelf().pots]": "kiln.Pot.gone",
     "kiln.Shelf().pots[-1].gone()": "kiln.Pot.gone",
@@ -81,6 +89,7 @@ STALE = {
     "def f(pots: list[kiln.Pot]): pots[0].gone()": "kiln.Pot.gone",
     "kiln.empty().gone()": "kiln.Shelf.gone",
     "kiln.throw().gone()": "kiln.Pot.gone",
+    "kiln.load(1).gone()": "kiln.Pot.gone",
     "kiln.Pot().lay()": "kiln.Pot.lay",
     "def f(pot: kiln.Pot): pot.open()": "kiln.Pot.open",
 }
@@ -94,9 +103,10 @@ def test_a_missing_member_is_found(library, source, name):
 VALID = [
     "kiln.Order().note; kiln.Proxy().run()",
     "kiln.Shelf().pots.append(1); kiln.Shelf().pots[1:].sort(); kiln.Shelf().pots[at].gone()",
-    "kiln.pick().gone()",
-    "class BaseDoor(kiln.Door):\n  def f(self): self.shut()",
-    "class A(kiln.Door):\n  def f(self): self.shut()\nclass B(A): ...",
+    "class Mine(kiln.Door):\n  def f(self): self.still_to_be_written()",
+    "kiln.pick().gone(); kiln.load_either(1).open()",
+    "class BaseDoor(kiln.Door):\n  def f(self): self.opened()",
+    "class A(kiln.Door):\n  def f(self): self.opened()\nclass B(A): ...",
     "def f(pot: kiln.Pot): pot.lay()",
     "def f(pot: kiln.Pot): pot.glaze(1).lay()",
     "def f(pot: kiln.Pot): pot.glaze(1, coats=2)",
@@ -127,7 +137,7 @@ def test_a_plugin_counts_without_being_imported(library, tmp_path, code):
 OWN_FILES = {
     PLUGINS["registered"]: "kiln.Pot().paint()",
     PLUGINS["set"]: "kiln.Pot().paint()",
-    "class Red(A):\n  def paint(self): ...": "class A(kiln.Door):\n  def f(self): self.paint()",
+    "class Red(A):\n  def opens(self): ...": "class A(kiln.Door):\n  def f(self): self.opens()",
 }
 
 

@@ -21,6 +21,15 @@ KILN = """
     export declare enum HeatLevels { Low }
     export interface HeatOptions { peak?: number }
     export declare function fire(): void;
+    export declare function throwPot(): Pot;
+    export declare const TopShelf: 1;
+    /** @deprecated Use the plain constants. */
+    export declare const Places: { Top: 1 };
+    export declare class Wheel { constructor(options: { glazeMixers?: 1 }); spin(): void }
+    export declare class ClayModule { wedge(): void }
+    export declare class GlazeModule { mix(): void }
+    export interface Lid { fit(): void }
+    export declare const Lid: { new (): Lid };
 """
 CODE = "export class Kiln { unload() {} }\nclass Door {\n open() {}\n}\nexport function fire() {}"
 
@@ -44,6 +53,7 @@ def check(project, code, name="app.ts"):
 TYPESCRIPT = {
     'new Kiln().on("fired", (pot) => pot.open())': ["kiln.Pot.open"],
     'new Kiln().once("fired", (pot) => pot.open())': ["kiln.Pot.open"],
+    'import { Lid } from "kiln"; new Lid(); function f(Pot) { new Pot() }': [],
     'new Kiln().on("opened", (door) => door.open()).on("mine", (any) => any.gone())': [],
     "hold<k.Pot>(null).current.gone()": ["kiln.Pot.gone"],
     "hold<Mine>(null).current.gone(); hold(mine).current.gone()": [],
@@ -76,6 +86,21 @@ def test_in_typescript(project, code, expected):
 @pytest.mark.parametrize(("code", "expected"), JAVASCRIPT.items())
 def test_in_javascript(project, code, expected):
     assert [misuse.name for misuse in check(project, code, "app.js")] == expected
+
+
+FIXES = {
+    'import { Pot } from "kiln"; new Pot()': "not a class. These give one: `throwPot`",
+    'import { shelves } from "kiln"; shelves.ShelfTop': "Nearest to `ShelfTop`: `TopShelf`",
+    'import { Places } from "kiln"; Places.Top': "Nearest to `Top`: `TopShelf`",
+    "new k.Wheel({}).addGlazeMixer()": "Its constructor takes `glazeMixers`",
+    "new k.ClayModule().mix()": "It has `kiln.GlazeModule.mix`",
+}
+
+
+@pytest.mark.parametrize(("code", "fix"), FIXES.items())
+def test_how_the_code_uses_a_name_leads_to_its_successor(project, code, fix):
+    (misuse,) = check(project, code)
+    assert fix in misuse.cause
 
 
 def test_an_enumeration_can_stand_in_for_a_value_and_an_interface_cannot(project):

@@ -2,6 +2,7 @@
 
 import os
 
+from gemdocs_hooks.code.likeness import MissingName
 from gemdocs_hooks.code.python import proofs
 from gemdocs_hooks.code.python.judge import (
     DEPRECATED,
@@ -11,6 +12,7 @@ from gemdocs_hooks.code.python.judge import (
     StaleUse,
 )
 from gemdocs_hooks.code.python.values import BUILT, Named
+from gemdocs_hooks.code.suggestions import CLEAR_LIKENESS
 from gemdocs_hooks.core.symbols import ADDED_NAMES, Symbol, SymbolTable
 
 TYPE_CHECKING = False
@@ -92,6 +94,8 @@ class Doubts:
     def _project_adds(self, finding: StaleUse) -> bool:
         receiver = finding.receiver
         if receiver and receiver.of.own and receiver.certainty < BUILT:
+            if not _seems_inherited(finding):
+                return True  # the class's own method, which may be written next
             return self._is_in_project(finding.name, _is_defined) is not False  # by a subclass
         if _takes_plugins(finding.subject.table):
             return bool(self._is_in_project(finding.name, _is_plugged_in))
@@ -109,6 +113,16 @@ class Doubts:
         folders = list(file_search.folders_above(self._judge.path))
         root = next(filter(_is_project, folders), folders[0])
         return self._search.any_file([root], (".py",), file_search.NOT_SOURCE, holds)
+
+
+def _seems_inherited(finding: StaleUse) -> bool:
+    """Whether the package tells of the name, or the library's class has one much like it."""
+    table = finding.subject.table
+    if table.history(finding.name) or table.changes(finding.name):
+        return True
+    wanted = MissingName(finding.name)
+    members = wanted.possibly_alike(table.members(finding.subject.symbol))
+    return any(wanted.likeness(member) >= CLEAR_LIKENESS for member in members)
 
 
 def _classes_that_fit(table: SymbolTable, finding: StaleUse) -> list[Symbol]:

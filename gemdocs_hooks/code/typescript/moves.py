@@ -45,3 +45,10 @@ def factory_with_method(table: SymbolTable, name: str) -> tuple[str, Symbol] | N
             if function.kind == "function" and function.value_type == holder:
                 return f"{function.name}().{name}", function
     return None
+
+
+def makers_of(table: SymbolTable, module: Symbol, type_name: str) -> list[Symbol]:
+    """The module's functions that return a type."""
+    symbols = filter(None, map(table.get, list(module.members.values())[:MOST_LOOKED_INTO]))
+    made = module.members[type_name]
+    return [one for one in symbols if one.value_type == made and not one.deprecation]

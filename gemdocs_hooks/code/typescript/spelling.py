@@ -1,7 +1,15 @@
 """How the thing that a suspect belongs to is called in a message."""
 
 from gemdocs_hooks.code.typescript.nodes import ancestors, field, first_part, key_of, parts, text
-from gemdocs_hooks.code.typescript.suspects import OPTION, OVERLOAD, PATH, PROMISE, PROP, Suspect
+from gemdocs_hooks.code.typescript.suspects import (
+    EXPORT,
+    OPTION,
+    OVERLOAD,
+    PATH,
+    PROMISE,
+    PROP,
+    Suspect,
+)
 from gemdocs_hooks.code.typescript.values import Values
 
 TYPE_CHECKING = False
@@ -25,11 +33,14 @@ def imported_names(path: "Node") -> list[str]:
     return list(filter(str.isidentifier, names))
 
 
-def following_member(name: "Node") -> str:
-    """`c` for the `b` of `a.b.c`."""
-    around = name.parent.parent if name.parent else None
-    is_member = around is not None and around.type == "member_expression"
-    return text(field(around, "property")) if is_member else ""
+def following_member(suspect: Suspect, values: Values) -> str:
+    """`c` for the `b` of `a.b.c`, and for an imported `b` that is used as `b.c`."""
+    uses = values.source.spelt(suspect.name) if suspect.role == EXPORT else [suspect.node.parent]
+    for use in filter(None, uses):
+        around = use.parent
+        if around and around.type == "member_expression" and field(around, "object") == use:
+            return text(field(around, "property"))
+    return ""
 
 
 def spelt_owner(suspect: Suspect, values: Values) -> str:

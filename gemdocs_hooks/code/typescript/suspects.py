@@ -21,6 +21,8 @@ OPTION = "option"
 PROP = "prop"
 OVERLOAD = "overload"
 PROMISE = "promise"
+VALUE = "value"
+"""A type that is used as a class."""
 
 _OF_EVERY_OBJECT = {
     *("constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"),
@@ -46,14 +48,7 @@ class Suspect:
 
 def find_suspects(values: Values) -> list[Suspect]:
     found: list[Suspect] = []
-    for search in (
-        _in_imports,
-        _in_members,
-        _in_types_and_patterns,
-        _in_options,
-        _in_props,
-        _in_calls,
-    ):
+    for search in _SEARCHES:
         found += search(values)
     return found
 
@@ -88,6 +83,25 @@ def _in_imports(values: Values) -> "Iterator[Suspect]":
         module = values.imports.module_of(clause)
         if module and name and name.type == "identifier":
             yield from _in_default(module, name)
+
+
+def _in_constructions(values: Values) -> "Iterator[Suspect]":
+    for construction in values.source.all("new_expression"):
+        binding = values.source.binding(field(construction, "constructor") or construction)
+        specifier = binding.parent if binding else None
+        if specifier and specifier.type == "import_specifier":
+            module = values.imports.module_of(specifier)
+            yield from _if_only_a_type(module, field(specifier, "name") or specifier)
+
+
+def _if_only_a_type(module: ImportedModule | None, name: "Node") -> "Iterator[Suspect]":
+    faces = module.shape.faces_with(text(name)) if module else []
+    if module and len(faces) == 1:
+        symbol = module.dependency.symbol(faces[0].members[text(name)])
+        if symbol and symbol.is_only_a_type and "same" not in symbol.facts:
+            suspect = Suspect(VALUE, name, text(name), module.dependency)
+            suspect.owner = module.shape
+            yield suspect
 
 
 def _in_path(module: ImportedModule | None, node: "Node") -> "Iterator[Suspect]":
@@ -218,3 +232,9 @@ def _is_missing(role: str, name: str, owner: Shape) -> bool:
     if name in _OF_EVERY_FUNCTION and (owner.calls or owner.constructors):
         return False
     return role in (OPTION, PROP) or owner.is_closed
+
+
+_SEARCHES = (
+    *(_in_imports, _in_members, _in_types_and_patterns),
+    *(_in_options, _in_props, _in_calls, _in_constructions),
+)

@@ -12,6 +12,7 @@ from gemdocs_hooks.code.typescript.suspects import (
     PATH,
     PROMISE,
     PROP,
+    VALUE,
     Suspect,
     is_called,
     is_of_module,
@@ -58,11 +59,10 @@ class _Judge:
             return False
         if suspect.deprecated or suspect.role == PROMISE:
             return True
+        if suspect.role == VALUE:  # JavaScript may make what the declarations do not offer
+            return self._source.is_compiled
         if suspect.role == PATH:
-            return (
-                self._code().lacks_path(suspect)
-                and self._project.adds(suspect.name, set()) is False
-            )
+            return self._is_path_absent(suspect)
         if suspect.role == MEMBER and not self._is_relied_on(suspect):
             return False
         return self._is_absent_once(suspect)
@@ -73,6 +73,9 @@ class _Judge:
 
         self._package_code = self._package_code or PackageCode(self._values, self._names)
         return self._package_code
+
+    def _is_path_absent(self, suspect: Suspect) -> bool:
+        return self._code().lacks_path(suspect) and self._project.adds(suspect.name, set()) is False
 
     def _is_absent_once(self, suspect: Suspect) -> bool:
         key = (suspect.role, suspect.owner.faces[0].symbol.name, suspect.name)

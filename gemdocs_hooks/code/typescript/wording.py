@@ -8,9 +8,11 @@ from gemdocs_hooks.code.suggestions import Usage
 from gemdocs_hooks.code.typescript.moves import (
     factory_with_method,
     helper_function,
+    makers_of,
     nested_place,
 )
 from gemdocs_hooks.code.typescript.nodes import field, text
+from gemdocs_hooks.code.typescript.overloads import parameter_shape
 from gemdocs_hooks.code.typescript.spelling import (
     following_member,
     imported_names,
@@ -25,6 +27,7 @@ from gemdocs_hooks.code.typescript.suspects import (
     PATH,
     PROMISE,
     PROP,
+    VALUE,
     Suspect,
     is_called,
 )
@@ -58,7 +61,7 @@ def _misuse(suspect: Suspect, values: Values, owner: str) -> Misuse:
     table = suspect.dependency.table
     line = _line(suspect)
     if suspect.deprecated:
-        return _deprecation(suspect, suspect.deprecated, owner)
+        return _deprecation(suspect, suspect.deprecated, owner, following_member(suspect, values))
     if suspect.role == PROMISE:
         return _unawaited(suspect, owner)
     if suspect.role == PATH:
@@ -68,6 +71,8 @@ def _misuse(suspect: Suspect, values: Values, owner: str) -> Misuse:
     holder = _holder(suspect, owner)
     if suspect.role in (OPTION, PROP):
         return _missing_option(suspect, holder)
+    if suspect.role == VALUE:
+        return _only_a_type(suspect, holder)
     if suspect.role == DEFAULT:
         return _missing_default(suspect, holder, values)
     return _missing_member(suspect, holder, values)
@@ -76,9 +81,11 @@ def _misuse(suspect: Suspect, values: Values, owner: str) -> Misuse:
 def _missing_member(suspect: Suspect, holder: Symbol, values: Values) -> Misuse:
     table = suspect.dependency.table
     line = _line(suspect)
+    for maker in suspect.owner.makers[:1]:
+        holder.parameters = list(parameter_shape(maker, 0).members())
     usage = Usage(is_called(suspect))
     usage.is_value = _is_used_as_value(suspect, values)
-    usage.followed_by = following_member(suspect.node)
+    usage.followed_by = following_member(suspect, values)
     misuse = advice.missing_member(table, line, holder, suspect.name, usage=usage)
     _add_new_place(misuse, suspect, holder)
     if values.source.is_compiled:  # the package's code was not searched
@@ -125,16 +132,29 @@ def _missing_option(suspect: Suspect, options: Symbol) -> Misuse:
     return misuse
 
 
-def _deprecation(suspect: Suspect, symbol: Symbol, owner: str) -> Misuse:
+def _deprecation(suspect: Suspect, symbol: Symbol, owner: str, followed_by: str) -> Misuse:
     table = suspect.dependency.table
     if suspect.role != OVERLOAD:
         spelt = f"{owner}.{suspect.name}" if owner else suspect.name
-        return advice.deprecated(table, _line(suspect), symbol, spelt)
+        return advice.deprecated(table, _line(suspect), symbol, spelt, followed_by)
     overload = Symbol(symbol.name, symbol.kind)
     overload.deprecation = suspect.notice
     misuse = advice.deprecated(table, _line(suspect), overload, f"{readable(symbol.name)}()")
     misuse.cause = misuse.cause.replace(" deprecates `", " deprecates this form of `", 1)
     misuse.instead = list(dict.fromkeys([symbol, *misuse.instead]))
+    return misuse
+
+
+def _only_a_type(suspect: Suspect, module: Symbol) -> Misuse:
+    """A class that has become an interface is now made by a function."""
+    table = suspect.dependency.table
+    name = f"{module.name}.{suspect.name}"
+    cause = f"In {table.package} {table.version}, `{name}` is only a type, and not a class."
+    misuse = Misuse(table, _line(suspect), name, cause)
+    makers = makers_of(table, module, suspect.name)
+    if makers:
+        misuse.cause += f" These give one: {listed([maker.last_name for maker in makers])}."
+    misuse.instead = makers[: advice.MOST_INSTEAD]
     return misuse
 
 

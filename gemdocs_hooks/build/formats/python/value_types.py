@@ -25,6 +25,9 @@ _NOISE = re.compile(r"""["']|\s|\|\s*None\b|\bNone\s*\|""")
 _NAMED = re.compile(rf"([A-Za-z_][\w.]*)({BRACKETS})?")
 _ARGUMENT = re.compile(rf"(?:[^][,]|{BRACKETS})+")
 _ONLY_RETURN = re.compile(rf"^\s+return (self|[A-Z_][\w.]*(?=\())(?:{BRACKETS})?\s*\Z", re.M | re.S)
+_ASSIGNMENT = re.compile(r"(?m)^[ \t]++([\w, ]+?)(?:: [^=\n]+)? [+|]?= ")
+_MADE_OBJECT = re.compile(rf"([A-Z][\w.]*){BRACKETS}$", re.M | re.S)
+_DOCUMENTED_TYPE = re.compile(r":rtype: (?::class:`~?)?([\w.]+)`?\n *(?:\n|:|\"\"\")")
 _WRAPPERS = {
     **dict.fromkeys(("Optional", "Final", "ClassVar", "Annotated", "Required"), ""),
     **dict.fromkeys(("Awaitable", "Coroutine"), AWAITED),
@@ -92,7 +95,19 @@ class ValueTypes:
             return ValueType(owner, RECEIVER)
         if function.is_decorated("contextmanager", "asynccontextmanager"):
             returns = re.sub(r"^[\w.]+\[", "ContextManager[", returns) if "[" in returns else ""
-        return self._of_annotation(returns, function.scope) if returns else None
+        if not returns:
+            return self._documented_result(function)
+        return self._of_annotation(returns, function.scope)
+
+    def _documented_result(self, function: Function) -> ValueType | None:
+        """By an `:rtype:` that names one of the package's classes, as untyped packages have."""
+        named = _DOCUMENTED_TYPE.search(function.text.doc_literal)
+        if not named or "yield" in function.text.body:
+            return None
+        path, _, name = named[1].rpartition(".")
+        module = function.scope.module.code.modules.get(path) if path else function.scope.module
+        found = self._resolver.lookup(module, name) if module else None
+        return ValueType(found) if isinstance(found, Class) else None
 
     def _of_annotation(self, code: str, scope: BindingScope, depth: int = 0) -> ValueType | None:
         key = (scope.file, code)
@@ -154,9 +169,11 @@ def _evident_result(function: Function) -> str:
     variable = body[start:].strip().removeprefix("return ")
     if not variable.isidentifier() or variable in function.text.parameters:
         return ""
-    is_only_value = len(re.findall(rf"\b{variable}(?:, [\w, ]*)?(?::.*)? [+|]?= ", body)) == 1
-    made = re.search(rf"(?ms)^\s+{variable} = ([A-Z][\w.]*){BRACKETS}$", body)
-    return made[1] if made and is_only_value else ""
+    assignments = [one for one in _ASSIGNMENT.finditer(body) if variable in one[1].split(", ")]
+    if len(assignments) != 1 or assignments[0][1] != variable:
+        return ""
+    made = _MADE_OBJECT.match(body, assignments[0].end())
+    return made[1] if made else ""
 
 
 def _only_one(results: list[ValueType | None], unless_given: tuple[str, ...]) -> ValueType | None:
