@@ -13,12 +13,12 @@ export class InstalledCode {
   constructor(entry) {
     this.entry = entry;
     // A bundle holds several copies of each chunk. The entry's imports lead to the live ones.
-    this.sources = new Map([[entry, readFileSync(entry, "utf8")]]);
+    this.sources = new Map([[entry, readSource(entry)]]);
     for (const [file, source] of this.sources) {
       for (const [, specifier] of source.matchAll(IMPORT)) {
         const imported = resolve(specifier, file);
         if (!this.sources.has(imported) && existsSync(imported)) {
-          this.sources.set(imported, readFileSync(imported, "utf8"));
+          this.sources.set(imported, readSource(imported));
         }
       }
     }
@@ -50,6 +50,15 @@ export class InstalledCode {
   }
 }
 
+// Only names are looked for in it, and one character beyond Latin-1 would double a string's memory.
+const readSource = (file) => readFileSync(file, "latin1");
+
+// As bytes, since a bundle is tens of megabytes to decode and copy.
+const withEnding = (loaded, ending) => ({
+  ...loaded,
+  source: Buffer.concat([Buffer.from(loaded.source), Buffer.from(ending)]),
+});
+
 function resolve(specifier, importer) {
   if (specifier.startsWith(".")) return join(dirname(importer), specifier);
   try {
@@ -74,7 +83,7 @@ function appendOnImport(urls, ending) {
   if (modules.registerHooks) {
     const load = (url, context, next) => {
       const loaded = next(url, context);
-      return urls.includes(url) ? { ...loaded, source: `${loaded.source}${ending}` } : loaded;
+      return urls.includes(url) ? withEnding(loaded, ending) : loaded;
     };
     modules.registerHooks({ load });
   } else {
@@ -91,5 +100,5 @@ export function initialize(data) {
 
 export async function load(url, context, next) {
   const loaded = await next(url, context);
-  return appended.urls.includes(url) ? { ...loaded, source: `${loaded.source}${appended.ending}` } : loaded;
+  return appended.urls.includes(url) ? withEnding(loaded, appended.ending) : loaded;
 }
