@@ -238,3 +238,27 @@ def test_any_jumble_of_rust_leaves_the_other_files_symbols(tmp_path_factory, lin
     files = {"src/lib.rs": "pub mod b;\npub fn kept() {}", "src/b.rs": "\n".join(lines)}
     package = package_of(tmp_path_factory.mktemp("rust"), "rust", "a", files)
     assert "a.kept" in symbols_of(package, skipped={})
+
+
+def test_a_macro_may_give_each_of_several_items_its_doc(tmp_path):
+    code = """
+        macro_rules! documented {
+            ($only:item) => { /** Alone. */ $only };
+            ($join:item $split:item) => {
+                /// Joins them.
+                $join
+                /// Splits it.
+                $split
+            };
+        }
+        documented! {
+            #[macro_export]
+            macro_rules! join { ($a:expr) => {} }
+
+            #[deprecated]
+            pub fn split() {}
+        }
+    """
+    symbols = read(tmp_path, code)
+    assert (symbols["a.join"].doc, symbols["a.split"].doc) == ("Joins them.", "Splits it.")
+    assert symbols["a.split"].deprecation and not symbols["a.join"].deprecation
