@@ -1,5 +1,6 @@
 """Pages and symbols by id, pages by tag or category, and their text."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from gemdocs_hooks.core.page_names import address_slug
 if TYPE_CHECKING:
     from gemdocs_hooks.core.records import PageRecord, SourceRecord
     from gemdocs_hooks.core.segments import Segments
+    from gemdocs_hooks.core.symbols import Symbol, SymbolTable
     from gemdocs_hooks.search.index import Index
 
     Sections = list[tuple[list[str], str, int, int]]
@@ -89,14 +91,26 @@ def _find_section(sections: "Sections", heading: str) -> int | None:
 
 
 def _read(index: "Index", id: str) -> "tuple[Document, str, Sections]":
-    from gemdocs_hooks.search.symbol_docs import find_symbol, whole_doc
+    from gemdocs_hooks.search.symbol_docs import whole_doc
 
-    if not look_for_page(index, id) and (found := find_symbol(index, id)):
+    if not look_for_page(index, id) and (found := _symbol_named(index, id)):
         source, table, symbol = found
         page = symbol_document(source, symbol.name, symbol.file)
         return page, whole_doc(source, table, symbol), [([symbol.name], "", 0, 0)]
     source, number = find_page(index, id)
     return page_document(source, source.page(number)), *source.body(number)
+
+
+def _symbol_named(index: "Index", typed: str) -> "tuple[Segments, SymbolTable, Symbol] | None":
+    from gemdocs_hooks.search.symbol_docs import find_symbol
+
+    # A macro's name keeps its `!` only where something else has that name too.
+    found = find_symbol(index, typed) or find_symbol(index, typed.strip().removesuffix("!"))
+    if not found:
+        return None
+    source, table, symbol = found
+    is_short_name = symbol.kind == "module" and not symbol.is_public and not symbol.members
+    return source, table, table.lineage(symbol)[-1] if is_short_name else symbol
 
 
 def list_documents(source: str = "", tag: str = "", category: str = "") -> list[Document]:
@@ -132,8 +146,16 @@ def records_named(index: "Index", name: str) -> "list[SourceRecord]":
     """A package also goes by its own spelling, and by the name that code imports: PyJWT by jwt."""
     if records := index.named(name.lower()) or index.named(name.lower().replace("_", "-")):
         return records
-    owners = {record["name"] for record in index.records() if name in record["import_names"]}
+    records = index.records()
+    owners = {record["name"] for record in records if name in record["import_names"]}
+    if not owners:
+        owners = {r["name"] for r in records if name in map(_last_step, r["import_names"])}
     return index.named(owners.pop()) if len(owners) == 1 else []
+
+
+def _last_step(import_name: str) -> str:
+    """`chi` for `github.com/go-chi/chi/v5`, and `yaml` for `gopkg.in/yaml.v3`."""
+    return re.sub(r"[./]v\d+$", "", import_name).rpartition("/")[2]
 
 
 def pages_filed_under(source: "Segments", tag: str, category: str) -> "list[PageRecord]":

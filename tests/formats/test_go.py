@@ -115,7 +115,8 @@ def kiln(tmp_path_factory):
 
 
 def test_only_what_can_be_imported_is_a_symbol(kiln):
-    assert [name for name in kiln if kiln[name].kind == "module"] == ["", "/clay"]
+    modules = [name for name in kiln if kiln[name].kind == "module"]
+    assert [name for name in modules if kiln[name].is_public] == ["", "/clay"]
     assert list(kiln[""].members) == [
         "Pot",
         "Lid",

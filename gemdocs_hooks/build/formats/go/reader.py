@@ -14,13 +14,18 @@ MOST_TYPES_ADOPTED = 50
 
 def read_symbols(request: SymbolRequest) -> Iterator[Symbol]:
     packages = Packages(request)
+    paths_by_name: dict[str, list[str]] = {}
     for import_path in packages.public_paths():
         if package := packages.get(import_path):
-            yield from _Writer(packages, package).symbols()
+            yield from _GoSymbols(packages, package).symbols()
+            paths_by_name.setdefault(package.name, []).append(import_path)
         packages.forget(import_path)
+    for name, import_paths in paths_by_name.items():
+        if name not in import_paths:
+            yield _as_code_names_it(name, min(import_paths, key=len))
 
 
-class _Writer:
+class _GoSymbols:
     def __init__(self, packages: Packages, package: GoPackage) -> None:
         self._packages = packages
         self._package = package
@@ -115,6 +120,14 @@ class _Writer:
     def _is_whole(self, holder: GoDeclaration) -> bool:
         package = self._packages.get(holder.file.import_path)
         return bool(package and package.is_complete) and not holder.has_unseen_fields
+
+
+def _as_code_names_it(name: str, import_path: str) -> Symbol:
+    """Code says `pgxpool.New`, and `yaml.Marshal` for what `gopkg.in/yaml.v3` has."""
+    symbol = Symbol(name, "module")
+    symbol.bases = [import_path]
+    symbol.is_public = False
+    return symbol
 
 
 def _place(file: GoFile, written: str) -> tuple[str, str]:
