@@ -34,6 +34,16 @@ CASES = {
         "<pre><span class=line>a</span>\n<span class=token-line>b<br></span>c<br>d</pre>",
         "```\na\nb\nc\nd\n```\n",
     ),
+    "changed lines that are divs": (
+        "<pre><div class='ec-line del'><div class=code>a</div></div>"
+        "<div class='ec-line ins'><div class=code>b</div></div></pre>",
+        "```\n- a\n+ b\n```\n",
+    ),
+    "the site's name and a link to edit": (
+        "<title>Keys | Kiln</title><header><h1>Kiln</h1></header><h1>Keys</h1><p>Two.</p>"
+        "<a href=/e>Edit this page</a>",
+        "# Keys\n\nTwo.\n",
+    ),
     "a fence in code": ("<pre>```\nx\n```</pre>", "````\n```\nx\n```\n````\n"),
     "hidden text": (
         "<div class=vp-doc><div style='display: none' hidden>Models, go away</div>"
@@ -63,6 +73,16 @@ SHOWN = {
     "struck out": (
         "Pass <del>--legacy </del>--new <s>a<br>b</s>",
         "Pass ~~--legacy~~ --new ~~a~~\n~~b~~",
+    ),
+    "footnotes, which are no powers": (
+        "Up to 100<sup><a href=#n2>2</a></sup> or 10<a href=#n3><sup>3</sup></a>",
+        "Up to 100[2] or 10[3]",
+    ),
+    "struck by a style": ("<span style='text-decoration: line-through'>30</span> 60", "~~30~~ 60"),
+    "icons named by their class": (
+        "<table><tr><th>A<th>B<tr><td><svg class='lucide lucide-check'></svg>"
+        "<td><i class='glyphicon glyphicon-remove'></i></table>",
+        "| A | B |\n|-|-|\n| check | remove |",
     ),
     "struck blocks": ("<del><p>Old.</p></del><p>New.", "> Struck out:\n> Old.\nNew."),
     "buttons": (

@@ -22,6 +22,7 @@ FILES = {
     "docs/snippets/a.js": "x\n  // #region r\n  y\n  // #endregion\nz\n",
     "docs/part.md": "---\ntitle: T\n---\n## One\nfirst\n## Two {#own}\nsecond\n",
     "docs/conf.py": "",
+    "docs/plan.svg": "<svg><path d='M0 0'/></svg>",
 }
 IN_A_FENCE = {
     '--8<-- "src/five.py:2:3"': "b\nc",
@@ -47,6 +48,8 @@ IN_PROSE = {
     "<!--@include: ./part.md#one-->": "first",
     "<!-- @include: @/part.md#own -->": "second",
     "{{#playground ../src/main.rs:all}}": "```rust\none();\ntwo();\n```",
+    '{%\n  include-markdown "./part.md"\n  start="## One"\n  end="## Two"\n%}': "first",
+    'A\n--8<-- "docs/plan.svg"\nB': "A\nB",
     "It is {{#include ../src/five.py:3}}.": "It is c.",
     '=== "Tab"\n\n    ```py\n    --8<-- "src/five.py:4"\n    ```': (
         '=== "Tab"\n\n    ```py\n    d\n    e\n    ```'

@@ -13,6 +13,8 @@ UNTOUCHED = {
     "long code span": "Write `" + "x " * 300 + "<br> &lt;` there.",
     "double code span": "Write `` `<br>` &lt; `` there.",
     "fence": '```html\n<!-- a -->\n<Tab a="b">&amp; \\_ ${#list}\nimport a from "b"\n:::tip\n```',
+    "brackets": "Match [a-z][0-9] or [x][y] there.",
+    "an example of a note to the highlighter": "```md\na // [!code --]\n```",
     "windows path": r"Open C:\Users\me\.gemini now.",
     "unknown entity": "Pass a&notify; to it.",
     "index": "Read rows[0][1] and [x] first.",
@@ -50,6 +52,16 @@ REWRITTEN = {
         ".. column::\n    :class: wide\n\n    .. danger:: Hot\n\n        Run it.\n\n"
         "    ```py\n    a\n    ```",
         "**Danger:** Hot\nRun it.\n```py\na\n```",
+    ),
+    "references to objects": (
+        "A [pot][kiln.Pot], [`fire`][kiln.fire] or [`int`][].",
+        "A pot, `fire` or `int`.",
+    ),
+    "a footnote": ('Up to 100<sup><a href="#n">2</a></sup>', "Up to 100[2]"),
+    "marks of layout": ("[TOC]\n\n{{< steps >}}\nRun it.\n{{< /steps >}}", "Run it."),
+    "notes to the highlighter": (
+        "```js\n// highlight-next-line\na // [!code focus]\nb // [!code --]\nc // [!code ++]\n```",
+        "```js\na\n- b\n+ c\n```",
     ),
     "a role": ("Give a :class:`~kiln.Pot` back.", "Give a `kiln.Pot` back."),
     "a module's name": ("::: package.module", "package.module"),

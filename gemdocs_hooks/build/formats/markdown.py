@@ -7,7 +7,7 @@ from gemdocs_hooks.build.formats.decoding import text_of
 from gemdocs_hooks.build.formats.includes import nearest_file
 
 # Most pages have no directive, and must not pay for the search or for the imports.
-_INCLUDE_MARKS = ("8<-", "<<<", "@include:", "::: ")
+_INCLUDE_MARKS = ("8<-", "<<<", "@include:", "include-markdown", "::: ")
 _BRACED_INCLUDE = re.compile(r"\{(?:[*!]|\{ *+#)")
 _MYST = re.compile(r"\{(?:(?<=[`:]{3}\{)[\w:-]++\}|(?<![\w`$/]\{)[\w:+-]++\}`)")
 _MYST_LABEL = re.compile(r"^\([^\s()]++\)=\r?$", re.M)

@@ -100,6 +100,8 @@ class _Expansion:
             return None
         lines = []
         for file in files:
+            if file.language == "svg" and not fence and not syntax.gives_code:
+                continue  # the page shows it as a picture
             is_block = syntax.gives_code or _is_program_in_prose(file, fence, match, before)
             lines += self._included(file, is_block, place, fence)
         return lines

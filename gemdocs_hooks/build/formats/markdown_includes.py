@@ -30,6 +30,7 @@ _REGION_MARK = re.compile(
     r"(?P<edge>end ?)?region\b[ \"]*+(?P<name>\w[\w.-]*(?<!-)|)",
     re.I,
 )
+_TEMPLATE_OPTION = re.compile(r"""\b(start|end)=(["'])(.{1,500}?)\2""")
 _HEADING = re.compile(r"(#{1,6}) ++(.*)")
 
 
@@ -180,6 +181,21 @@ def _exclaimed(match: re.Match[str], place: IncludeSpot) -> list[File]:
     return [file]
 
 
+def _templated(match: re.Match[str], place: IncludeSpot) -> list[File]:
+    """The plugin include-markdown's `{% include-markdown "file" start="a" end="b" %}`."""
+    folders = [place.folder, *folders_upwards(place.chain[0])]
+    options = {name: value for name, _, value in _TEMPLATE_OPTION.findall(match["options"])}
+    file = place.includes.find(match["path"], folders, () if options else place.chain)
+    if file is None:
+        return []
+    text = "\n".join(file.lines)
+    if start := options.get("start"):
+        text = text.partition(start)[2]
+    if end := options.get("end"):
+        text = text.partition(end)[0]
+    return [File(file.path, text.strip("\n").split("\n"))]
+
+
 def _mdbook(match: re.Match[str], place: IncludeSpot) -> list[File]:
     """`{{#include file:3:5}}` and `file:name`. Lines that `rustdoc_include` hides are left out."""
     path, _, part = match["path"].partition(":")
@@ -276,6 +292,14 @@ SYNTAXES = [
             r"(?P<path>[^\s{}]++)[^{}\n]*+\}\}"
         ),
         _mdbook,
+    ),
+    Syntax(
+        re.compile("include-markdown"),
+        re.compile(
+            r"""\{%\s*+include-markdown\s++["'](?P<path>[^"'\n]{1,500}+)["']"""
+            r"(?P<options>[^%]{0,1000}+)%\}"
+        ),
+        _templated,
     ),
     Syntax(
         re.compile("<<<"),

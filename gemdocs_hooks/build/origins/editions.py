@@ -20,7 +20,7 @@ _BLOG = re.compile(r"blogs?|_posts|_drafts|news|announce(?:ments)?")
 _TOPIC = re.compile(r"api|ref(?:erence)?|learn|how-?to|(?:guide|tutorial|plugin|example|recipe)s?")
 _TEMPLATE = re.compile(r"(?:^|/)(?:_templates?|_layouts|_themes?|_static|archetypes)/")
 _HTML_TEMPLATE = re.compile(
-    r"(?:^|/)_?(?:templates?|layouts?|themes?|includes|partials|overrides|shortcodes"
+    r"(?:^|/)_?(?:templates?|layouts?|(?:\w+[-_])?themes?|includes|partials|overrides|shortcodes"
     r"|assets|static)/.*\.html?$"
 )
 _GENERATED = re.compile(

@@ -9,6 +9,7 @@ _SILENT_KINDS = frozenset(
     {"", "abstract", "admonition", "alert", "callout", "caption", "default", "details", "example"}
     | {"hint", "html", "info", "note", "notice", "quote", "raw", "summary", "tab", "tabs", "tip"}
 )
+_LAYOUT_SHORTCODE = re.compile(r"(?:step|column|card|row|grid|tabpane|toc|center|accordion)s?")
 _UNREADABLE_SHORTCODES = ("include", "readfile", "partial", "figure", "img", "image", "youtube")
 _MARKERS = (":::", "!!!", "???", "===", "///")
 _CALLOUT = re.compile(
@@ -78,7 +79,7 @@ def shortcode_text(shortcode: str) -> str:
 def _plain_call(name: str, written: str) -> str:
     if name in ("tab", "details"):
         return callout_label(name, _arguments(written).get("", ""))
-    if name in _SILENT_KINDS:
+    if name in _SILENT_KINDS or (not written and _LAYOUT_SHORTCODE.fullmatch(name)):
         return ""
     # Only its template knows what it shows, but `new-in 0.120` says enough.
     return f"({' '.join([name, *written.split()])})"

@@ -3,6 +3,7 @@
 import re
 
 from gemdocs_hooks.build.pages.callouts import without_markers
+from gemdocs_hooks.build.pages.code_notes import as_shown
 from gemdocs_hooks.build.pages.limits import lines_of
 from gemdocs_hooks.build.pages.markup import Markup
 from gemdocs_hooks.build.pages.notation import LONGEST_ADDRESS
@@ -24,6 +25,7 @@ _SCRIPT = re.compile(
     r"|^\[Section titled .*|^<SYSTEM>.*",
     re.M,
 )
+_CONTENTS_MARK = re.compile(r"^(?:\[TOC\]|\[\[_?(?:toc|TOC)_?\]\]|\{:toc\})[ \t]*+$", re.M)
 _BASE64 = re.compile(r";base64,(?:[\w+/=%-]{64}[\w+/=%-]*+(?:\n[\w+/=]{60,}+)*+)")
 _ADDRESS_WITH_CONTENT = re.compile(
     rf"(://[^\s#?]{{1,200}}+[#?][^\s]{{0,20}}?)[\w+/=%$-]{{{LONGEST_ADDRESS},}}+"
@@ -49,11 +51,11 @@ def split_front_matter(markdown: str) -> tuple[dict[str, str], str]:
 
 
 def clean(body: str) -> str:
-    """Drop components, comments and notes to agents; leave code as it is, with fences closed."""
+    """Drop components, comments and notes to agents; leave code as shown, with fences closed."""
     body = _BANNER.sub("", _without_opening_note(body)).rstrip()
     parts = _without_closing_note(runs(lines_of(body)))
     markup = Markup("\n".join(part.text for part in parts if not part.is_code))
-    cleaned = (part.text if part.is_code else _prose(part.text, markup) for part in parts)
+    cleaned = (as_shown(part.text) if part.is_code else _prose(part.text, markup) for part in parts)
     return _without_encoded_content("\n".join(cleaned)).strip("\n") + "\n"
 
 
@@ -75,6 +77,8 @@ def _unquoted(value: str) -> str:
 def _prose(text: str, markup: Markup) -> str:
     if "port " in text or "[Section" in text or "<SYSTEM>" in text:
         text = _SCRIPT.sub("", text)
+    if "toc" in text or "TOC" in text:
+        text = _CONTENTS_MARK.sub("", text)
     if "#\xa0" in text:  # a Mac types a no-break space if Option is still held from the `#`
         text = _UNSPACED_HEADING.sub(r"\1 ", text)
     return _BLANK_LINES.sub("\n\n", markup.plain(without_markers(text)))

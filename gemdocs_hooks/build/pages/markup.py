@@ -43,6 +43,7 @@ _DEFINITION = re.compile(
     r"""(?: ++(?:"[^"\n]*+"|'[^'\n]*+'|\([^()\n]*+\)))? *+$""",
     re.M,
 )
+_DOTTED_NAME = re.compile(r"[A-Za-z_]\w++(?:\.\w++)++")
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w.]*+)\s*+>")
 _BLANK_LINE_OR_COMMENT = re.compile(r"\n[ \t]*+\n|<!--|-->")
 _PLAIN_ENTITIES = {"\n": " ", "\xa0": " ", "|": "\\|"}
@@ -136,6 +137,8 @@ class _Reader:
     def _reference(self, match: re.Match[str]) -> Replacement:
         label = _label(match["label"] or match["words"])
         if label not in self._page.addresses:
+            if _names_an_object(match):
+                return _Reader(match["words"], self._page).plain(), match.end()
             return "[", match.start() + 1
         # The address is given once, so that a page cannot grow by repeating a long one.
         address = self._page.addresses[label]
@@ -155,6 +158,14 @@ class _Reader:
             return self._literal(match)
         text = visible(html.unescape(match[0]))
         return _PLAIN_ENTITIES.get(text, text), match.end()
+
+
+def _names_an_object(reference: re.Match[str]) -> bool:
+    """MkDocs finds the address of `[Pot][kiln.Pot]` by itself, so the page defines none."""
+    if reference["label"] is None:
+        return False
+    target = reference["label"] or reference["words"]
+    return reference["words"].startswith("`") or bool(_DOTTED_NAME.fullmatch(target))
 
 
 def _label(text: str) -> str:

@@ -36,6 +36,10 @@ def off_the_line(tag: str, text: str, follows_word: bool) -> str:
     return text.replace(term, f"{mark}({term})")
 
 
+def footnote_mark(text: str) -> str:
+    return f"[{text.strip()}]" if text.strip().isalnum() else text
+
+
 def caption(description: str) -> str:
     """What stands for a picture on a line of its own. A logo or a badge leaves nothing."""
     words = description.split()

@@ -91,7 +91,10 @@ class TagWriter:
             self._off_the_line[tag.name] = (len(self._prose.parts), follows_word)
         elif tag.name in self._off_the_line:
             first_part, follows_word = self._off_the_line.pop(tag.name)
-            return notation.off_the_line(tag.name, self._prose.take_back(first_part), follows_word)
+            text = self._prose.take_back(first_part)
+            if self._prose.text.endswith("</a>", 0, tag.start):
+                return notation.footnote_mark(text)
+            return notation.off_the_line(tag.name, text, follows_word)
         return ""
 
     def _component(self, tag: Tag) -> tuple[str, int]:

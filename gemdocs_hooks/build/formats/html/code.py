@@ -8,7 +8,7 @@ from gemdocs_hooks.build.formats.html.elements import Element
 from gemdocs_hooks.build.pages.notation import off_the_line
 
 LANGUAGE = "data-language"
-_GUTTER_CLASS = re.compile(r"line-?n(?:o|um)|gutter|blob-num|(?<![\w-])lnt?(?![\w-])", re.I)
+_GUTTER_CLASS = re.compile(r"line-?n(?:o|um)|ln-num|gutter|blob-num|(?<![\w-])lnt?(?![\w-])", re.I)
 _UNSELECTABLE = re.compile(r"user-select\s*:\s*none")
 _NUMBERS = re.compile(r"[\d\s.:|]*+")
 _LINE_CLASSES = frozenset({"line", "ec-line", "token-line", "code-line"})
@@ -123,6 +123,8 @@ class _CodeText:
         self._keeps_spaces = keeps_spaces
         self._line_has_ended = False
         """An element that is one line has closed, and no line break has followed yet."""
+        self._line_start = 0
+        """The part at which the latest line's own text starts, after any mark of a change."""
 
     def add_content(self, element: Element) -> None:
         is_layout = element.find("tr") is not None or element.tag in elements.TABLE_PARTS
@@ -147,11 +149,11 @@ class _CodeText:
             self.add_content(element)
 
     def _add_line(self, line: Element) -> None:
-        is_mid_line = bool(self.parts) and not self.parts[-1].endswith("\n")
+        is_mid_line = len(self.parts) > self._line_start and not self.parts[-1].endswith("\n")
         if self._line_has_ended or (is_mid_line and line.tag != "span"):
             self._add("\n")
         self._add(_change_mark(line))
-        start = len(self.parts)
+        start = self._line_start = len(self.parts)
         self.add_content(line)
         if self.parts[start:] == ["\n", "\n"]:
             self.parts.pop()  # an empty line, propped open by a line break of its own

@@ -54,7 +54,7 @@ def settle_title(body: Element, window: str, outer: str) -> str:
 
 def _own_title(body: Element, window: str) -> Element | None:
     tops = list(filter(elements.words_in, body.iter("h1")))
-    if len(tops) > 1 and _is_link_away(tops[0]):
+    if len(tops) > 1 and (_is_link_away(tops[0]) or _is_banner(tops[0], tops[1], window)):
         elements.blank_out(tops.pop(0))  # the site's name
     if len(tops) == 1 or (tops and not window):
         return tops[0]
@@ -68,6 +68,13 @@ def _own_title(body: Element, window: str) -> Element | None:
 def _agree(heading: str, window: str) -> bool:
     page_name = window.partition(" (")[0]
     return bool(window and heading) and (heading in window or heading.endswith(f" {page_name}"))
+
+
+def _is_banner(heading: Element, following: Element, window: str) -> bool:
+    """The window's title names both the site and the page, and the site's name is in a header."""
+    is_above = elements.has_ancestor(heading, "header")
+    names = {elements.words_in(heading), elements.words_in(following)}
+    return is_above and len(names) == 2 and all(name in window for name in names)
 
 
 def _is_link_away(heading: Element) -> bool:

@@ -49,6 +49,8 @@ class Inline:
         tag = elements.tag_of(element)
         if tag in _CODE_TAGS:
             self._add_code(element)
+        elif tag == "span" and _is_drawn_struck(element):
+            self._add_struck(element)
         elif write := _WRITERS.get(tag):
             write(self, element)
         elif tag in elements.BLOCKS:  # in a heading or a cell, which have one line
@@ -95,6 +97,9 @@ class Inline:
     def _add_off_the_line(self, element: Element) -> None:
         follows_word = not self._last.isspace()
         text = text_of_code(element)
+        if _is_footnote_mark(element):
+            self.add_text(notation.footnote_mark(text))
+            return
         shown = notation.off_the_line(elements.tag_of(element), text, follows_word)
         if shown == text:
             self.add_content(element)
@@ -166,6 +171,19 @@ class Inline:
             elif joint == "``" and not self._parts[-1].endswith("\\`"):
                 self._parts.append(" ")
         self._parts.append(markdown)
+
+
+def _is_drawn_struck(element: Element) -> bool:
+    return "line-through" in element.get("style", "") or "line-through" in elements.classes(element)
+
+
+def _is_footnote_mark(raised: Element) -> bool:
+    """It is a link within the page, or all of one. As a power it would change a number."""
+    holder = raised.getparent()
+    links = [*raised.iter("a"), *([] if holder is None or holder.tag != "a" else [holder])]
+    words = elements.words_in(raised)
+    is_linked = any("#" in a.get("href", "") and elements.words_in(a) == words for a in links)
+    return raised.tag == "sup" and is_linked
 
 
 def _ends_with_space(element: Element) -> bool:

@@ -22,7 +22,10 @@ _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-]")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _OPENED_BY_A_CLICK = frozenset({"tab", "tabs", "accordion", "collapse", "collapsible", "spoiler"})
 _PERMALINK = re.compile(r"[\s¶#§🔗◆⚓\u200b\ue000-\uf8ff]*+|permalink", re.I)
-_ICON_CLASS = re.compile(r"\b(?:fa|bi|mdi|icon|octicon)-(?!solid|regular|fw|lg|sm)([a-z-]+)")
+_ICON_CLASS = re.compile(
+    r"\b(?:fa|bi|mdi|[a-z]*icon|lucide|feather)-(?!solid|regular|fw|lg|sm)([a-z-]+)"
+)
+_EDITING = re.compile(r"(?:edit|improve) (?:this page(?: on \w+)?|on git(?:hub|lab))", re.I)
 _TEXT_HOLDERS = ("p", "li", "td", "th", "dd", "dt", "summary", *elements.HEADINGS)
 
 
@@ -71,12 +74,15 @@ def _can_be_opened(element: Element, controlled: set[str | None]) -> bool:
 
 
 def _is_aid(link: Element) -> bool:
-    """A permalink, or a link to the source of a member."""
+    """A permalink, or a link to the source of a member or of the page."""
     if link.get("href", "").startswith("#"):
         return bool(_PERMALINK.fullmatch(elements.words_in(link))) and not elements.holds(
             link, "img"
         )
-    return "src" in elements.classes(link)
+    if "src" in elements.classes(link):
+        return True
+    is_in_sentence = elements.text_before(link).strip() or (link.tail or "").strip()
+    return not is_in_sentence and bool(_EDITING.fullmatch(elements.words_in(link)))
 
 
 def _is_control(button: Element) -> bool:
