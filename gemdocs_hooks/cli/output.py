@@ -7,8 +7,10 @@ from typing import Any
 import click
 
 from gemdocs_hooks.core import fastjson
+from gemdocs_hooks.core.reports import SourceChanges
 from gemdocs_hooks.core.safety import visible
 
+PAGES_NAMED = 20
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -59,3 +61,15 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
             bars.update(tasks[name], completed=done, total=total)
 
         yield update
+
+
+def change_lines(source: SourceChanges) -> Iterator[str]:
+    groups = {"added": source.added, "changed": source.changed, "removed": source.removed}
+    counts = ", ".join(f"{len(ids):,} {verb}" for verb, ids in groups.items())
+    yield (
+        f"{source.name} {source.version}".strip() + f": {counted(source.pages, 'page')} ({counts})"
+    )
+    for verb, ids in groups.items():
+        if len(ids) <= PAGES_NAMED:
+            yield from (f"  {verb} {id}" for id in ids)
+    yield from (f"  {note}" for note in source.notes)

@@ -7,8 +7,7 @@ import click
 from gemdocs_hooks import api
 from gemdocs_hooks.api.auditing import Audit
 from gemdocs_hooks.api.syncing import refresh_in_background
-from gemdocs_hooks.cli.output import counted, json_option, progress_bar, say, show
-from gemdocs_hooks.cli.sources import change_lines
+from gemdocs_hooks.cli.output import change_lines, counted, json_option, progress_bar, say, show
 from gemdocs_hooks.core.paths import command
 from gemdocs_hooks.core.reports import DriftReport, SyncReport
 

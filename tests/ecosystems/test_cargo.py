@@ -155,14 +155,14 @@ def test_a_git_dependency_is_read_from_its_checkout(project, home):
     write_files(project, {"Cargo.lock": locked("clay", "0.2.0", source)})
     (clay,) = cargo.stack(project).packages
     assert clay.root == folder
-    assert cargo.guide(clay) == f"git+https://git.test/a/all@{COMMIT}"
+    assert cargo.guides(clay) == [f"git+https://git.test/a/all@{COMMIT}"]
 
 
 def test_the_guide_is_the_repository_at_the_published_commit(project):
     clay = cargo.stack(project).packages[1]
-    assert cargo.guide(clay) == ""
+    assert cargo.guides(clay) == []
     crate(clay.root, "clay", "0.2.0", 'repository = "https://git.test/a/clay.rs/tree/main/clay"')
     files = {".cargo_vcs_info.json": f'{{"git": {{"sha1": "{COMMIT}"}}}}', "README.md": "Hi"}
     write_files(clay.root, files)
-    assert cargo.guide(clay) == f"git+https://git.test/a/clay.rs@{COMMIT}"
+    assert cargo.guides(clay) == [f"git+https://git.test/a/clay.rs@{COMMIT}"]
     assert cargo.pages(clay) == {"README.md": b"Hi"}

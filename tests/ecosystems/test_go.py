@@ -138,12 +138,12 @@ def test_vendor_comes_first_and_a_module_inside_another_is_not_its_own(project):
 
 def test_pages_are_the_readme_changelog_and_guides(project):
     kiln = kiln_of(project)
-    assert go.guide(kiln) == "git+https://github.com/Potter/kiln@v1.2.0"
+    assert go.guides(kiln) == ["git+https://github.com/Potter/kiln@v1.2.0"]
     names = ["README", "CHANGELOG.md", "docs/use.md", "LICENSE.md", "CONTRIBUTING.md", "a/b.md"]
     write_files(kiln.root, dict.fromkeys(names, "text"))
     (kiln.root / "link.md").symlink_to(project / "go.mod")
     assert sorted(go.pages(kiln)) == ["CHANGELOG.md", "README.md", "docs/use.md"]
-    assert go.guide(kiln) == ""
+    assert go.guides(kiln) == []
 
 
 @pytest.mark.parametrize(
@@ -162,4 +162,4 @@ def test_pages_are_the_readme_changelog_and_guides(project):
 def test_the_guide_is_the_repository_at_the_modules_tag(project, cache, path, version, location):
     write_files(cache, {f"{path}@{version}/a.go": ""})
     write_files(project, {"go.mod": f"require {path} {version}\n"})
-    assert go.guide(go.stack(project).packages[0]) == location
+    assert go.guides(go.stack(project).packages[0]) == location.split()

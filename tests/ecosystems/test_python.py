@@ -318,12 +318,12 @@ def test_pages_are_the_readme_and_the_shipped_prose(project, site):
 
 def test_the_guide_is_at_the_installed_version(project, site):
     install(site, "kiln")
-    assert python.guide(only_package(project)) == ""
+    assert python.guides(only_package(project)) == []
     record = install(site, "kiln", metadata="Project-URL: Docs, https://kiln.example/\n")
-    assert python.guide(only_package(project)) == "pypi:kiln"
+    assert python.guides(only_package(project)) == ["pypi:kiln", "https://kiln.example/"]
     origin = {"url": "https://code.example/kiln", "vcs_info": {"vcs": "git", "commit_id": "ab12"}}
     (record / "direct_url.json").write_text(json.dumps(origin))
-    assert python.guide(only_package(project)) == "git+https://code.example/kiln@ab12"
+    assert python.guides(only_package(project)) == ["git+https://code.example/kiln@ab12"]
 
 
 def test_a_really_installed_package(project, monkeypatch):

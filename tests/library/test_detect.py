@@ -42,6 +42,16 @@ def forge(home, monkeypatch):
     return folder
 
 
+@pytest.fixture
+def index(user, home, site, monkeypatch):
+    index = PythonIndex(site)
+    pin = f'[[index]]\nname = "ours"\nurl = "{index.url}"\n[sources]\nkiln = {{index = "ours"}}\n'
+    monkeypatch.setenv("UV_CONFIG_FILE", str(write_files(home, {"uv.toml": pin}) / "uv.toml"))
+    monkeypatch.delenv("VIRTUAL_ENV", raising=False)
+    user.trust(user.project)
+    return index
+
+
 def use_npm(project):
     manifest = {"package.json": '{"name": "loom", "version": "3.0.0"}'}
     write_files(project / "node_modules/loom", guide("loom") | manifest)
@@ -76,13 +86,9 @@ def use_cargo(project, home, forge):
     write_files(project, {"Cargo.toml": own, "Cargo.lock": LOCK})
 
 
-def test_each_ecosystems_guide_is_offered_and_added(user, home, site, forge, monkeypatch):
-    for name in ("GOPATH", "GOMODCACHE", "CARGO_HOME", "VIRTUAL_ENV"):
+def test_each_ecosystems_guide_is_offered_and_added(user, home, index, forge, monkeypatch):
+    for name in ("GOPATH", "GOMODCACHE", "CARGO_HOME"):
         monkeypatch.delenv(name, raising=False)
-    index = PythonIndex(site)
-    pin = f'[[index]]\nname = "ours"\nurl = "{index.url}"\n[sources]\nkiln = {{index = "ours"}}\n'
-    monkeypatch.setenv("UV_CONFIG_FILE", str(write_files(home, {"uv.toml": pin}) / "uv.toml"))
-    user.trust(user.project)
     use_npm(user.project)
     use_python(user.project, index)
     use_go(user.project, home, forge)
@@ -95,6 +101,27 @@ def test_each_ecosystems_guide_is_offered_and_added(user, home, site, forge, mon
         source.name for source in api.list_sources() if source.project and not source.installed
     }
     assert added == {dependency.source_name for dependency in api.detect_sources()}
+
+
+@pytest.fixture
+def readme_only(user, index):
+    index.release("kiln", "1.0", {"README.md": "# Kiln\n\nSee the repository.\n"})
+    links = "Project-URL: Source, https://github.com/potter/kiln\n"
+    install(make_environment(user.project / ".venv"), "kiln", {"kiln.py": ""}, "1.0", links)
+    write_files(user.project, {"requirements.txt": "kiln\n"})
+
+
+def test_a_release_with_no_guide_leads_to_its_repositorys_tag(readme_only, forge):
+    commit(write_files(forge / "kiln", guide("kiln 1.0")), "1.0")
+    commit(write_files(forge / "kiln", guide("kiln 2.0")), "2.0")
+    done = CliRunner().invoke(main, ["add", "kiln"])
+    assert "Taken from git+https://github.com/potter/kiln@1.0" in done.output
+    assert "Of kiln 1.0" in api.get_document_content("kiln/usage").markdown
+
+
+def test_a_thin_source_stays_if_no_other_can_be_had(readme_only, forge):
+    assert "This source is thin" in CliRunner().invoke(main, ["add", "kiln"]).output
+    assert "pypi:kiln==1.0" in [source.location for source in api.list_sources()]
 
 
 def test_the_slash_command_gives_all_its_words_as_one(user):

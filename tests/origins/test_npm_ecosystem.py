@@ -169,7 +169,7 @@ def test_the_pages_are_the_readme_the_changelog_and_the_docs(project):
     [
         (DOCS, {"homepage": "https://kiln.test"}, "npm:kiln"),
         ({}, {"homepage": "https://kiln.test", "repository": "a/b"}, "https://kiln.test"),
-        ({}, {"homepage": "https://github.com/a/b#readme"}, "git+https://github.com/a/b"),
+        ({}, {"homepage": "https://github.com/a/b#readme"}, "git+https://github.com/a/b@v1.0.0"),
         (
             {},
             {"repository": {"url": "git+ssh://git@gitlab.com/a/b.git"}, "gitHead": "c" * 40},
@@ -180,7 +180,7 @@ def test_the_pages_are_the_readme_the_changelog_and_the_docs(project):
 )
 def test_where_the_guide_is(project, files, fields, guide):
     install(declare(project, dependencies={"kiln": "1"}), "kiln", files=files, main="a", **fields)
-    assert npm.guide(npm.stack(project).packages[0]) == guide
+    assert npm.guides(npm.stack(project).packages[0])[:1] == guide.split()
 
 
 def test_dependencies_with_more_than_a_readme_are_offered(project):

@@ -55,5 +55,5 @@ class Ecosystem(Protocol):
     def pages(self, package: Package) -> Mapping[str, bytes]:
         """Its README, changelog and guides, by a relative name that ends in a format's suffix."""
 
-    def guide(self, package: Package) -> str:
-        """The location of a source with its full guide, at this version if possible, or ""."""
+    def guides(self, package: Package) -> list[str]:
+        """The locations that may have its full guide, at this version if possible. Best first."""

@@ -21,6 +21,7 @@ from gemdocs_hooks.build.ecosystems.cargo_manifests import (
 )
 from gemdocs_hooks.build.ecosystems.cargo_sources import Sources, manifest_in
 from gemdocs_hooks.build.ecosystems.fields import ManifestTable, list_at, text_at
+from gemdocs_hooks.build.ecosystems.release_tags import at_version
 from gemdocs_hooks.build.folders import boundary_of, real_path
 from gemdocs_hooks.core.files import stamp
 
@@ -68,7 +69,7 @@ def pages(package: Package) -> dict[str, bytes]:
     return folders.pages_in(package)
 
 
-def guide(package: Package) -> str:
+def guides(package: Package) -> list[str]:
     """Its repository, at the commit from which this version was published."""
     source = package.source if isinstance(package, InstalledCrate) else ""
     if source.startswith("git+"):
@@ -79,8 +80,8 @@ def guide(package: Package) -> str:
         commit = _published_commit(package.root)
     repository = _REPOSITORY.match(address)
     if not repository:
-        return ""
-    return f"git+{repository[0]}@{commit}" if commit.isalnum() else f"git+{repository[0]}"
+        return []
+    return at_version([f"git+{repository[0]}"], package, commit)
 
 
 def _published_commit(root: Path) -> str:

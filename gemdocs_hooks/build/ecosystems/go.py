@@ -62,17 +62,17 @@ def pages(package: Package) -> dict[str, bytes]:
     return folders.pages_in(package)
 
 
-def guide(package: Package) -> str:
+def guides(package: Package) -> list[str]:
     """Its repository at this version, unless `pages` has its docs folder already."""
     path = package.published_as if isinstance(package, GoModule) else package.name
     hosted = _REPOSITORY.fullmatch(path)
     if not hosted or (not package.files and any("/" in name for name in pages(package))):
-        return ""
+        return []
     version = package.version.removesuffix("+incompatible")
     folder = re.sub(r"(?:^|/)v\d+$", "", hosted[2])
     commit = _COMMIT.search(version)
     ref = commit[1] if commit else f"{folder}/{version}".lstrip("/")
-    return f"git+https://{hosted[1]}@{ref}"
+    return [f"git+https://{hosted[1]}@{ref}"]
 
 
 def _add_direct(found: Stack, build: "_Build") -> None:

@@ -20,6 +20,8 @@ class GuideOffer:
     """Of its guide. One that names a package has no version, and follows the installed one."""
     pages: int
     """How many the package itself ships."""
+    alternatives: tuple[str, ...] = ()
+    """The locations to try, in order, if that one fails or has hardly any pages."""
 
 
 def dependencies_with_guides(project: Path) -> list[GuideOffer]:
@@ -30,9 +32,10 @@ def dependencies_with_guides(project: Path) -> list[GuideOffer]:
     by_source_name: dict[str, GuideOffer] = {}
     for package in sorted(found.packages, key=lambda package: package.name):
         ecosystem = ecosystem_named(package.ecosystem)
-        if location := ecosystem.guide(package):
+        if locations := ecosystem.guides(package):
             name = source_name_of(package.name)
             pages = len(ecosystem.pages(package))
-            offer = GuideOffer(package.name, name, package.version, location, pages)
+            first, *others = locations
+            offer = GuideOffer(package.name, name, package.version, first, pages, tuple(others))
             by_source_name.setdefault(name, offer)
     return list(by_source_name.values())

@@ -5,7 +5,7 @@ import posixpath
 import re
 import tomllib
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from configparser import ConfigParser
 from configparser import Error as ConfigError
 from typing import Any, TypeGuard
@@ -57,8 +57,17 @@ def links(tree: Tree) -> list[str]:
     """The locations of the package's site and repository."""
     found = []
     for facts in _manifests_in(tree, ""):
-        found += [location_of(link) for link in facts.get("links", [])]
-    return list(dict.fromkeys(filter(None, found)))[:2]
+        found += facts.get("links", [])
+    return _locations(found)
+
+
+def links_in_metadata(fields: Mapping[str, Any]) -> list[str]:
+    """The same, from the core metadata of a Python distribution."""
+    return _locations([*_by_use(fields.get("project_urls", {})), fields.get("home_page")])
+
+
+def _locations(links: list[object]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(location_of, links))))[:2]
 
 
 def location_of(link: object) -> str:

@@ -6,9 +6,8 @@ import re
 from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.ecosystems.npm.manifest import fields_in
 from gemdocs_hooks.build.ecosystems.npm.packages import TYPES_SCOPE
-from gemdocs_hooks.build.ecosystems.shipped_pages import (
-    read_shipped,
-)
+from gemdocs_hooks.build.ecosystems.release_tags import at_version
+from gemdocs_hooks.build.ecosystems.shipped_pages import read_shipped
 from gemdocs_hooks.build.origins import package_facts, page_files, published
 from gemdocs_hooks.build.origins.disk import DiskTree
 from gemdocs_hooks.build.origins.docs_finder import FEWEST_PAGES
@@ -26,19 +25,15 @@ def pages(package: Package) -> dict[str, bytes]:
     return read_shipped(package, dict.fromkeys(front + selection.names))
 
 
-def guide(package: Package) -> str:
-    """Its own docs, which are of this version; else its site; else its repository."""
+def guides(package: Package) -> list[str]:
+    """Its own docs, which are of this version; else its site, and then its repository."""
     if package.name.startswith(TYPES_SCOPE):
-        return ""
+        return []
     selection = shipped_docs(package)
     if selection.top and len(selection.names) >= FEWEST_PAGES:
-        return f"npm:{package.import_names[0]}"
-    location = next(iter(package_facts.links(selection.tree)), "")
-    fields = fields_in(package.root)
-    commit = str(fields.get("gitHead", ""))
-    if location.startswith("git+") and re.fullmatch(r"[0-9a-f]{40}", commit):
-        return f"{location}@{commit}"
-    return location
+        return [f"npm:{package.import_names[0]}"]
+    commit = str(fields_in(package.root).get("gitHead", ""))
+    return at_version(package_facts.links(selection.tree), package, commit)
 
 
 def shipped_docs(package: Package) -> Selection:

@@ -6,10 +6,9 @@ from pathlib import PurePosixPath
 from gemdocs_hooks.build.ecosystems.base import Package
 from gemdocs_hooks.build.ecosystems.python.installed import Distribution, distributions_in
 from gemdocs_hooks.build.ecosystems.python.packages import CODE_SUFFIXES
-from gemdocs_hooks.build.ecosystems.shipped_pages import (
-    is_housekeeping,
-    read_shipped,
-)
+from gemdocs_hooks.build.ecosystems.release_tags import at_version
+from gemdocs_hooks.build.ecosystems.shipped_pages import is_housekeeping, read_shipped
+from gemdocs_hooks.build.origins import package_facts
 from gemdocs_hooks.build.origins.base import MAX_PAGE_BYTES
 
 _NOT_PROSE = re.compile(
@@ -31,18 +30,17 @@ def pages(package: Package) -> dict[str, bytes]:
     return found
 
 
-def guide(package: Package) -> str:
+def guides(package: Package) -> list[str]:
+    """Its source distribution, if it came from an index; then its site and its repository."""
     distribution = _distribution_of(package)
     if not distribution:
-        return ""
+        return []
     if repository := _repository_at_commit(distribution):
-        return repository
-    links = distribution.metadata.get("project_urls", {})
-    if not distribution.origin:
-        is_published = links or distribution.metadata.get("home_page")
-        return f"pypi:{package.name}" if is_published else ""
-    sites = [address for label, address in links.items() if label.lower().startswith("doc")]
-    return next(filter(_ADDRESS.fullmatch, sites), "")
+        return [repository]
+    metadata = distribution.metadata
+    linked = at_version(package_facts.links_in_metadata(metadata), package)
+    is_published = metadata.get("project_urls") or metadata.get("home_page")
+    return [f"pypi:{package.name}", *linked] if is_published and not distribution.origin else linked
 
 
 def _repository_at_commit(distribution: Distribution) -> str:
