@@ -181,7 +181,12 @@ def suggest_modules(misuse: Misuse, parent: Symbol, path: str, lost: list[str]) 
         tell_of_changes(misuse, name)
         _offer(misuse, tell_like(misuse, parent, name, FAIR_LIKENESS))
     step = path.removeprefix(parent.name)[1:].replace("/", ".").partition(".")[0]
-    suggest(misuse, parent, step, Usage())
+    member = misuse.table.member(parent, step)
+    if member and member.kind != "module":
+        misuse.cause += f" `{step}` is a {member.kind}, which is imported from `{parent.name}`."
+        _offer(misuse, [member])
+    else:
+        suggest(misuse, parent, step, Usage())
 
 
 def quoted(text: str) -> str:

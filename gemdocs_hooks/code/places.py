@@ -13,7 +13,8 @@ def moved(table: SymbolTable, name: str, old_place: str) -> list[Symbol]:
     """What a module has under this very name, the likeliest place first."""
     found = []
     for symbol in table.namesakes(name):
-        if not symbol.deprecation and not _needs_object(table, symbol):
+        is_elsewhere = _place(symbol) != old_place
+        if is_elsewhere and not symbol.deprecation and not _needs_object(table, symbol):
             found.append(symbol)
     wanted = MissingName(old_place.replace(".", "_"))
     ranked = sorted(found, key=lambda symbol: -wanted.likeness(_place(symbol).replace(".", "_")))

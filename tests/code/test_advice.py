@@ -99,6 +99,11 @@ def test_a_missing_module_says_where_its_names_are(table):
     assert misuse.cause == "kiln 2.0 has no module `kiln.error`. It has `kiln.errors.Crack`."
 
 
+def test_a_function_that_is_imported_as_a_module_is_called_a_function(table):
+    misuse = advice.missing_module(table, 1, "kiln.fire", table.get("kiln"), [])
+    assert misuse.cause.endswith("`fire` is a function, which is imported from `kiln`.")
+
+
 def test_keywords_are_listed_nearest_first(table):
     fire = table.get("kiln.fire")
     misuse = advice.missing_keyword(table, 1, fire, "heat")

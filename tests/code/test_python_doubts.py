@@ -49,6 +49,8 @@ def throw():
     pot = Pot()
     pot.step_1()
     return pot
+def mislabelled() -> Pot:
+    return Tile()
 def load(path):
     """:rtype: :class:`kiln.Pot`
     """
@@ -108,6 +110,7 @@ VALID = [
     "class BaseDoor(kiln.Door):\n  def f(self): self.opened()",
     "class A(kiln.Door):\n  def f(self): self.opened()\nclass B(A): ...",
     "def f(pot: kiln.Pot): pot.lay()",
+    "kiln.mislabelled().lay(); kiln.mislabelled().glaze(1, coats=2)",
     "def f(pot: kiln.Pot): pot.glaze(1).lay()",
     "def f(pot: kiln.Pot): pot.glaze(1, coats=2)",
     "def f(pot: kiln.Pot): pot.gone()  # type: ignore",
@@ -137,6 +140,9 @@ def test_a_plugin_counts_without_being_imported(library, tmp_path, code):
 OWN_FILES = {
     PLUGINS["registered"]: "kiln.Pot().paint()",
     PLUGINS["set"]: "kiln.Pot().paint()",
+    "@register_pot_method\n@renames(tint='colour', layers='coats')\ndef paint(pot): ...": (
+        "kiln.Pot().paint()"
+    ),
     "class Red(A):\n  def opens(self): ...": "class A(kiln.Door):\n  def f(self): self.opens()",
 }
 

@@ -30,6 +30,12 @@ KILN = """
     export declare class GlazeModule { mix(): void }
     export interface Lid { fit(): void }
     export declare const Lid: { new (): Lid };
+    interface Baker { /** @deprecated Use `fire`. */ (heat: number): void }
+    /** @deprecated Use `fire`. */
+    export declare const bake: Baker;
+    interface Gas { jets: 1 }
+    interface Wood { /** @deprecated */ logs: 1 }
+    export type Fuel = Gas | Wood;
 """
 CODE = "export class Kiln { unload() {} }\nclass Door {\n open() {}\n}\nexport function fire() {}"
 
@@ -40,6 +46,11 @@ def project(tmp_path_factory):
     project.install("kiln", {"index.d.ts": KILN, "index.js": CODE}, type="module")
     facade = {"index.d.ts": 'export * from "kiln";', "index.js": 'export * from "kiln";'}
     project.install("pottery", facade, type="module", dependencies={"kiln": "2"})
+    gathered = 'import * as all from "./base.js"; export default all;'
+    base = {"base.d.ts": "/** Mixes. */ export function mix(): void", "base.js": ""}
+    project.install("slip", {"index.d.ts": gathered, "index.js": gathered, **base}, type="module")
+    project.install("wheel", {"index.js": "exports.spin = () => {}"})
+    project.install("@types/wheel", {"index.d.ts": "export function turn(): void"})
     platform = "export {}; declare global { interface Pot extends Other {} }"
     project.install("platform", {"index.d.ts": platform})
     return project
@@ -65,6 +76,8 @@ TYPESCRIPT = {
     "@mixed class Big extends Kiln {} new Big().empty()": [],
     "async function make(): Promise<Kiln> {} (await make()).empty()": ["kiln.Kiln.empty"],
     "const make = (): Kiln => mine; make().empty()": ["kiln.Kiln.empty"],
+    "k.bake(1)": ["kiln.bake"],
+    "const fuel: k.Fuel = { logs: 1 }": ["kiln.Wood.logs"],
     "function make(): Mine; function make(): Kiln {} make().empty()": [],
 }
 JAVASCRIPT = {
@@ -93,6 +106,9 @@ FIXES = {
     'import { shelves } from "kiln"; shelves.ShelfTop': "Nearest to `ShelfTop`: `TopShelf`",
     'import { Places } from "kiln"; Places.Top': "Nearest to `Top`: `TopShelf`",
     "new k.Wheel({}).addGlazeMixer()": "Its constructor takes `glazeMixers`",
+    'import { mix } from "slip"': 'default export has it: `import a from "slip"`, then `a.mix`.',
+    'import * as slip from "slip"; slip.mix()': "`slip` exports no `mix`. Its default export",
+    'import { spin } from "wheel"': "wheel 2.0.0 (by @types/wheel) declares no `wheel.spin`",
     "new k.ClayModule().mix()": "It has `kiln.GlazeModule.mix`",
 }
 

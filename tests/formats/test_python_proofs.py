@@ -172,6 +172,7 @@ DEPRECATIONS = {
     'def f():\n  """Fire.\n\n  .. deprecated:: 2\n     Use :func:`g`.\n  """': (
         "Deprecated since version 2: Use `g`."
     ),
+    '@deprecated("deprecated")\ndef f(): ...': "Deprecated.",
     'f = deprecated_alias("f", "g")': "Deprecated. Use `g` instead.",
     'def f(a):\n  if a < 0:\n    warnings.warn("No more.", DeprecationWarning)': "",
     'def f(a):\n  if a: return\n  warnings.warn("No more.", DeprecationWarning)': "",

@@ -54,14 +54,14 @@ class Doubts:
         return self._may_be_of_another_class(finding) or self._may_be_added(finding)
 
     def _may_be_of_another_class(self, finding: StaleUse) -> bool:
-        """Nothing holds code to its annotations, and one often names a class's twin."""
+        """Nothing holds a file or a library to its annotations, and one may name a class's twin."""
         receiver = finding.receiver
         if not receiver:
             return False
         line = "".join(self._lines[finding.line - 1 : finding.line])
         if any(waiver in line for waiver in _WAIVERS):
             return True
-        return receiver.is_annotated and self._fits_a_twin(finding, receiver.of)
+        return receiver.certainty < BUILT and self._fits_a_twin(finding, receiver.of)
 
     def _fits_a_twin(self, finding: StaleUse, annotated: Named) -> bool:
         members = {name for name in annotated.table.members(annotated.symbol) if name[0] != "_"}
@@ -101,12 +101,14 @@ class Doubts:
             return bool(self._is_in_project(finding.name, _is_plugged_in))
         return False
 
-    def _is_in_project(self, name: str, fits: "Callable[[bytes, bytes], bool]") -> bool | None:
-        """None if the project is too large to tell."""
+    def _is_in_project(
+        self, name: str, fits: "Callable[[bytes, bytes, bytes], bool]"
+    ) -> bool | None:
+        """`fits` gets a file, and what is around the name. None if the project is too large."""
         from gemdocs_hooks.code import file_search
 
         def holds(data: bytes) -> bool:
-            return any(fits(*around) for around in file_search.occurrences(data, name))
+            return any(fits(data, *around) for around in file_search.occurrences(data, name))
 
         names = [finding.name for finding in self._judge.findings if finding.name]
         self._search = self._search or file_search.FileSearch(names)
@@ -150,12 +152,14 @@ def _is_project(folder: str) -> bool:
     return any(os.path.exists(os.path.join(folder, mark)) for mark in _PROJECT_MARKS)
 
 
-def _is_defined(before: bytes, after: bytes) -> bool:
+def _is_defined(file: bytes, before: bytes, after: bytes) -> bool:
     return before.endswith(b"def") or (after.startswith((b"=", b":")) and after[:2] != b"==")
 
 
-def _is_plugged_in(before: bytes, after: bytes) -> bool:
+def _is_plugged_in(file: bytes, before: bytes, after: bytes) -> bool:
     """As in `@register_accessor("name")`, `@register_method` above a `def`, or `Frame.name = f`."""
-    if before.endswith((b'"', b"'", b"def")):
+    if before.endswith(b"def"):  # other decorators may stand between the two
+        return b"register_" in file
+    if before.endswith((b'"', b"'")):
         return b"register" in before or b"_accessor(" in before or b"_namespace(" in before
     return before.endswith(b".") and not before.endswith(b"self.") and after.startswith(b"= ")

@@ -58,9 +58,7 @@ class Expressions:
             return self._declared_generic(node)
         found = self.value(node) if node else None
         if isinstance(found, Named) and found.symbol.kind == "class":
-            instance = Instance(found, DECLARED)
-            instance.is_annotated = True
-            return instance
+            return Instance(found, DECLARED)
         return found if found is NOTHING else None
 
     def entered(self, manager: Value | None, method: str) -> Value | None:

@@ -180,8 +180,6 @@ class Judge:
         result = self._instance(callee, RETURNED)
         if not result:
             return None
-        if callee.receiver and result.is_like(callee.receiver):
-            result.is_annotated = callee.receiver.is_annotated
         return pending(callee.symbol.value_access.replace(RECEIVER, ""), result)
 
     def imported_tables(self) -> set[SymbolTable]:

@@ -71,8 +71,6 @@ class Instance(Value):
     def __init__(self, of: Named, certainty: int) -> None:
         self.of = of
         self.certainty = certainty
-        self.is_annotated = False
-        """Whether only the file's own annotation vouches for its class."""
 
     @property
     def named(self) -> Named:

@@ -76,7 +76,8 @@ def _spelt_options(suspect: Suspect) -> str:
             keys = f".{text(key_of(around) or first_part(around))}{keys}"
         elif around.type.endswith(("statement", "declarator", "function", "satisfies_expression")):
             break
-    return readable(suspect.owner.faces[0].symbol.name)
+    faces = suspect.owner.faces_with(suspect.name) or suspect.owner.faces
+    return readable(faces[0].symbol.name)
 
 
 def _spelt_promise(value: "Node | None") -> str:

@@ -31,6 +31,7 @@ from gemdocs_hooks.code.typescript.suspects import (
     Suspect,
     is_called,
 )
+from gemdocs_hooks.code.typescript.types import member_shape
 from gemdocs_hooks.code.typescript.values import Values
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 
@@ -41,15 +42,30 @@ def worded(suspects: list[Suspect], values: Values) -> list[Misuse]:
     """One for each name on each line."""
     misuses: dict[tuple[int, str], Misuse] = {}
     first: dict[tuple[str, str, str], Misuse] = {}
+    # A deprecated name's overloads repeat its notice.
+    notices = {one.deprecated.deprecation for one in suspects if one.deprecated} - {""}
     for suspect in suspects:
+        if suspect.notice in notices:
+            continue
         line = _line(suspect)
         key = (spelt_owner(suspect, values), suspect.name, suspect.notice)
         if key not in first:
             first[key] = _misuse(suspect, values, key[0])
+            _name_the_declarations(first[key], suspect)
         misuse = Misuse(first[key].table, line, "", "")
         vars(misuse).update(vars(first[key]), line=line)
         misuses.setdefault((line, misuse.name), misuse)
     return sorted(misuses.values(), key=lambda misuse: misuse.line)
+
+
+def _name_the_declarations(misuse: Misuse, suspect: Suspect) -> None:
+    """Those of an `@types` package may be for another version than the one that is installed."""
+    faces = suspect.owner.faces
+    symbol = suspect.deprecated or (faces[0].symbol if faces else None)
+    if symbol and symbol.file.startswith("@types/"):
+        release = f"{misuse.table.package} {misuse.table.version}"
+        declarer = symbol.file.partition(":")[0]
+        misuse.cause = misuse.cause.replace(release, f"{release} (by {declarer})", 1)
 
 
 def _line(suspect: Suspect) -> int:
@@ -81,6 +97,8 @@ def _misuse(suspect: Suspect, values: Values, owner: str) -> Misuse:
 def _missing_member(suspect: Suspect, holder: Symbol, values: Values) -> Misuse:
     table = suspect.dependency.table
     line = _line(suspect)
+    if holder.kind == "module" and (misuse := _of_default_export(suspect, holder)):
+        return misuse
     for maker in suspect.owner.makers[:1]:
         holder.parameters = list(parameter_shape(maker, 0).members())
     usage = Usage(is_called(suspect))
@@ -90,6 +108,20 @@ def _missing_member(suspect: Suspect, holder: Symbol, values: Values) -> Misuse:
     _add_new_place(misuse, suspect, holder)
     if values.source.is_compiled:  # the package's code was not searched
         misuse.cause = misuse.cause.replace(" has no `", " declares no `", 1)
+    return misuse
+
+
+def _of_default_export(suspect: Suspect, module: Symbol) -> Misuse | None:
+    """A module may have gathered its named exports into one object."""
+    table = suspect.dependency.table
+    target = member_shape(suspect.owner, "default").members().get(suspect.name)
+    if target is None:
+        return None
+    cause = f"In {table.package} {table.version}, `{module.name}` exports no `{suspect.name}`. "
+    cause += f'Its default export has it: `import a from "{module.name}"`, then `a.{suspect.name}`.'
+    misuse = Misuse(table, _line(suspect), f"{module.name}.{suspect.name}", cause)
+    misuse.instead = list(filter(None, [table.get(target)]))
+    misuse.is_fix_known = True
     return misuse
 
 

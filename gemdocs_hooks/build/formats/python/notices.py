@@ -147,9 +147,14 @@ def _replacement(texts: list[tuple[str, str]], subject: str) -> str:
             return text
         # A helper inside a function is first told what it is that is deprecated.
         is_subject = text.removesuffix("()").rpartition(".")[2] == subject if subject else not place
-        if not keyword and not is_subject and _NAME.fullmatch(text):
+        if not keyword and not is_subject and _NAME.fullmatch(text) and not _is_idle(text):
             replacement = text
     return "" if _has_advice(texts) else replacement
+
+
+def _is_idle(text: str) -> bool:
+    """As in `@deprecated("deprecated")`."""
+    return bool(SAYS_REMOVED.fullmatch(text))
 
 
 def _has_advice(texts: list[tuple[str, str]]) -> bool:
