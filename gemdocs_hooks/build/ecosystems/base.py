@@ -1,5 +1,6 @@
 """What an ecosystem says of a project. It reads files, and runs and fetches nothing."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,6 +24,10 @@ class Package:
     """Equal for equal content wherever it is installed, and quick to take."""
     files: tuple[str, ...] = field(default=(), repr=False)
     """Its files, where `root` holds other packages' too. Empty means all of the folder."""
+
+
+def fingerprint_of(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:20]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from gemdocs_hooks.build.ecosystems import package_folders as folders
-from gemdocs_hooks.build.ecosystems.base import Missing, Package, Stack
+from gemdocs_hooks.build.ecosystems.base import Missing, Package, Stack, fingerprint_of
 from gemdocs_hooks.build.ecosystems.cargo_manifests import (
     CargoDependency,
     Lock,
@@ -20,7 +20,7 @@ from gemdocs_hooks.build.ecosystems.cargo_manifests import (
     toml_or_nothing,
 )
 from gemdocs_hooks.build.ecosystems.cargo_sources import Sources, manifest_in
-from gemdocs_hooks.build.ecosystems.fields import ManifestTable, list_at, text_at
+from gemdocs_hooks.build.ecosystems.manifest_values import ManifestTable, list_at, text_at
 from gemdocs_hooks.build.ecosystems.release_tags import at_version
 from gemdocs_hooks.build.folders import boundary_of, real_path
 from gemdocs_hooks.core.files import stamp
@@ -42,7 +42,7 @@ def stack(project: Path) -> Stack:
     project = real_path(project)
     found = Stack(watched=[str(project / "Cargo.toml")])
     for folder in folders.marked_folders(project, ["Cargo.toml"]):
-        _Workspace(folder, boundary_of(project), found).add_direct()
+        _CargoWorkspace(folder, boundary_of(project), found).add_direct()
     return folders.without_repeats(found)
 
 
@@ -115,11 +115,11 @@ def _crate(locked: Locked, sources: Sources, workspace: Path) -> InstalledCrate:
     name, _ = library_of(manifest_in(root), locked.name)
     crate = InstalledCrate(ECOSYSTEM, locked.name, locked.version, "rust", root, (name,), "")
     content = locked.checksum or locked.source or folders.stamp_of_files(crate, ".rs")
-    fingerprint = folders.fingerprint_of(locked.name, locked.version, content)
+    fingerprint = fingerprint_of(locked.name, locked.version, content)
     return replace(crate, fingerprint=fingerprint, workspace=workspace, source=locked.source)
 
 
-class _Workspace:
+class _CargoWorkspace:
     """Adds to a stack what one package needs, or at a workspace's root what all its members do."""
 
     def __init__(self, folder: Path, boundary: Path, found: Stack) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from gemdocs_hooks.build.ecosystems.fields import (
+from gemdocs_hooks.build.ecosystems.manifest_values import (
     ManifestTable,
     list_at,
     table_at,
@@ -42,9 +42,9 @@ class Locked(NamedTuple):
 
 
 class Lock:
-    def __init__(self, table_at: ManifestTable) -> None:
+    def __init__(self, lock: ManifestTable) -> None:
         self._entries: dict[str, list[Locked]] = {}
-        for entry in list_at(table_at, "package"):
+        for entry in list_at(lock, "package"):
             name = text_at(entry, "name")
             version = text_at(entry, "version")
             if _NAME.fullmatch(name) and _VERSION.fullmatch(version):  # they become part of a path

@@ -11,7 +11,7 @@ from gemdocs_hooks.build.ecosystems.cargo_manifests import (
     Locked,
     toml_or_nothing,
 )
-from gemdocs_hooks.build.ecosystems.fields import ManifestTable, table_at, text_at
+from gemdocs_hooks.build.ecosystems.manifest_values import ManifestTable, table_at, text_at
 from gemdocs_hooks.build.folders import real_path
 
 _CRATES_IO_FOLDERS = ("index.crates.io-", "github.com-")

@@ -9,7 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from gemdocs_hooks.build.ecosystems import package_folders as folders
-from gemdocs_hooks.build.ecosystems.base import Missing, Package, Stack
+from gemdocs_hooks.build.ecosystems.base import Missing, Package, Stack, fingerprint_of
 from gemdocs_hooks.build.ecosystems.go_mod import GoMod, ModuleVersion, read_go_mod, version_order
 from gemdocs_hooks.build.folders import boundary_of, real_path
 from gemdocs_hooks.core.files import decode, read_text
@@ -30,7 +30,7 @@ class GoModule(Package):
     """The path from which it was downloaded, which `replace` may change. Empty for a folder."""
 
 
-class _AbsentError(ValueError):
+class _NotDownloadedError(ValueError):
     def __init__(self, cause: str, awaited: Path) -> None:
         super().__init__(cause)
         self.awaited = awaited
@@ -82,7 +82,7 @@ def _add_direct(found: Stack, build: "_Build") -> None:
             package = build.package(path)
         except ValueError as error:
             found.missing.append(Missing(ECOSYSTEM, path, str(error)))
-            if isinstance(error, _AbsentError):
+            if isinstance(error, _NotDownloadedError):
                 awaited.append(str(error.awaited))
         else:
             folders.add_once(found, package)
@@ -127,7 +127,7 @@ class _Build:
         if isinstance(actual, Path):
             return self._from_folder(package, actual)
         root = _in_module_cache(actual)
-        return replace(package, root=root, fingerprint=folders.fingerprint_of(path, *actual))
+        return replace(package, root=root, fingerprint=fingerprint_of(path, *actual))
 
     def _members(self) -> list[GoMod]:
         work = self._workspace()
@@ -184,11 +184,9 @@ class _Build:
                 for name, size in _file_sizes(root / folder).items():
                     sizes[f"{folder}/{name}".lstrip("/")] = size
         if not sizes:
-            raise _AbsentError(f"{root} is missing or is a link. Run `go mod vendor`.", root)
+            raise _NotDownloadedError(f"{root} is missing or is a link. Run `go mod vendor`.", root)
         stamps = [f"{name} {sizes[name]}" for name in sorted(sizes)]
-        fingerprint = folders.fingerprint_of(
-            package.name, package.published_as, package.version, *stamps
-        )
+        fingerprint = fingerprint_of(package.name, package.published_as, package.version, *stamps)
         files = tuple(sorted(sizes))
         return replace(package, root=real_path(root), files=files, fingerprint=fingerprint)
 
@@ -197,7 +195,7 @@ class _Build:
             raise ValueError(f"It is replaced by {os.path.normpath(folder)}, outside the project.")
         if not os.path.isfile(folder / "go.mod"):
             cause = f"It is replaced by {os.path.normpath(folder)}, which has no go.mod."
-            raise _AbsentError(cause, folder / "go.mod")
+            raise _NotDownloadedError(cause, folder / "go.mod")
         package = replace(package, root=real_path(folder))
         return replace(package, fingerprint=folders.stamp_of_files(package, ".go"))
 
@@ -218,7 +216,7 @@ def _in_module_cache(module: ModuleVersion) -> Path:
     name = re.sub("[A-Z]", lambda capital: f"!{capital[0].lower()}", "@".join(module))
     if not os.path.isdir(cache / name):
         cause = f"{module.version} is not in the module cache, {cache}. Run `go mod download`."
-        raise _AbsentError(cause, cache / name)
+        raise _NotDownloadedError(cause, cache / name)
     return real_path(cache / name)
 
 

@@ -1,11 +1,10 @@
 """What Go and Cargo have in common: projects marked by a file, and packages that own a folder."""
 
-import hashlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from gemdocs_hooks.build.ecosystems.base import Missing, Package, Stack
+from gemdocs_hooks.build.ecosystems.base import Missing, Package, Stack, fingerprint_of
 from gemdocs_hooks.build.ecosystems.shipped_pages import (
     files_of_package,
     is_housekeeping,
@@ -58,10 +57,6 @@ def read_manifest(path: Path, boundary: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise ValueError(f"{path} cannot be read: {error.strerror}.") from error
-
-
-def fingerprint_of(*parts: str) -> str:
-    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:20]
 
 
 def stamp_of_files(package: Package, suffix: str) -> str:

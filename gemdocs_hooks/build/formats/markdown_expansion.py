@@ -7,7 +7,12 @@ from gemdocs_hooks.build.formats.base import Original
 from gemdocs_hooks.build.formats.docstrings import mkdocstrings
 from gemdocs_hooks.build.formats.docstrings.codebase import Codebase
 from gemdocs_hooks.build.formats.includes import MAX_DEPTH, File, Includes, remembered
-from gemdocs_hooks.build.formats.markdown_includes import SYNTAXES, IncludeSpot, Syntax, plain_yaml
+from gemdocs_hooks.build.formats.markdown_includes import (
+    SYNTAXES,
+    IncludeSpot,
+    IncludeSyntax,
+    plain_yaml,
+)
 from gemdocs_hooks.build.formats.markdown_text import (
     CODE_SPAN,
     Stretch,
@@ -33,10 +38,10 @@ _CONTAINER_END = re.compile(r"^[ \t>]*+:::++[ \t]*+$", re.M)
 def expand(original: Original, text: str) -> str:
     """`text` has `\\n` at its line ends."""
     includes = Includes(original)
-    return _Expansion(includes, text).page(text, IncludeSpot(includes, (original.path,)))
+    return _IncludeExpander(includes, text).page(text, IncludeSpot(includes, (original.path,)))
 
 
-class _Expansion:
+class _IncludeExpander:
     def __init__(self, includes: Includes, text: str) -> None:
         self._includes = includes
         self._has_containers = ":::" in text and bool(_CONTAINER_END.search(text))
@@ -85,7 +90,7 @@ class _Expansion:
     def _lines_for(
         self,
         match: re.Match[str],
-        syntax: Syntax,
+        syntax: IncludeSyntax,
         place: IncludeSpot,
         fence: Stretch | None,
         before: str,
@@ -119,7 +124,7 @@ class _Expansion:
             return self._replace(text, inside, fence).split("\n")
         return self.page(_FRONT_MATTER.sub("", text), inside).split("\n")
 
-    def _is_example(self, syntax: Syntax, fence: Stretch | None, before: str) -> bool:
+    def _is_example(self, syntax: IncludeSyntax, fence: Stretch | None, before: str) -> bool:
         """Whether a directive that leads to no file shows how to write one."""
         is_explained = syntax in self._explained
         if fence is None:
@@ -166,7 +171,7 @@ def _is_alone(match: re.Match[str], before: str) -> bool:
     return not before.strip(" \t>") and match.string[match.end() : match.end() + 1] in ("", "\n")
 
 
-def _directives(text: str, in_code: bool) -> Iterator[tuple[re.Match[str], Syntax]]:
+def _directives(text: str, in_code: bool) -> Iterator[tuple[re.Match[str], IncludeSyntax]]:
     """Each directive in order, but for those in a code span."""
     found = _matches(text, in_code)
     if found and not in_code:
@@ -179,8 +184,8 @@ def _directives(text: str, in_code: bool) -> Iterator[tuple[re.Match[str], Synta
                 yield match, syntax
 
 
-def _matches(text: str, in_code: bool) -> list[tuple[re.Match[str], Syntax | None]]:
-    found: list[tuple[re.Match[str], Syntax | None]] = []
+def _matches(text: str, in_code: bool) -> list[tuple[re.Match[str], IncludeSyntax | None]]:
+    found: list[tuple[re.Match[str], IncludeSyntax | None]] = []
     for syntax in SYNTAXES:
         if syntax.mark.search(text) and not (in_code and syntax.gives_code):
             found += [(match, syntax) for match in syntax.pattern.finditer(text)]

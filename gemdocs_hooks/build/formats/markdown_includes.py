@@ -45,7 +45,7 @@ class IncludeSpot(NamedTuple):
         return posixpath.dirname(self.chain[-1])
 
 
-class Syntax(NamedTuple):
+class IncludeSyntax(NamedTuple):
     mark: re.Pattern[str]
     """How a use begins, and how a page that explains the syntax names it."""
     pattern: re.Pattern[str]
@@ -256,7 +256,7 @@ def _has_anchor(title: str, anchor: str) -> bool:
 
 
 SYNTAXES = [
-    Syntax(
+    IncludeSyntax(
         re.compile("8<-"),
         re.compile(
             r"(?<![^\s>])(?P<escape>;?)-++8<-++"
@@ -267,7 +267,7 @@ SYNTAXES = [
         _snippets,
         needs_own_line=True,
     ),
-    Syntax(
+    IncludeSyntax(
         re.compile(r"\{\*"),
         re.compile(
             r"\{\* *+(?P<path>[\w./-]+\.\w++)(?P<options>(?: ++\w++\[[^\[\]\n]*+\])*+) *\*\}"
@@ -276,7 +276,7 @@ SYNTAXES = [
         gives_code=True,
         needs_own_line=True,
     ),
-    Syntax(
+    IncludeSyntax(
         re.compile(r"\{!"),
         re.compile(
             rf"(?P<escape>\\?)\{{![+-]?>? *+(?P<path>(?:https?:)?{_PATH}) *+"
@@ -285,7 +285,7 @@ SYNTAXES = [
         ),
         _exclaimed,
     ),
-    Syntax(
+    IncludeSyntax(
         re.compile(r"\{\{ *+#"),
         re.compile(
             r"(?P<escape>\\?)\{\{ *+#(?:include|rustdoc_include|playground)\s++"
@@ -293,7 +293,7 @@ SYNTAXES = [
         ),
         _mdbook,
     ),
-    Syntax(
+    IncludeSyntax(
         re.compile("include-markdown"),
         re.compile(
             r"""\{%\s*+include-markdown\s++["'](?P<path>[^"'\n]{1,500}+)["']"""
@@ -301,7 +301,7 @@ SYNTAXES = [
         ),
         _templated,
     ),
-    Syntax(
+    IncludeSyntax(
         re.compile("<<<"),
         re.compile(
             r"(?<![^\s>])<<< *+(?P<path>(?:@|\.\.?/)[^\n#{\[<]++|[\w/-]++\.[\w./-]++)"
@@ -312,7 +312,7 @@ SYNTAXES = [
         gives_code=True,
         needs_own_line=True,
     ),
-    Syntax(
+    IncludeSyntax(
         re.compile("@include:"),
         re.compile(
             r"<!-- *+@include: *+(?P<path>[^\s#{>]{1,500}?)(?:#(?P<name>[^\s{>]{1,200}?))?"

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from gemdocs_hooks.build.ecosystems.fields import ManifestTable
-from gemdocs_hooks.build.ecosystems.npm.manifest import (
+from gemdocs_hooks.build.ecosystems.manifest_values import ManifestTable
+from gemdocs_hooks.build.ecosystems.npm.package_json import (
     MANIFEST,
     MAX_MANIFEST_BYTES,
     NAME,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gemdocs_hooks.build import json_bytes
-from gemdocs_hooks.build.ecosystems.npm.manifest import MANIFEST
+from gemdocs_hooks.build.ecosystems.npm.package_json import MANIFEST
 from gemdocs_hooks.build.origins import network, programs
 from gemdocs_hooks.build.origins.base import PrivateAddressError, shown
 from gemdocs_hooks.core.errors import GemdocsError
@@ -24,7 +24,7 @@ _OPTIONS = (
 # Without a backslash or a login, npm and Python cannot disagree about the host.
 _WEB_ADDRESS = re.compile(r"https?://[\w.:\[\]-]+/[^\s\\]*", re.ASCII)
 
-Release = dict[str, Any]
+NpmRelease = dict[str, Any]
 """A version's manifest, as a registry gives it."""
 
 
@@ -62,7 +62,7 @@ def pack_public(spec: str, scratch: Path, project: Path) -> Path:
     return tarball
 
 
-def _newest_release(spec: str, project: Path) -> Release:
+def _newest_release(spec: str, project: Path) -> NpmRelease:
     env = child_environment(*npm_logins(str(project)))
     listing = programs.run(["npm", "view", *_OPTIONS, "--json", "--", spec], project, env)
     try:
@@ -72,7 +72,7 @@ def _newest_release(spec: str, project: Path) -> Release:
     releases = list(filter(_is_release, found if isinstance(found, list) else [found]))
     if not releases:
         raise GemdocsError(f"The registry has no release of {spec}.", "Check the version.")
-    newest: Release = max(releases, key=lambda release: version_numbers(str(release["version"])))
+    newest: NpmRelease = max(releases, key=lambda release: version_numbers(str(release["version"])))
     return newest
 
 

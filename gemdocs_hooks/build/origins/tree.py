@@ -140,14 +140,14 @@ class Tree(ABC):
         top, node = self.resolve(folder)
         if node is not Node.FOLDER:
             return {}
-        return _Walk(self, top, skip).files(folder)
+        return _TreeWalk(self, top, skip).files(folder)
 
     def shared_files(self) -> dict[str, str]:
         """The same for the whole tree, without a look into what git ignores."""
-        return _Walk(self, None, lambda name, cause: None).files("")
+        return _TreeWalk(self, None, lambda name, cause: None).files("")
 
 
-class _Walk:
+class _TreeWalk:
     """`top` is the real folder that is read whole. Of the rest, only what is shared is."""
 
     def __init__(self, tree: Tree, top: str | None, skip: Skip) -> None:

@@ -37,7 +37,7 @@ class Block:
 
 def read_blocks(source: list[str]) -> tuple[list[str], list[Block]]:
     """The lines with every fence closed, and the blocks in them."""
-    sketch = _Sketch(source)
+    sketch = _BlockDraft(source)
     blocks: list[Block] = []
     inner_blocks = 0
     for first, end in _parts(sketch.rows):
@@ -70,7 +70,7 @@ def _is_outer(token: Token) -> bool:
     return token.level == 0 or (token.level == 1 and token.tag == "li")
 
 
-def _tree(tokens: list[Token], sketch: "_Sketch", first_row: int) -> list[Block]:
+def _tree(tokens: list[Token], sketch: "_BlockDraft", first_row: int) -> list[Block]:
     siblings: list[list[Block]] = [[]]
     for token in tokens:
         if token.nesting < 0:
@@ -99,7 +99,7 @@ def _margin_of(line: str) -> str:
     return match[0] if match else ""
 
 
-class _Sketch:
+class _BlockDraft:
     def __init__(self, source: list[str]) -> None:
         self.lines: list[str] = []
         self.rows: list[str] = []

@@ -21,7 +21,7 @@ _VALUE = r"""(?:"[^"\n]*+"|'[^'\n]*+'|[^\s{}"']++)"""
 _ATTRIBUTE = rf"(?:\.[a-zA-Z][\w-]*+|#[^\s{{}}]++|[\w-]++={_VALUE})"
 _ADDRESS = r"(?:[^()\n]|\([^()\n]*+\))"
 _LINK_WORDS = r"(?:[^\[\]]|\[[^\[\]]{0,300}+\]){0,300}+"
-# The name of each outer group is that of the `_Reader` method which replaces it.
+# The name of each outer group is that of the `_MarkupReplacer` method which replaces it.
 _MARKUP = re.compile(
     rf"(?=[`<{{\\&!\[$])(?:(?P<literal>{CODE_SPAN}|\$\$\s[^$`]{{1,2000}}+\$\$)"
     r"|(?P<comment><!--|\{/\*)"
@@ -65,10 +65,10 @@ class Markup:
     def plain(self, text: str) -> str:
         if self.addresses:
             text = _DEFINITION.sub("", text)
-        return _Reader(text, self).plain()
+        return _MarkupReplacer(text, self).plain()
 
 
-class _Reader:
+class _MarkupReplacer:
     def __init__(self, text: str, page: Markup) -> None:
         self._page = page
         self._prose = Prose(text)
@@ -132,18 +132,18 @@ class _Reader:
     def _bulky_link(self, match: re.Match[str]) -> Replacement:
         if match[0].startswith("!"):
             return self._tag_writer.picture(match["shown"], "", match.start()), match.end()
-        return _Reader(match["shown"], self._page).plain(), match.end()
+        return _MarkupReplacer(match["shown"], self._page).plain(), match.end()
 
     def _reference(self, match: re.Match[str]) -> Replacement:
         label = _label(match["label"] or match["words"])
         if label not in self._page.addresses:
             if _names_an_object(match):
-                return _Reader(match["words"], self._page).plain(), match.end()
+                return _MarkupReplacer(match["words"], self._page).plain(), match.end()
             return "[", match.start() + 1
         # The address is given once, so that a page cannot grow by repeating a long one.
         address = self._page.addresses[label]
         self._page.addresses[label] = ""
-        words = _Reader(match["words"], self._page).plain()
+        words = _MarkupReplacer(match["words"], self._page).plain()
         if words and is_worth_keeping(address):
             return f"[{words}]({address})", match.end()
         return words, match.end()

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from gemdocs_hooks.build.ecosystems.fields import ManifestTable, table_at
-from gemdocs_hooks.build.ecosystems.npm.manifest import (
+from gemdocs_hooks.build.ecosystems.manifest_values import ManifestTable, table_at
+from gemdocs_hooks.build.ecosystems.npm.package_json import (
     MANIFEST,
     fields_in,
     read_small,
 )
+from gemdocs_hooks.build.folders import subfolders
 from gemdocs_hooks.build.origins.ignoring import ignore_rules
 from gemdocs_hooks.build.origins.tree import is_passed_over
 
@@ -84,16 +85,11 @@ def folders_with_manifests(root: Path, depth: int) -> list[Path]:
     level = [root]
     room = MOST_FOLDERS_SEARCHED
     for _ in range(depth):
-        level = list(islice((child for folder in level for child in _subfolders(folder)), room))
+        level = list(islice((child for folder in level for child in _searched_in(folder)), room))
         room -= len(level)
         found += [folder for folder in level if os.path.isfile(folder / MANIFEST)]
     return found
 
 
-def _subfolders(folder: Path) -> list[Path]:
-    try:
-        with os.scandir(folder) as entries:
-            names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
-    except OSError:
-        return []
-    return [folder / name for name in sorted(names) if not is_passed_over(name)]
+def _searched_in(folder: Path) -> list[Path]:
+    return [inner for inner in subfolders(folder) if not is_passed_over(inner.name)]

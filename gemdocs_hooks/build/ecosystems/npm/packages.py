@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from gemdocs_hooks.build.ecosystems.base import Package
-from gemdocs_hooks.build.ecosystems.npm.manifest import (
+from gemdocs_hooks.build.ecosystems.base import Package, fingerprint_of
+from gemdocs_hooks.build.ecosystems.npm.package_json import (
     MANIFEST,
     MODULES,
     NAME,
@@ -84,7 +84,7 @@ def package_at(root: Path, imported_as: str, types: Package | None = None) -> Pa
     marks = [*import_names, _content_digest(root), *_releases_needed(root)]
     if types:
         marks.append(types.fingerprint)
-    fingerprint = hashlib.sha256("\n".join(marks).encode()).hexdigest()[:20]
+    fingerprint = fingerprint_of(*marks)
     facts = (ECOSYSTEM, name, version, "typescript", root, import_names, fingerprint)
     return PackageWithTypes(*facts, types=types) if types else Package(*facts)
 

@@ -4,9 +4,14 @@ import os
 from pathlib import Path
 
 from gemdocs_hooks.build.ecosystems.base import Missing, Package, Stack
-from gemdocs_hooks.build.ecosystems.npm import manifest, packages
-from gemdocs_hooks.build.ecosystems.npm.manifest import MANIFEST, MODULES, dependencies, fields_in
+from gemdocs_hooks.build.ecosystems.npm import package_json, packages
 from gemdocs_hooks.build.ecosystems.npm.members import PNPM_FILE
+from gemdocs_hooks.build.ecosystems.npm.package_json import (
+    MANIFEST,
+    MODULES,
+    dependencies,
+    fields_in,
+)
 from gemdocs_hooks.build.ecosystems.npm.packages import ECOSYSTEM, NODE_TYPES, types_name
 from gemdocs_hooks.build.ecosystems.npm.workspaces import NpmWorkspace
 from gemdocs_hooks.build.folders import real_path
@@ -20,7 +25,7 @@ _PLUG_AND_PLAY = (".pnp.cjs", ".pnp.js")
 def stack(project: Path) -> Stack:
     workspace = NpmWorkspace(project)
     installed_apart = [folder for folder in workspace.nested if os.path.isdir(folder / MODULES)]
-    survey = _Matching(workspace)
+    survey = _ModulesMatcher(workspace)
     for folder in workspace.folders + installed_apart:
         survey.take(folder)
     watched = [workspace.root / name for name in (PNPM_FILE, *_PLUG_AND_PLAY)]
@@ -32,7 +37,7 @@ def stack(project: Path) -> Stack:
     )
 
 
-class _Matching:
+class _ModulesMatcher:
     def __init__(self, workspace: NpmWorkspace) -> None:
         self._workspace = workspace
         self._own_names = workspace.own_names()
@@ -43,11 +48,11 @@ class _Matching:
 
     def take(self, folder: Path) -> None:
         """Add the dependencies that this folder's manifest declares."""
-        if manifest.is_broken(folder):
+        if package_json.is_broken(folder):
             self._miss(str(folder / MANIFEST), "It is not a JSON object. Mend that file.")
         fields = fields_in(folder)
         declared = dependencies(fields)
-        needed = set(dependencies(fields, manifest.REQUIRED))
+        needed = set(dependencies(fields, package_json.REQUIRED))
         needed -= dependencies(fields, ("optionalDependencies",)).keys()
         self._watch(folder, list(declared))
         typed = {types_name(name) for name in declared if packages.find(folder, name)}

@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from gemdocs_hooks.build.ecosystems.fields import table_at
+from gemdocs_hooks.build.ecosystems.manifest_values import table_at
 from gemdocs_hooks.build.ecosystems.npm import members
-from gemdocs_hooks.build.ecosystems.npm.manifest import (
+from gemdocs_hooks.build.ecosystems.npm.package_json import (
     MANIFEST,
     MODULES,
     NAME,

@@ -5,7 +5,7 @@ import os
 import tomllib
 from pathlib import Path
 
-from gemdocs_hooks.build.ecosystems.fields import ManifestTable, table_at, value_at
+from gemdocs_hooks.build.ecosystems.manifest_values import ManifestTable, table_at, value_at
 from gemdocs_hooks.build.ecosystems.python.constraints import pep_440
 from gemdocs_hooks.build.ecosystems.python.declared import Declared, PythonDependency, normal_name
 from gemdocs_hooks.build.ecosystems.python.requirement_files import (

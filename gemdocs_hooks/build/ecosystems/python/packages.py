@@ -1,10 +1,9 @@
 """From a distribution's record to a package: its own files, its import names, its fingerprint."""
 
-import hashlib
 import os
 from pathlib import Path
 
-from gemdocs_hooks.build.ecosystems.base import Package
+from gemdocs_hooks.build.ecosystems.base import Package, fingerprint_of
 from gemdocs_hooks.build.ecosystems.python.declared import ECOSYSTEM, normal_name
 from gemdocs_hooks.build.ecosystems.python.installed import Distribution, distributions_in
 from gemdocs_hooks.build.folders import real_path
@@ -32,7 +31,7 @@ def package_of(distribution: Distribution, installed: dict[str, Distribution]) -
     marks = [distribution.folder.name.lower(), *_additions(site, files)]
     marks += sorted({other.folder.name.lower() for other in needed if other})
     marks += sorted(map(" ".join, files.items()))
-    fingerprint = hashlib.sha256(os.fsencode("\n".join(marks))).hexdigest()[:20]
+    fingerprint = fingerprint_of(*marks)
     return Package(
         ECOSYSTEM,
         distribution.name,

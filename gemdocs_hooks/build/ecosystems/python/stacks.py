@@ -108,7 +108,7 @@ def _add_installed(found: Stack, folder: Path, declared: Declared) -> None:
     found.watched += [str(folder / name / "pyvenv.cfg") for name in (".venv", "venv")]
     if environment := _environment_of(folder, declared):
         found.watched.append(str(environment.site))
-        _Matching(found, declared, environment).add_all()
+        _EnvironmentMatcher(found, declared, environment).add_all()
         return
     cause = _NO_ENVIRONMENT.format(folder=folder)
     for dependency in declared.dependencies:
@@ -116,7 +116,7 @@ def _add_installed(found: Stack, folder: Path, declared: Declared) -> None:
             found.missing.append(Missing(ECOSYSTEM, dependency.name, cause))
 
 
-class _Matching:
+class _EnvironmentMatcher:
     """Adds one environment's share of the declared dependencies to a stack."""
 
     def __init__(self, found: Stack, declared: Declared, environment: PythonEnvironment) -> None:

@@ -46,7 +46,7 @@ def read_module(name: str, text: str, is_package: bool) -> PythonObject:
     if tree := parsed(text):
         module.doc = ast.get_docstring(tree) or ""
         package = name if is_package else name.rpartition(".")[0]
-        _Reader(name, package, editor_lines(text)).read(tree.body, module)
+        _DefinitionReader(name, package, editor_lines(text)).read(tree.body, module)
     return module
 
 
@@ -71,7 +71,7 @@ def string_in(node: ast.AST | None) -> str:
     return ""
 
 
-class _Reader:
+class _DefinitionReader:
     def __init__(self, module: str, package: str, lines: list[str]) -> None:
         self._module = module
         self._package = package

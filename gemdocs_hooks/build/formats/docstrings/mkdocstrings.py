@@ -30,7 +30,9 @@ def describe(
         return []
     asked = str(options.get("heading_level"))
     level = int(asked) if asked in tuple("123456") else FIRST_LEVEL
-    return _Writer(codebase, includes).section(found, name, name, level, _selection(options))
+    return _MkdocstringsWriter(codebase, includes).section(
+        found, name, name, level, _selection(options)
+    )
 
 
 def _selection(options: dict[str, Any]) -> MemberFilter:
@@ -44,7 +46,7 @@ def _selection(options: dict[str, Any]) -> MemberFilter:
     )
 
 
-class _Writer:
+class _MkdocstringsWriter:
     def __init__(self, codebase: Codebase, includes: Includes) -> None:
         self._codebase = codebase
         self._includes = includes

@@ -23,11 +23,11 @@ _UNSAFE_IN_ANCHOR = re.compile(r"""[\s\[\]{}<>`\\&*$]""")
 
 def markdown_of(body: Element, links: Links, growth: Growth) -> str:
     untangle(body)
-    blocks = _Writer(links, growth).content(body)
+    blocks = _BlockWriter(links, growth).content(body)
     return "\n\n".join(blocks) + "\n" if blocks else ""
 
 
-class _Writer:
+class _BlockWriter:
     def __init__(self, links: Links, growth: Growth) -> None:
         self._links = links
         self._growth = growth

@@ -34,7 +34,9 @@ def autodoc_blocks(scope: RstScope, directive: Directive) -> list[str]:
     if not (asked and codebase and located):
         return _page_text_only(scope, name, directive)
     full_name, found = located
-    writer = _Writer(replace(scope, syntax=scope.rst), codebase, _selection(scope, directive))
+    writer = _AutodocWriter(
+        replace(scope, syntax=scope.rst), codebase, _selection(scope, directive)
+    )
     if found.definition.kind == "module":
         return writer.module(found, full_name) + scope.blocks(directive.body)
     return writer.section(found, full_name, asked[2], directive.body, scope)
@@ -94,7 +96,7 @@ def _selection(scope: RstScope, directive: Directive) -> MemberFilter:
     )
 
 
-class _Writer:
+class _AutodocWriter:
     def __init__(self, scope: RstScope, codebase: Codebase, selection: MemberFilter) -> None:
         self._scope = scope
         self._codebase = codebase
@@ -134,7 +136,7 @@ class _Writer:
             return []
         takes_all = self._selection.all_public or found.definition.kind == "module"
         selection = replace(self._selection, named=(), all_public=takes_all)
-        inner = _Writer(self._scope, self._codebase, selection)
+        inner = _AutodocWriter(self._scope, self._codebase, selection)
         blocks = []
         for member in members_of(self._codebase, found.definition, self._selection):
             blocks += inner.section(member, f"{full_name}.{member.name}", "", [], self._scope)

@@ -12,7 +12,7 @@ from gemdocs_hooks.build.formats.rst.inline import inline, preformatted
 from gemdocs_hooks.build.formats.rst.project import reference_name
 from gemdocs_hooks.build.formats.rst.scope import Directive, RstScope, labelled
 
-Writer = Callable[[RstScope, Directive], list[str]]
+DirectiveWriter = Callable[[RstScope, Directive], list[str]]
 
 _CHANGES = {
     "added": "Added in version",
@@ -206,7 +206,7 @@ def _facts(options: dict[str, str]) -> str:
     return "; ".join(f"{name}: {options[name]}" for name in telling)
 
 
-def _each(names: str, writer: Writer) -> dict[str, Writer]:
+def _each(names: str, writer: DirectiveWriter) -> dict[str, DirectiveWriter]:
     return dict.fromkeys(names.split(), writer)
 
 
@@ -244,7 +244,7 @@ _WRITERS = {
     "program": _program,
     "role": _role,
 }
-_PROJECT_KINDS: dict[str, Writer] = {
+_PROJECT_KINDS: dict[str, DirectiveWriter] = {
     "crossref": objects.crossref,
     "object": objects.named_object,
     "option": objects.option,

@@ -20,7 +20,7 @@ from gemdocs_hooks.build.formats.rst.scope import Directive, RstScope, rst_lines
 from gemdocs_hooks.core.safety import visible
 
 MAX_DIFF_LINES = 4000
-Options = dict[str, str]
+DirectiveOptions = dict[str, str]
 
 
 def find_file(scope: RstScope, target: str, avoided: tuple[str, ...] = ()) -> File | None:
@@ -68,17 +68,17 @@ def literal_include(scope: RstScope, directive: Directive) -> list[str]:
     return captioned(scope, options, code_block(visible(code), language))
 
 
-def captioned(scope: RstScope, options: Options, block: str) -> list[str]:
+def captioned(scope: RstScope, options: DirectiveOptions, block: str) -> list[str]:
     caption = inline(scope.page, options.get("caption", ""))
     return [f"{caption.rstrip('.:')}:", block] if caption else [block]
 
 
-def _number(options: Options, name: str) -> int | None:
+def _number(options: DirectiveOptions, name: str) -> int | None:
     value = options.get(name, "")
     return int(value) if re.fullmatch(r"-?[0-9]{1,9}", value) else None
 
 
-def _between(text: str, options: Options) -> str:
+def _between(text: str, options: DirectiveOptions) -> str:
     """Unlike those of `literalinclude`, these marks cut inside a line."""
     if start := options.get("start-after"):
         text = text.partition(start)[2]
@@ -87,7 +87,7 @@ def _between(text: str, options: Options) -> str:
     return text
 
 
-def _part(file: File, options: Options) -> list[str]:
+def _part(file: File, options: DirectiveOptions) -> list[str]:
     """Sphinx applies the options in this order."""
     lines = file.lines
     if name := options.get("pyobject"):
@@ -100,7 +100,7 @@ def _part(file: File, options: Options) -> list[str]:
     return editor_lines(textwrap.dedent("\n".join(lines))) if "dedent" in options else lines
 
 
-def _from_mark(lines: list[str], options: Options) -> list[str]:
+def _from_mark(lines: list[str], options: DirectiveOptions) -> list[str]:
     mark = options.get("start-at") or options.get("start-after")
     if not mark:
         return lines
@@ -110,7 +110,7 @@ def _from_mark(lines: list[str], options: Options) -> list[str]:
     return []
 
 
-def _up_to_mark(lines: list[str], options: Options) -> list[str]:
+def _up_to_mark(lines: list[str], options: DirectiveOptions) -> list[str]:
     mark = options.get("end-at") or options.get("end-before")
     if not mark:
         return lines

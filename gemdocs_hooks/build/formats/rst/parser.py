@@ -42,7 +42,7 @@ class DirectiveBlock(nodes.Element):
     lines: list[str]
 
 
-class _Document(nodes.document):
+class _ForgetfulTree(nodes.document):
     """It keeps no record of names and lines, which only docutils' own transforms would use."""
 
     def _forget(self, *arguments: Any, **keywords: Any) -> None:
@@ -144,7 +144,7 @@ class BlockParser:
     def __init__(self) -> None:
         silent = utils.Reporter("", report_level=5, halt_level=5, stream=False)
         self.memo = SimpleNamespace(
-            document=_Document(settings(), silent),
+            document=_ForgetfulTree(settings(), silent),
             reporter=silent,
             language=languages.get_language("en"),
             inliner=SimpleNamespace(adjust_uri=lambda address: address),

@@ -16,7 +16,7 @@ from gemdocs_hooks.build.formats.doc_comments import node_text
 from gemdocs_hooks.build.formats.rust import syntax
 from gemdocs_hooks.build.formats.rust.attributes import Attributes, strings_in
 from gemdocs_hooks.build.formats.rust.declarations import Declarer
-from gemdocs_hooks.build.formats.rust.items import TYPE, Crate, Path, RustModule, Use
+from gemdocs_hooks.build.formats.rust.items import TYPE, Crate, RustModule, RustPath, Use
 from gemdocs_hooks.build.formats.rust.macros import Macros
 from gemdocs_hooks.build.formats.source_files import SourceFiles
 
@@ -38,7 +38,7 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class _Place:
+class _ModuleSpot:
     module: RustModule
     file: str
     folder: str
@@ -69,10 +69,10 @@ class CrateReader:
             return None
         root = RustModule(name, "module", f"use {name};", Attributes(), "", True, crate=self._crate)
         self._crate.root = root
-        self._read_file(_Place(root, path, posixpath.dirname(path)))
+        self._read_file(_ModuleSpot(root, path, posixpath.dirname(path)))
         return self._crate
 
-    def _read_file(self, place: _Place) -> None:
+    def _read_file(self, place: _ModuleSpot) -> None:
         module = place.module
         module.file = module.file or posixpath.join(self._prefix, place.file)
         code = None if place.file in place.files_above else self._files.read(place.file)
@@ -84,7 +84,7 @@ class CrateReader:
         inside = replace(place, files_above=(*place.files_above, place.file))
         self._read_block(root, inside, module.attributes)
 
-    def _parse(self, code: bytes | None, place: _Place) -> Node | None:
+    def _parse(self, code: bytes | None, place: _ModuleSpot) -> Node | None:
         excess = self._excess(code, place) if code else ""
         if excess:
             self._files.refuse(place.file, excess)
@@ -95,7 +95,7 @@ class CrateReader:
         place.module.is_complete &= not root.has_error
         return root
 
-    def _excess(self, code: bytes, place: _Place) -> str:
+    def _excess(self, code: bytes, place: _ModuleSpot) -> str:
         if place.depth > MAX_DEPTH:
             return f"its modules and macros nest more than {MAX_DEPTH} deep"
         if place.macro_bytes > MAX_MACRO_BYTES:
@@ -104,7 +104,7 @@ class CrateReader:
             return f"its crate has more than {MAX_BYTES_READ // 1_000_000} MB of code"
         return ""
 
-    def _read_block(self, block: Node, place: _Place, inner: Attributes) -> None:
+    def _read_block(self, block: Node, place: _ModuleSpot, inner: Attributes) -> None:
         module = place.module
         file = posixpath.join(self._prefix, place.file)
         members = partial(self._items, place, Attributes())
@@ -119,7 +119,7 @@ class CrateReader:
                 declarer.declare(node, attributes)
 
     def _items(
-        self, place: _Place, inner: Attributes, block: Node, given: Attributes
+        self, place: _ModuleSpot, inner: Attributes, block: Node, given: Attributes
     ) -> Iterator[tuple[Node, Attributes]]:
         """A block's items, with those inside `extern` blocks and calls of macros."""
         read_file = self._included_text(place)
@@ -136,7 +136,7 @@ class CrateReader:
                 yield node, attributes
 
     def _inside_macro(
-        self, call: Node, given: Attributes, place: _Place
+        self, call: Node, given: Attributes, place: _ModuleSpot
     ) -> Iterator[tuple[Node, Attributes]]:
         if syntax.field(call, "macro") == "include":
             self._read_file(replace(_deeper(place), file=_included_path(node_text(call), place)))
@@ -148,7 +148,7 @@ class CrateReader:
             if root := self._parse(code, inside):
                 yield from self._items(inside, Attributes(), root, expansion.attributes)
 
-    def _read_module(self, node: Node, attributes: Attributes, place: _Place) -> None:
+    def _read_module(self, node: Node, attributes: Attributes, place: _ModuleSpot) -> None:
         name = syntax.name_of(node)
         is_public = syntax.is_public(node)
         module = RustModule(name, "module", "", attributes, "", is_public, crate=self._crate)
@@ -168,7 +168,7 @@ class CrateReader:
         if not attributes.is_for_tests:
             place.module.declare(module, TYPE)
 
-    def _file_of(self, place: _Place, written_path: str) -> _Place:
+    def _file_of(self, place: _ModuleSpot, written_path: str) -> _ModuleSpot:
         """Where a `mod name;` is, by the rules of the Rust Reference."""
         start = place.folder if place.is_inline else posixpath.dirname(place.file)
         file = posixpath.normpath(posixpath.join(start, written_path))
@@ -178,7 +178,7 @@ class CrateReader:
             file = f"{folder}.rs" if self._files.has(f"{folder}.rs") else f"{folder}/mod.rs"
         return replace(place, file=file, folder=folder, is_inline=False)
 
-    def _included_text(self, place: _Place) -> Callable[[str], str]:
+    def _included_text(self, place: _ModuleSpot) -> Callable[[str], str]:
         def read(call: str) -> str:
             data = self._files.read(_included_path(call, place)) or b""
             return data.decode(errors="replace") if self._budget.allows(data) else ""
@@ -186,11 +186,11 @@ class CrateReader:
         return read
 
 
-def _deeper(place: _Place) -> _Place:
+def _deeper(place: _ModuleSpot) -> _ModuleSpot:
     return replace(place, depth=place.depth + 1)
 
 
-def _included_path(call: str, place: _Place) -> str:
+def _included_path(call: str, place: _ModuleSpot) -> str:
     """The file that an `include!` or `include_str!` names."""
     written = "".join(strings_in(call))
     if written.startswith("CARGO_MANIFEST_DIR/"):
@@ -202,7 +202,7 @@ def _add_uses(module: RustModule, node: Node, attributes: Attributes) -> None:
     is_public = syntax.is_public(node)
     if node.type == "extern_crate_declaration":
         name = syntax.name_of(node)
-        path: Path = ("crate",) if name == "self" else ("", name)
+        path: RustPath = ("crate",) if name == "self" else ("", name)
         used = [(syntax.field(node, "alias") or name, path)]
     else:
         used = list(syntax.used(node.child_by_field_name("argument")))

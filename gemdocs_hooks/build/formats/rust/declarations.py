@@ -15,9 +15,9 @@ from gemdocs_hooks.build.formats.rust.items import (
     VALUE,
     Impl,
     Mention,
-    Path,
     RustItem,
     RustModule,
+    RustPath,
 )
 
 LONGEST_CONSTANT = 160
@@ -68,7 +68,7 @@ class Declarer:
             item.value_type = self._mention(syntax.result_path(written))
         return item
 
-    def _mention(self, path: Path) -> Mention | None:
+    def _mention(self, path: RustPath) -> Mention | None:
         return Mention(self.module, path) if path else None
 
     def _add_base(self, item: RustItem, written: str) -> None:

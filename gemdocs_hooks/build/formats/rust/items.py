@@ -12,7 +12,7 @@ VALUE = "value"
 MACRO = "macro"
 SPACES = (TYPE, VALUE, MACRO)
 
-Path = tuple[str, ...]
+RustPath = tuple[str, ...]
 Key = tuple[str, str]
 """A name and its space."""
 
@@ -21,7 +21,7 @@ class Mention(NamedTuple):
     """A type or trait, as a module writes it."""
 
     module: "RustModule"
-    path: Path
+    path: RustPath
 
 
 @dataclass(eq=False, slots=True)
@@ -42,7 +42,7 @@ class RustItem:
 
 
 class Use(NamedTuple):
-    path: Path
+    path: RustPath
     is_public: bool
     attributes: Attributes
 

@@ -19,7 +19,7 @@ _FLAGS = re.compile(rb"\bstruct (\w++) ?: ?[\w:]++ ?\{")
 _FLAG = re.compile(rb"\bconst (\w++) ?=")
 
 
-class Expansion(NamedTuple):
+class MacroExpansion(NamedTuple):
     blocks: list[bytes]
     attributes: Attributes
     """What the macro puts on each item."""
@@ -81,7 +81,7 @@ class Macros:
         template = self._templates[name].get(len(items))
         return template.filled(items) if template else b""
 
-    def expansion(self, call: Node, given: Attributes) -> Expansion:
+    def expansion(self, call: Node, given: Attributes) -> MacroExpansion:
         name = syntax.field(call, "macro").rpartition("::")[2]
         tokens = call.children[-1]
         inside = (tokens.text or b"")[1:-1]
@@ -90,18 +90,20 @@ class Macros:
         attributes.is_hidden |= given.is_hidden
         if name in self._constant:
             # Only its first call is followed: one that calls itself would go on for ever.
-            return Expansion([self._constant.pop(name)], attributes, is_exact=True)
+            return MacroExpansion([self._constant.pop(name)], attributes, is_exact=True)
         if filled := self._filled_template(name, inside):
-            return Expansion([filled], attributes, is_exact=True)
+            return MacroExpansion([filled], attributes, is_exact=True)
         if name == "cfg_if":
             branches = [child for child in tokens.children[1:] if node_text(child).startswith("{")]
-            return Expansion([(b.text or b"")[1:-1] for b in branches], attributes, is_exact=True)
+            return MacroExpansion(
+                [(b.text or b"")[1:-1] for b in branches], attributes, is_exact=True
+            )
         if name.endswith("bitflags"):
             inside = _FLAG.sub(
                 rb"pub const \1: Self =", _FLAGS.sub(rb"struct \1; impl \1 {", inside)
             )
         blocks = [inside] if _HOLDS_ITEMS.search(inside) else []
-        return Expansion(blocks, attributes, is_exact=name in self._wrapping)
+        return MacroExpansion(blocks, attributes, is_exact=name in self._wrapping)
 
 
 def _items_in(code: bytes) -> list[str]:

@@ -9,9 +9,9 @@ from gemdocs_hooks.build.formats.rust.items import (
     VALUE,
     Crate,
     Key,
-    Path,
     RustItem,
     RustModule,
+    RustPath,
     Use,
 )
 
@@ -35,12 +35,12 @@ class RustResolver:
         self._neighbour = neighbour
         self._exports: dict[RustModule, dict[Key, Export]] = {}
         self._found: dict[tuple[RustModule, Key], RustItem | None] = {}
-        self._answers: dict[tuple[RustModule, Path, str], RustItem | None] = {}
+        self._answers: dict[tuple[RustModule, RustPath, str], RustItem | None] = {}
         self._hops = 0
         self.open_modules: set[RustModule] = set()
         """Those that may offer more than `exports` gives."""
 
-    def resolve(self, module: RustModule, path: Path, space: str) -> RustItem | None:
+    def resolve(self, module: RustModule, path: RustPath, space: str) -> RustItem | None:
         question = (module, path, space)
         if question not in self._answers:
             # A look-up that met itself on the way found too little to be kept for the next one.
@@ -48,7 +48,7 @@ class RustResolver:
             self._answers[question] = self._follow(module, path, space)
         return self._answers[question]
 
-    def _follow(self, module: RustModule, path: Path, space: str) -> RustItem | None:
+    def _follow(self, module: RustModule, path: RustPath, space: str) -> RustItem | None:
         if not path or self._hops > MAX_HOPS:
             return None
         self._hops += 1
@@ -108,7 +108,7 @@ class RustResolver:
             return [(key, Export(export.item, glob)) for key, export in exports]
         return exports
 
-    def _first(self, module: RustModule, path: Path, space: str) -> RustItem | None:
+    def _first(self, module: RustModule, path: RustPath, space: str) -> RustItem | None:
         """A path starts with a keyword, a name in scope, a crate or, as in 2015, at the root."""
         name = path[0]
         root = module.crate.root

@@ -25,7 +25,7 @@ _STANDARD_CRATES = ("std", "core", "alloc", "proc_macro")
 def read_symbols(request: SymbolRequest) -> Iterator[Symbol]:
     crates = _Crates(request)
     if crates.own:
-        yield from _Naming(crates, crates.own).symbols()
+        yield from _RustSymbols(crates, crates.own).symbols()
 
 
 class _Crates:
@@ -71,7 +71,7 @@ def _type_at(resolver: RustResolver, mention: Mention) -> RustItem | None:
     return None if isinstance(found, RustModule) else found
 
 
-class _Naming:
+class _RustSymbols:
     def __init__(self, crates: _Crates, crate: Crate) -> None:
         self._crate = crate
         self._exporting = RustResolver(crates.read)

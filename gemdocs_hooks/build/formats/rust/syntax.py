@@ -8,7 +8,7 @@ from tree_sitter import Language, Node, Parser
 
 from gemdocs_hooks.build.formats.doc_comments import node_text, one_line, without_bodies
 from gemdocs_hooks.build.formats.rust.attributes import Attributes
-from gemdocs_hooks.build.formats.rust.items import Path
+from gemdocs_hooks.build.formats.rust.items import RustPath
 
 DEEPEST_USE = 20
 _LANGUAGE = Language(tree_sitter_rust.language())
@@ -48,13 +48,13 @@ def head(node: Node, part: str = "body") -> str:
     return one_line(code).rstrip("; =")
 
 
-def type_path(code: str) -> Path:
+def type_path(code: str) -> RustPath:
     """For `&'a clay::Pot<T>`: clay, Pot. Empty for a tuple, slice or function."""
     found = _TYPE_PATH.match(code)
     return tuple(found[1].split("::")) if found else ()
 
 
-def result_path(code: str) -> Path:
+def result_path(code: str) -> RustPath:
     """Empty for a `Result<Pot>` and its like, whose members are not those of a `Pot`."""
     path = type_path(code)
     return () if path and path[-1] in _WRAPPERS else path
@@ -85,7 +85,9 @@ def _add_comment(comment: str, outer: Attributes, inner: Attributes) -> None:
         inner.add_comment(comment)
 
 
-def used(node: Node | None, prefix: Path = (), depth: int = 0) -> Iterator[tuple[str, Path]]:
+def used(
+    node: Node | None, prefix: RustPath = (), depth: int = 0
+) -> Iterator[tuple[str, RustPath]]:
     """Each name that a `use` brings in, with its path. The name of a glob is `*`."""
     if node is None or depth > DEEPEST_USE or node.type.endswith("comment"):
         return
@@ -99,7 +101,7 @@ def used(node: Node | None, prefix: Path = (), depth: int = 0) -> Iterator[tuple
         yield _one_use(node, prefix)
 
 
-def _one_use(node: Node, prefix: Path) -> tuple[str, Path]:
+def _one_use(node: Node, prefix: RustPath) -> tuple[str, RustPath]:
     alias = field(node, "alias").removeprefix("r#")
     path = prefix + _path(field(node, "path") if alias else node_text(node))
     if path[-1:] == ("*",):
@@ -109,6 +111,6 @@ def _one_use(node: Node, prefix: Path) -> tuple[str, Path]:
     return alias or "".join(path[-1:]), path
 
 
-def _path(code: str) -> Path:
+def _path(code: str) -> RustPath:
     """A path that starts with `::` starts with an empty name."""
     return tuple(part.strip().removeprefix("r#") for part in code.split("::")) if code else ()

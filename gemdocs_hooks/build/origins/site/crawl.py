@@ -10,7 +10,7 @@ from dataclasses import replace
 import httpx
 
 from gemdocs_hooks.build.origins import base
-from gemdocs_hooks.build.origins.site import addresses, selection
+from gemdocs_hooks.build.origins.site import addresses, edition
 from gemdocs_hooks.build.origins.site.addresses import address_key, path_of
 from gemdocs_hooks.build.origins.site.download import Download
 from gemdocs_hooks.build.origins.site.html_page import HtmlPage
@@ -56,7 +56,7 @@ class Crawl:
         """Drop those that were read only for their links, or before their kind was plain."""
         download = self._download
         kept = {}
-        for key, entry in selection.right_pages(self._listing, self._met).items():
+        for key, entry in edition.right_pages(self._listing, self._met).items():
             if not self._listing.is_wanted(entry):
                 self._listing.filtered += 1
             elif self._is_broken_link(entry):
@@ -88,7 +88,7 @@ class Crawl:
             self._listing.found.skip(entry.path, f"it is past the limit of {MAX_STEPS} links deep")
 
     def _waiting(self) -> list[Listed]:
-        chosen = selection.right_pages(self._listing, self._met)
+        chosen = edition.right_pages(self._listing, self._met)
         # The pages that `include` leaves out may lead to those that it wants.
         source = self._visit.source.model_copy(update={"include": []})
         is_allowed = replace(self._visit, source=source).wants

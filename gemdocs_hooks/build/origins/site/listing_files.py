@@ -25,7 +25,7 @@ _NESTED = re.compile(r"/(?:llms[\w-]*|_llms-txt/[^/]+)\.txt$")
 async def add(listing: Listing, reply: HttpReply, depth: int = 0) -> None:
     """Take in a manifest and those that it names. Raises FetchError if it is none."""
     listing.seen.add(reply.url)
-    manifest = _Manifest(listing, reply)
+    manifest = _ListingFile(listing, reply)
     if depth and manifest.is_notice:
         raise FetchError(reply.url, "it is a text, where a list of pages was due")
     listing.invites = listing.invites or not (depth or manifest.is_sitemap)
@@ -88,7 +88,7 @@ def _check_ending(listing: Listing, reply: HttpReply) -> None:
         listing.found.error = str(FetchError(reply.url, "it is cut short", passing=True))
 
 
-class _Manifest:
+class _ListingFile:
     """The pages that one file names or holds, and the other lists that it names."""
 
     def __init__(self, listing: Listing, reply: HttpReply) -> None:

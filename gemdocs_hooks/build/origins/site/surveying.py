@@ -12,11 +12,11 @@ from gemdocs_hooks.build.origins import base
 from gemdocs_hooks.build.origins.base import HostBusyError, Survey, Visit
 from gemdocs_hooks.build.origins.site import (
     addresses,
+    edition,
     held,
     outcome,
     remarks,
     revisit,
-    selection,
     sketch,
 )
 from gemdocs_hooks.build.origins.site.crawl import Crawl
@@ -72,7 +72,7 @@ async def _read_site(listing: Listing, deadline: float) -> Survey:
         await _until(deadline, crawl.run(), found)
         crawl.keep_the_right_pages()
     else:
-        listing.entries = selection.right_pages(listing, listing.entries)
+        listing.entries = edition.right_pages(listing, listing.entries)
         entries = await listing.permitted(list(listing.entries.values()))
         listing.make_distinct(entries)
         held.read_pages(download, entries)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from gemdocs_hooks.build import json_bytes
-from gemdocs_hooks.build.ecosystems.fields import ManifestTable, table_at
+from gemdocs_hooks.build.ecosystems.manifest_values import ManifestTable, table_at
 from gemdocs_hooks.core.files import decode, read_bytes
 
 MANIFEST = "package.json"

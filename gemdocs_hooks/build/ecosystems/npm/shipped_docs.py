@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from gemdocs_hooks.build.ecosystems.base import Package
-from gemdocs_hooks.build.ecosystems.npm.manifest import fields_in
+from gemdocs_hooks.build.ecosystems.npm.package_json import fields_in
 from gemdocs_hooks.build.ecosystems.npm.packages import TYPES_SCOPE
 from gemdocs_hooks.build.ecosystems.release_tags import at_version
 from gemdocs_hooks.build.ecosystems.shipped_pages import read_shipped
