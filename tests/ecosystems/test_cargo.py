@@ -4,6 +4,7 @@ import pytest
 
 from gemdocs_hooks.build.ecosystems import cargo
 from gemdocs_hooks.core.files import stamp
+from tests.ecosystems.stacks import causes, versions
 from tests.formats.packages import symbols_of, write_files
 
 REGISTRY = "registry+https://registry.test/index"
@@ -41,14 +42,6 @@ def project(tmp_path, registry):
     lock += locked("clay", "0.1.0") + locked("clay", "0.2.0")
     crate(tmp_path / "app", "app", "0.1.0", more)
     return write_files(tmp_path / "app", {"Cargo.lock": lock, ".git/HEAD": ""})
-
-
-def versions(stack):
-    return {package.name: package.version for package in stack.packages}
-
-
-def causes(stack):
-    return {missing.name: missing.cause for missing in stack.missing}
 
 
 def test_dependencies_are_read_at_their_locked_versions_under_their_import_names(project):

@@ -5,6 +5,7 @@ import pytest
 
 from gemdocs_hooks.build.ecosystems import go
 from gemdocs_hooks.core.files import stamp
+from tests.ecosystems.stacks import causes, versions
 from tests.formats.packages import symbols_of, write_files
 
 GO_MOD = """
@@ -32,14 +33,6 @@ def cache(home, monkeypatch):
 @pytest.fixture
 def project(tmp_path, cache):
     return write_files(tmp_path / "app", {"go.mod": GO_MOD, ".git/HEAD": ""})
-
-
-def versions(stack):
-    return {package.name: package.version for package in stack.packages}
-
-
-def causes(stack):
-    return {missing.name: missing.cause for missing in stack.missing}
 
 
 def kiln_of(project):

@@ -11,6 +11,7 @@ from gemdocs_hooks.build.store.refresh import refresh
 from gemdocs_hooks.build.store.shelf import Shelf
 from gemdocs_hooks.core.reports import DriftReport
 from tests.origins.changes import by_path
+from tests.origins.published import FORMS, NAMES, Docs
 from tests.support.user import write_files
 
 
@@ -83,3 +84,17 @@ def travel(monkeypatch):
 @pytest.fixture
 def write():
     return write_files
+
+
+@pytest.fixture(params=FORMS)
+def docs(request, site):
+    docs = Docs(site, request.param)
+    docs.publish()
+    return docs
+
+
+@pytest.fixture
+def before(docs, library):
+    assert library.add(docs.site.url).error == ""
+    assert set(NAMES) <= set(library.texts)
+    return library.texts

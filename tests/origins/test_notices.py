@@ -9,23 +9,11 @@ from dataclasses import replace
 from urllib.parse import quote
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from gemdocs_hooks.build.origins.site.sketch import Sketch
 from gemdocs_hooks.build.store.refresh import survey_source
-from tests.support.site import Answer, html, redirect, sitemap, without_length
+from tests.origins.published import FULL_TEXTS, MARKDOWN, NAMES, TOPICS, assert_kept
+from tests.support.site import Answer, html, redirect
 
-TOPICS = {
-    "drying": "Leave each pot on an open shelf until it no longer feels cold against your cheek.",
-    "bisque": "The first firing climbs slowly to cone four, which drives the last water out.",
-    "glazing": "Dip the pot in celadon for three seconds, then wipe its foot with a wet sponge.",
-    "loading": "Stack the shelves evenly, and leave a finger's width between any two pieces.",
-    "cooling": "Keep the lid shut overnight, since a draught cracks thick stoneware at once.",
-    "repairs": "A sagging element goes back into its groove once you have warmed it with a torch.",
-}
-NAMES = tuple(TOPICS)
-FORMS = ("markdown", "sitemap", "crawl")
 COUNTER = itertools.count(1)
 
 
@@ -60,59 +48,6 @@ NOTICES = {
     "to another host": lambda r: redirect("https://sso.test/", 302),
     "to the home page": lambda r: redirect("/"),
 }
-
-
-class Docs:
-    """The same pages as Markdown under an llms.txt, as HTML under a sitemap, or only linked."""
-
-    def __init__(self, site, form):
-        self.site = site
-        self.form = form
-        site.pages["/login"] = "# Welcome back\n\nEnter your name to go on.\n"
-
-    def path(self, name):
-        return f"/{name}.md" if self.form == "markdown" else f"/{name}.html"
-
-    def write(self, name, heading, text):
-        page = f"# {heading}\n\n{text}\n" if self.form == "markdown" else None
-        self.site.pages[self.path(name)] = page or html(heading, f"<p>{text}</p>")
-
-    def list(self, names):
-        paths = [self.path(name) for name in names]
-        links = "".join(f'<li><a href="{path}">{path}</a></li>' for path in paths)
-        self.site.pages["/"] = html("Kiln", f"<p>All about firing.</p><ul>{links}</ul>")
-        if self.form == "markdown":
-            self.site.pages["/llms.txt"] = "# Kiln\n\n" + "".join(f"- [x]({p})\n" for p in paths)
-        if self.form == "sitemap":
-            self.site.pages["/sitemap.xml"] = sitemap(*(self.site.url + path for path in paths))
-
-    def publish(self):
-        for name, text in TOPICS.items():
-            self.write(name, f"About {name}", text)
-        self.list(NAMES)
-
-
-@pytest.fixture(params=FORMS)
-def docs(request, site):
-    docs = Docs(site, request.param)
-    docs.publish()
-    return docs
-
-
-@pytest.fixture
-def before(docs, library):
-    assert library.add(docs.site.url).error == ""
-    assert set(NAMES) <= set(library.texts)
-    return library.texts
-
-
-def assert_kept(library, texts):
-    """However often and however hard the user asks."""
-    assert library.sync().error
-    assert library.sync().error
-    assert library.sync(force=True).error
-    assert library.mend().error
-    assert library.texts == texts and library.shelf.error
 
 
 def forget_sketches(library):
@@ -287,79 +222,6 @@ def test_a_stub_that_an_earlier_release_stored_gives_way_to_its_target(site, lib
     assert library.sync().error == "" and library.shelf.pages["new"].aliases == ("old",)
 
 
-MARKDOWN = {name: f"# {name}\n\n{text}\n\nThat is all.\n" for name, text in TOPICS.items()}
-FULL_TEXTS = {
-    "with addresses": "".join(
-        text.replace("\n", f"\nSource: /{name}\n", 1) + "\n" for name, text in MARKDOWN.items()
-    ),
-    "without": "\n".join(MARKDOWN.values()),
-}
-
-
-def line_ends(text):
-    return [at + 1 for at, character in enumerate(text.rstrip()) if character == "\n"]
-
-
-def in_one_chunk(text):
-    """As a proxy hands on what it got before its own connection broke."""
-    chunks = b"%x\r\n%s\r\n0\r\n\r\n" % (len(text.encode()), text.encode())
-    return Answer(chunks, headers={"Content-Length": "", "Transfer-Encoding": "chunked"})
-
-
-@pytest.mark.parametrize("path", ["/llms.txt", "/glazing.md"])
-def test_a_cut_behind_a_proxy_changes_nothing(site, library, path):
-    library.add(site.publish(MARKDOWN))
-    whole = site.pages[path]
-    site.pages[path] = in_one_chunk(whole[: line_ends(whole)[-1]])
-    assert_kept(library, MARKDOWN)
-    site.pages[path] = in_one_chunk(whole + "And more")
-    assert library.sync().error == ""
-
-
-def test_a_list_that_is_cut_short_removes_nothing(site, library):
-    library.add(site.publish(MARKDOWN))
-    whole = site.pages["/llms.txt"]
-    for end in [*line_ends(whole), len(whole) - 3, len(whole) - 12, len(whole) // 2]:
-        site.pages["/llms.txt"] = without_length(whole[:end])
-        assert_kept(library, MARKDOWN)
-
-
-@pytest.mark.parametrize("form", FULL_TEXTS)
-def test_a_full_text_that_is_cut_short_changes_nothing(site, library, form):
-    whole = site.pages["/llms-full.txt"] = FULL_TEXTS[form]
-    library.add(f"{site.url}/llms-full.txt")
-    before = library.texts
-    for end in [*line_ends(whole), len(whole) - 4, len(whole) // 2]:
-        site.pages["/llms-full.txt"] = without_length(whole[:end])
-        assert library.sync(force=True).error and library.texts == before
-
-
-def test_a_page_that_is_cut_short_is_not_stored(docs, library, before):
-    whole = docs.site.pages[docs.path("glazing")]
-    for end in (*line_ends(whole), len(whole) // 2, len(whole) - 20):
-        docs.site.pages[docs.path("glazing")] = without_length(whole[:end])
-        assert library.sync(force=True).error and library.texts == before
-
-
-def test_a_cut_within_a_link_or_a_sentence_shows_at_the_first_add(site, library):
-    url = site.publish(MARKDOWN | {"drying": without_length(MARKDOWN["drying"][:30])})
-    site.pages["/llms.txt"] = without_length(site.pages["/llms.txt"][:-6])
-    assert "cut short" in library.add(url).error and "drying" not in library.texts
-
-
-def test_a_server_that_never_gives_a_length_can_still_change_its_pages(site, library):
-    def publish(pages):
-        site.pages.clear()
-        url = site.publish(pages)
-        site.pages = {path: without_length(body) for path, body in site.pages.items()}
-        return url
-
-    library.add(publish(MARKDOWN))
-    edited = {name: f"# {name}\n\nShorter.\n" for name in NAMES[:-1]}
-    publish(edited)
-    assert library.sync().error == "" and library.texts == edited
-
-
 @pytest.mark.parametrize(
     "notice",
     [
@@ -401,11 +263,3 @@ def test_the_command_fails_and_doctor_says_why(user, site):
     assert "glazing" in user.gemdocs("sync", "--force", status=1).stderr
     assert "glazing" in user.gemdocs("doctor", status=None).stdout
     assert "celadon" in user.gemdocs("get", "kiln/glazing").stdout
-
-
-@given(st.text(min_size=1), st.data())
-def test_a_sketch_knows_every_beginning_of_its_text(text, data):
-    text += "."
-    sketch = Sketch.of(text)
-    assert sketch.begins_with(text[: data.draw(st.integers(0, len(text) - 1))])
-    assert not sketch.begins_with(text)
