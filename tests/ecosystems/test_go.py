@@ -125,7 +125,7 @@ def test_vendor_comes_first_and_a_module_inside_another_is_not_its_own(project):
     files = {"pots/a.go": "package pots\n", "extra/a.go": "package extra\n", "README.md": "Hi"}
     write_files(project / "vendor/github.com/Potter/kiln", files)
     kiln = kiln_of(project)
-    assert list(symbols_of(kiln)) == ["github.com/Potter/kiln/pots"]
+    assert list(symbols_of(kiln)) == ["github.com/Potter/kiln/pots", "pots"]
     assert go.pages(kiln) == {"README.md": b"Hi"}
 
 

@@ -35,6 +35,13 @@ def kiln(site, library):
     site.requests.clear()
 
 
+def test_a_books_copy_for_printing_is_not_crawled(site, library):
+    links = '<a href="a.html">A</a> <a href="print.html" title="Print this book"></a>'
+    site.pages = {"/": html("Kiln", f"<p>All about kilns.</p>{links}"), "/a.html": page("A")}
+    site.pages["/print.html"] = page("Everything")
+    assert library.add(site.url).added == ("a", "index")
+
+
 def test_a_crawl_stays_below_its_address_and_within_robots(site, library):
     with Site({"*": page("Other")}) as other:
         outside = ["/pricing", "../docs-old/", other.url, "mailto:a@b.test", "kiln.zip", "x.png"]

@@ -29,6 +29,7 @@ CASES = {
     "templates": "a.md templates/syntax.md -layouts/docs/list.html -_templates/side.rst",
     "a chapter on templates": "README.md index.html ref/models.html ref/templates/api.html",
     "listings": "a.html -genindex.html -search.html -py-modindex.html -_modules/kiln.html -404.md",
+    "a built book": "a.html -print.html -toc.html api/print.html",
     "pages on errors": "errors/404.md errors/500.md build.rs.md",
     "a page on searching": "a.md search.md summary.md -SUMMARY.md",
 }

@@ -34,6 +34,13 @@ def test_markdown_mdx_and_html_are_read_and_copies_are_not(library, tmp_path, wr
     assert (page.url, page.published) == (str(docs / "B.MD"), "2026-05-06")
 
 
+def test_a_built_sites_stubs_for_moved_pages_are_left_out(library, tmp_path, write):
+    stub = '<meta http-equiv="refresh" content="0; URL=new.html"><p>Redirecting to new.html...'
+    docs = write(tmp_path / "docs", {"old.html": stub, "new.html": "<h1>New</h1>"})
+    assert "1 that only forward" in library.add(docs).notes[0]
+    assert library.texts == {"new": "# New\n"}
+
+
 def test_only_changed_files_are_read_again(library, tmp_path, write, monkeypatch):
     docs = write(tmp_path / "docs", {"a.md": "a", "b.md": "b", "c.md": "c", "d.md": "d"})
     library.add(docs)

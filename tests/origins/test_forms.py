@@ -12,6 +12,7 @@ from tests.support.site import Answer, html, redirect, sitemap
 CODE = "```sh\n# a comment\n```"
 ADDRESSED = {
     "link headings": "# Docs\n\n# [Modes (`beta`)](@/modes.md)\n\nONE\n\n# [Keys](@/keys.md)\nTWO",
+    "spaced out": "# Modes\n\n\nURL: @/modes\n\nONE\n\n# Keys\n\n\nURL: @/keys\n\nTWO",
     "mintlify": "# Modes\nSource: @/modes\n\nONE\nSource: @/prose\n\n# Keys\nSource: @/keys\nTWO",
     "fumadocs": "# Modes (/modes)\n\nONE\n\n# Keys (/keys)\n\nTWO",
     "fumadocs with a file": (

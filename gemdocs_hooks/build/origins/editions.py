@@ -116,6 +116,8 @@ def _is_generated(path: str, name: str, every_name: set[str]) -> bool:
     folder, slash, last = name.rpartition("/")
     if last == "search":  # Sphinx makes it together with its index
         return f"{folder}{slash}genindex" in every_name
+    if last in ("print", "toc") and path.endswith(".html"):  # mdBook's copy of all pages, and menu
+        return {f"{folder}{slash}print", f"{folder}{slash}toc"} <= every_name
     if last == "404":  # unless the docs are about status codes
         return every_name.isdisjoint(f"{folder}{slash}{code}" for code in (400, 401, 403, 500))
     return path.rpartition("/")[2] == "SUMMARY.md" or bool(_GENERATED.search(name))

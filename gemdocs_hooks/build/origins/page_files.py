@@ -10,6 +10,8 @@ from gemdocs_hooks.build.origins.tree import Tree, folders_above
 
 PLAIN_TEXT = ".txt"
 MAX_CONFIGURATION_BYTES = 1_000_000
+MAX_FORWARDER_BYTES = 4000
+_FORWARD = re.compile(rb"<meta\b(?=[^<>]*refresh)[^<>]*\burl ?=", re.IGNORECASE)
 _TEXT_AS_SOURCE = re.compile(rb"""^source_suffix *=[^=#]{0,300}["']\.txt["']""", re.MULTILINE)
 _TOOLS_TEXT = re.compile(r"(?:^|[/_-])(?:requirements|constraints|robots|wordlist)[\w-]*\.txt$")
 
@@ -52,6 +54,12 @@ def without_copies(names: Collection[str]) -> list[str]:
     """The pages, but for the HTML that was built from one of the others."""
     written = {_tail(name) for name in names if not is_html(name)}
     return [name for name in names if not (is_html(name) and _tail(name) in written)]
+
+
+def only_forwards(tree: Tree, name: str) -> bool:
+    """Whether it is what a generator leaves at the old place of a page that has moved."""
+    data = tree.read_small(name, MAX_FORWARDER_BYTES) if is_html(name) else None
+    return bool(data and _FORWARD.search(data))
 
 
 def _tail(name: str) -> tuple[str, ...]:

@@ -89,6 +89,8 @@ class Selection:
         kept, left_out = one_edition(by_inner_name, with_blog=with_blog)
         self.names = [by_inner_name[name] for name in kept]
         self.left_out += left_out
+        pages = [name for name in self.names if not page_files.only_forwards(self.tree, name)]
+        self._keep(pages or self.names, "that only forward to another")
 
     def keep_included(self, visit: Visit) -> None:
         """Just what the filters name: in the chosen folder, or else in the nearest that has any."""

@@ -150,7 +150,9 @@ def _ask_origin(visit: Visit) -> Survey:
     except OSError as error:
         return Survey(error=label(f"{shown(location)} cannot be read: {error}."))
     if not found.pages and not found.error:
-        why = f"{found.skipped[0]}." if found.skipped else "Check its `include` and `exclude`."
+        why = "Check its `include` and `exclude`."
+        if found.skipped:
+            why = f"{found.skipped[0]}. Try the docs' package, repository or site instead."
         found.error = f"No page of {shown(location)} is left to store. {why}"
     return found
 

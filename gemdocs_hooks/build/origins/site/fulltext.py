@@ -19,10 +19,10 @@ _ADDRESSED = [
         rf"^(?=---\n(?:\w++:.*+\n(?: .*+\n){{0,9}}){{0,9}}?url: *(?:[>|]-?\s++)?['\"]?"
         rf"(?P<url>[^\s'\"]++).*+\n{_FIELDS}---\n)",
         # Fumadocs, whose `Source:` is the file in the repository
-        rf"{_TITLE}\n\n?(?:Source: .*+\n\n?)?URL: {_URL} *$(?:\nSource: .*+)?",
+        rf"{_TITLE}\n++(?:Source: .*+\n++)?URL: {_URL} *$(?:\nSource: .*+)?",
         rf"{_TITLE} \({_URL}\) *$",
         # Mintlify
-        rf"{_TITLE}\n\n?Source: {_URL} *$",
+        rf"{_TITLE}\n++Source: {_URL} *$",
     )
 ] + [_LINK_HEADING]
 _DOC_TAG = re.compile(r"<doc title=\"(?P<title>[^\"\n]{1,300})\"(?: \w+=\"[^\"]{0,999}\")*+>")

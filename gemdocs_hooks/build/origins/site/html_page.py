@@ -23,8 +23,8 @@ _REFRESH = re.compile(
     re.IGNORECASE,
 )
 _LINKS = (
-    "//a[not(@download or contains(@rel, 'nofollow'))]/@href | //area/@href | //frame/@src"
-    " | //link[@rel='next' or @rel='index' or @rel='search']/@href"
+    "//a[not(@download or contains(@rel, 'nofollow') or @title='Print this book')]/@href"
+    " | //area/@href | //frame/@src | //link[@rel='next' or @rel='index' or @rel='search']/@href"
 )
 _STRUCTURE = "//h1 | //h2 | //h3 | //h4 | //pre | //table | //li | //dl"
 
