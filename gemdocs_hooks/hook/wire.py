@@ -18,6 +18,7 @@ _ENDINGS = ("\nExit Code: ", "\nSignal: ", "\nProcess Group PGID: ", "\n</untrus
 _LONGEST_ENDING = 200
 _BLOCK_BYTES = 1 << 16
 """For a much larger block, the allocator would ask the system for new pages at each read."""
+_BYTES_KEPT_AT_END = 1 << 16
 
 Reply = dict[str, object]
 
@@ -144,13 +145,47 @@ def _object_at(fields: dict[str, object], name: str) -> dict[str, object]:
     return value if isinstance(value, dict) else {}
 
 
+class _LongOutput:
+    """Drops the middle of a command's output as it arrives: only its ends are ever read."""
+
+    def __init__(self) -> None:
+        self._before_a_key = b""
+        """As this event spells it, if it is a command's result. Inside a string, a quote would
+        have a backslash before it."""
+        self._last_key = 0
+
+    def shorten(self, data: bytearray, new_bytes: int) -> None:
+        if len(data) == new_bytes > READ_OF_START:
+            self._before_a_key = _separator_of_run(data[:READ_OF_START])
+        if not self._before_a_key:
+            return
+        new_start = max(len(data) - new_bytes - len(self._before_a_key), 0)
+        if data.find(b'"', new_start) >= 0:  # one byte is found many times faster than two
+            self._last_key = max(self._last_key, data.rfind(self._before_a_key, new_start))
+        # No escape and no character has a space in it, so a cut at one splits neither.
+        first = data.find(b" ", self._last_key + 2 * READ_OF_START)
+        last = data.rfind(b" ", first, max(len(data) - _BYTES_KEPT_AT_END, 0))
+        if 0 <= first < last:
+            del data[first:last]
+
+
+def _separator_of_run(start: bytearray) -> bytes:
+    for space in (b"", b" "):
+        is_run = b'"tool_name":%b"run_shell_command"' % space in start
+        if is_run and b',%b"tool_response":' % space in start:
+            return b',%b"' % space
+    return b""
+
+
 def read_event() -> Event:
     """Read stdin until a whole object has arrived, which may be before it is closed."""
     data = bytearray()
     parsed_in_vain = 0
+    output = _LongOutput()
     while block := os.read(0, _BLOCK_BYTES):
         if len(data) <= LARGEST_EVENT:
             data += block
+            output.shorten(data, len(block))
         # Each block of a long prompt may end in a brace, and parsing after all would be quadratic.
         if parsed_in_vain + len(data) <= LARGEST_EVENT and block.rstrip().endswith(b"}"):
             try:
