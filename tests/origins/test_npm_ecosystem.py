@@ -191,3 +191,9 @@ def test_dependencies_with_more_than_a_readme_are_offered(project):
     assert dependencies_with_guides(project) == [offered]
     write_files(bare, {f"docs/{name}.md": "# One" for name in "abc"})
     assert [dependency.name for dependency in dependencies_with_guides(project)][1:] == ["bare"]
+
+
+def test_a_list_of_members_that_cannot_be_read_is_named(project):
+    write_files(declare(project), {"pnpm-workspace.yaml": "packages:\n\t- apps/*\n"})
+    (missing,) = npm.stack(project).missing
+    assert missing.name.endswith("pnpm-workspace.yaml") and "not valid YAML" in missing.cause

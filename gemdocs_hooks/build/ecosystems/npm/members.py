@@ -25,6 +25,14 @@ _ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
 
 def yaml_fields(file: Path) -> ManifestTable:
     """Every value is text, so that the version `1.10` stays what it is."""
+    return _yaml_table(file) or {}
+
+
+def is_broken_yaml(file: Path) -> bool:
+    return _yaml_table(file) is None
+
+
+def _yaml_table(file: Path) -> ManifestTable | None:
     data = read_small(file)
     if not data:
         return {}
@@ -33,7 +41,7 @@ def yaml_fields(file: Path) -> ManifestTable:
     try:
         return table_at(yaml.load(data, yaml.BaseLoader))
     except (yaml.YAMLError, RecursionError):
-        return {}
+        return None
 
 
 def patterns_of(root: Path) -> list[str]:

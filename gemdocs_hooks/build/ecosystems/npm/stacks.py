@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gemdocs_hooks.build.ecosystems.base import Missing, Package, Stack
 from gemdocs_hooks.build.ecosystems.npm import package_json, packages
-from gemdocs_hooks.build.ecosystems.npm.members import PNPM_FILE
+from gemdocs_hooks.build.ecosystems.npm.members import PNPM_FILE, is_broken_yaml
 from gemdocs_hooks.build.ecosystems.npm.package_json import (
     MANIFEST,
     MODULES,
@@ -28,6 +28,10 @@ def stack(project: Path) -> Stack:
     survey = _ModulesMatcher(workspace)
     for folder in workspace.folders + installed_apart:
         survey.take(folder)
+    if is_broken_yaml(file := workspace.root / PNPM_FILE):
+        survey.miss(
+            str(file), "It is not valid YAML, so its members are not known. Mend that file."
+        )
     watched = [workspace.root / name for name in (PNPM_FILE, *_PLUG_AND_PLAY)]
     watched += [folder / MODULES for folder in (workspace.root, *workspace.nested)]
     return Stack(
@@ -49,7 +53,7 @@ class _ModulesMatcher:
     def take(self, folder: Path) -> None:
         """Add the dependencies that this folder's manifest declares."""
         if package_json.is_broken(folder):
-            self._miss(str(folder / MANIFEST), "It is not a JSON object. Mend that file.")
+            self.miss(str(folder / MANIFEST), "It is not a JSON object. Mend that file.")
         fields = fields_in(folder)
         declared = dependencies(fields)
         needed = set(dependencies(fields, package_json.REQUIRED))
@@ -64,13 +68,13 @@ class _ModulesMatcher:
         root = packages.find(folder, name)
         if root is None:
             if cause := self._why_absent(folder, name, is_needed):
-                self._miss(name, cause)
+                self.miss(name, cause)
         elif (name, root) not in self._seen:
             self._seen.add((name, root))
             try:
                 package = packages.package_at(root, name, _types_of(folder, name))
             except OSError as error:
-                self._miss(name, f"Its files cannot be read: {error.strerror}.")
+                self.miss(name, f"Its files cannot be read: {error.strerror}.")
             else:
                 self.packages.setdefault(package.fingerprint, package)
 
@@ -91,7 +95,7 @@ class _ModulesMatcher:
             )
         return "It is not installed. Install the project's dependencies."
 
-    def _miss(self, name: str, cause: str) -> None:
+    def miss(self, name: str, cause: str) -> None:
         self.missing[name] = Missing(ECOSYSTEM, name, cause)
 
     def _watch(self, folder: Path, names: list[str]) -> None:
