@@ -3,6 +3,7 @@
 import json
 
 MOULD = '''
+import dataclasses
 import warnings
 
 EXTRAS = {}
@@ -43,6 +44,16 @@ class Mould:
     def line(self, coat):
         """Coat the inside."""
         raise ValueError(f"coating {coat!r} does not exist")
+
+    @property
+    def wear(self):
+        """How worn it is. Recast it from the master to mend that."""
+        warnings.warn("the plaster has gone all chalky", stacklevel=2)
+
+    @property
+    def seam(self):
+        """The line where two parts meet."""
+        raise ValueError("it is in one part")
 
     def stamp(self):
         """Mark the base."""
@@ -93,6 +104,18 @@ class Shelf:
         if name in EXTRAS:
             return EXTRAS[name]
         raise AttributeError(f"'Shelf' object has no attribute {name!r}")
+
+
+@dataclasses.dataclass(frozen=True)
+class Tag:
+    text: str
+
+    def reworded(self, text):
+        """A copy that says something else."""
+
+
+def tag() -> Tag:
+    return Tag("jug")
 
 
 def measure():
@@ -163,6 +186,10 @@ TRIM = {
           throw Object.assign(new Error("refused"), { code: "TRIM_DULL" });
         }
         export async function rest() { return "done"; }
+        export function screen() { return window.size; }
+        export function gouge() {
+          throw Object.assign(new Error("too deep,\\nand through"), { name: "Broken Wall" });
+        }
         export function edges() { return []; }
         export function facet(sides) { throw new Error("bad count"); }
     """,
@@ -175,11 +202,17 @@ TRIM = {
           constructor(options?: LatheOptions);
           turn(): void;
           burnish(): void;
+          /** Follows the pedal. */
+          readonly speed: number;
           static findByMark(): Lathe;
         }
         export declare function chatter(): void;
         /** Lets it stiffen. */
         export declare function rest(): Promise<string>;
+        /** Needs a browser. */
+        export declare function screen(): number;
+        /** Cuts a groove. */
+        export declare function gouge(): void;
         export declare function edges(): number[];
         export declare function facet(sides: number): void;
     """,

@@ -15,7 +15,8 @@ from tests.support.user import write_files
 
 MOULD = "import mould\nform = mould.Mould()\n"
 OWN_RECIPE = MOULD + "class Mine(mould.Recipe): ...\n"
-TRIM = 'import { Lathe, chatter, edges, facet, rest } from "trim";\n'
+TRIM = 'import { Lathe, chatter, edges, facet, gouge, rest, screen } from "trim";\n'
+CAUGHT = "try:\n  form.strap(1)\nexcept Exception as e:\n  exit(f'TypeError: {e}')\n"
 FOUND = {
     "variant": ("app.py", MOULD + "form.cast([1])\n", "cast_batch"),
     "undocumented option": ("app.py", MOULD + "form.release()\n", 'options.get("while_damp")'),
@@ -37,6 +38,14 @@ FOUND = {
     "coroutine": ("app.py", MOULD + "mould.dry().weight\n", "async def dry"),
     "parameter after dashes": ("app.py", MOULD + "mould.sieve(1)\n", "sieve(mesh=None): Wires"),
     "borrowed class of error": ("app.py", MOULD + "mould.bench()\n", "a place to work"),
+    "property": ("app.py", MOULD + "form.seam\n", "where two parts meet"),
+    "warning of a property": ("app.py", MOULD + "form.wear\n", "How worn it is"),
+    "refused by json": ("app.py", MOULD + "import json\njson.dumps(form)\n", "comes apart into"),
+    "joined to a string": ("app.py", MOULD + "'a' + form\n", "comes apart into"),
+    "frozen result": ("app.py", MOULD + "tag = mould.tag()\ntag.text = 'mug'\n", "reworded"),
+    "caught and printed": ("app.py", MOULD + CAUGHT, "mould 3.0"),
+    "missing global": ("app.js", TRIM + "screen();\n", "Needs a browser"),
+    "class of two words": ("app.js", TRIM + "gouge();\n", "Cuts a groove"),
     "promise": ("app.js", TRIM + "const said = rest();\nsaid.trim();\n", "Promise<string>"),
     "bare message": ("app.js", TRIM + "new Lathe().turn();\n", "does not run true"),
     "section of a guide": ("app.js", TRIM + "facet(3);\n", "Five is the least"),
@@ -53,6 +62,10 @@ OWN = {
         "form.cast(old())\n",
     ),
     "own class": ("app.py", MOULD + "class Jug: ...\nfor part in Jug(): ...\n"),
+    "own class in json": ("app.py", MOULD + "import json\nclass Jug: ...\njson.dumps(Jug())\n"),
+    "refused by the runtime": ("app.py", MOULD + "import ipaddress\nipaddress.ip_address('a')\n"),
+    "own caught error": ("app.py", MOULD + "exit('TypeError: the order has no customer')\n"),
+    "own global": ("app.js", TRIM + "facet(window.sides);\n"),
     "item by name": ("app.py", MOULD + "mould.Shelf().jug\n"),
     "key": ("app.py", MOULD + "name = 'jug'\nmould.Shelf()[name]\n"),
     "own method": ("app.py", OWN_RECIPE + "Mine(name='a').price()\n"),
@@ -79,6 +92,42 @@ def test_a_class_that_extends_a_librarys(studio):
     write_files(studio.project, {"c.ts": TRIM + "class Big extends Lathe {}\nBig.findById();\n"})
     error = "c.ts(3,5): error TS2339: Property 'findById' does not exist on type 'typeof Big'."
     assert "findByMark" in studio.told(error)
+
+
+COMPILED = {
+    "read-only": (
+        "(3,7): error TS2540: Cannot assign to 'speed' because it is a read-only property.",
+        "Follows the pedal",
+    ),
+    "any error on its type": (
+        "(3,1): error TS2365: Operator '+' cannot be applied to types 'Lathe' and '1'.",
+        "findByMark",
+    ),
+    "an own type": (
+        "(3,1): error TS2365: Operator '+' cannot be applied to types 'Order' and '1'.",
+        "",
+    ),
+    "may be missing": (
+        "(3,1): error TS2322: Type 'Lathe | undefined' is not assignable to type 'Lathe'.",
+        "",
+    ),
+}
+
+
+@pytest.mark.parametrize(("error", "fix"), COMPILED.values(), ids=COMPILED)
+def test_a_compilers_error_about_a_librarys_object(studio, error, fix):
+    write_files(studio.project, {"d.ts": TRIM + "const lathe = new Lathe();\nlathe.speed = 2;\n"})
+    context = studio.told(f"d.ts{error}")
+    assert fix in context if fix else context == ""
+
+
+def test_nodes_own_test_runner(studio):
+    test = TRIM + 'import test from "node:test";\ntest("cuts", () => CODE);\n'
+    command = "node --test --test-reporter=tap a.test.js"
+    assert "Five is the least" in studio.run(
+        command, {"a.test.js": test.replace("CODE", "facet(3)")}
+    )
+    assert studio.run(command, {"a.test.js": test.replace("CODE", "edges()[0].length")}) == ""
 
 
 def test_a_librarys_code_cannot_forge_our_marks(studio):

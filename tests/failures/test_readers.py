@@ -99,6 +99,13 @@ def test_a_long_log_around_it_changes_nothing(output):
     assert list(map(vars, in_log.frames)) == list(map(vars, alone.frames))
 
 
+def test_pytest_refuses_a_test_without_a_traceback():
+    output = '=== FAILURES ===\n___ test_a ___\nFixture "pot" called directly.\n=== 1 failed ==='
+    (failure,) = failures_in(output)
+    assert failure.message == 'Fixture "pot" called directly.'
+    assert failure.library_frames[0].package == "pytest"
+
+
 def test_an_address_that_was_being_fetched_is_no_docs_address():
     (fetching,) = {f.address for f in failures_in("ValueError: no feed at 'https://a.test/feed'")}
     (docs,) = {f.address for f in failures_in("ValueError: cold (see https://a.test/e#7).")}
@@ -108,6 +115,7 @@ def test_an_address_that_was_being_fetched_is_no_docs_address():
 LINES = [line for output, _ in FORMS.values() for line in output.split("\n")]
 LINES += ["E   ValueError: x", "E   ", "a.py:3: in f", "a.py:3: UserWarning: x", "> f()", "__ a __"]
 LINES += ['  File "a.py", line 3, in f', "a.ts(1,2): error TS1: x", "Caused by: Error: x", "\x1b["]
+LINES += ["  failureType: 'a'", "  stack: |-", "  error: |-", "  name: 'A'", "  ...", "  ^", ""]
 PIECES = st.tuples(
     st.sampled_from(LINES), st.integers(0, 60), st.text("():'\"`[] .²\0", max_size=2)
 )

@@ -1,6 +1,7 @@
 """Tells the failures that no library's docs can explain, by their class and message alone."""
 
 from gemdocs_hooks.code.failures.failure import Failure
+from gemdocs_hooks.code.failures.named_types import types_in
 
 LONGEST_EXTENSION = 4
 WORDS_OF_AN_EXPLANATION = 14
@@ -39,7 +40,7 @@ _ABSENCES = ("NotFound", "NoSuch")
 _OF_ABSENCE = (
     "no such ",
     "not found",
-    "not exist",
+    " not exist",
     "n't exist",
     "unable to find",
     "could not resolve",
@@ -48,7 +49,12 @@ _OF_DATA = (
     "column", "table", "relation", "field", "key", "label", "node", "file", "path", "template",
     "record", "row", "sheet", "url", "process", "collection", "bucket", "database",
 )  # fmt: skip
-_OF_THE_ENGINE = ("Cannot read ", "Cannot set ", "Cannot destructure ", "Cannot convert ")
+_OF_THE_ENGINE = (
+    "Cannot read ",
+    "Cannot set properties ",
+    "Cannot destructure ",
+    "Cannot convert ",
+)
 _MISSING_KEYS = ("KeyError", "LookupError")
 _ADVISING = {"try", "use", "set", "pass", "must", "should", "instead"}
 
@@ -65,7 +71,7 @@ def why_no_library(failure: Failure) -> str:
     if failure.complaint:
         return ""
     if failure.is_from_compiler:
-        return "an error that names no import, member or call"
+        return "" if types_in(failure) else "an error that names no import, member, call or type"
     if _is_slip(failure):
         return "a slip in the project's own names or data"
     return "raised by the project's own code" if _is_raised_by_project(failure) else ""
@@ -95,9 +101,11 @@ def _is_slip(failure: Failure) -> bool:
     is_explained = (
         failure.library_frames and len(failure.message.split()) >= WORDS_OF_AN_EXPLANATION
     )
-    return _shows(failure, _SLIPS, _OF_SLIPS) or (
-        failure.kind in _LANGUAGES_SLIPS and not is_explained
-    )
+    # One that is made for a browser misses `window` or `document`.
+    lacks_a_global = failure.kind == "ReferenceError" and failure.library_frames
+    if failure.kind in _LANGUAGES_SLIPS and not (is_explained or lacks_a_global):
+        return True
+    return _shows(failure, _SLIPS, _OF_SLIPS)
 
 
 def _is_about_data(failure: Failure) -> bool:
@@ -142,8 +150,7 @@ def _is_raised_by_project(failure: Failure) -> bool:
     site = failure.site
     if not site or failure.library_frames:
         return False
-    is_engines = failure.message.startswith(_OF_THE_ENGINE)
-    return is_engines or site is not failure.frames[-1] or is_raising(site.code)
+    return failure.message.startswith(_OF_THE_ENGINE) or is_raising(site.code)
 
 
 def is_raising(code: str) -> bool:

@@ -76,6 +76,11 @@ class Failure:
         return None
 
     @property
+    def is_placed(self) -> bool:
+        """Whether the output shows the project's line. Else the site is at most its script."""
+        return bool(self.site and self.site.line)
+
+    @property
     def library_frames(self) -> list[StackFrame]:
         """Those that the site led to. There are none if the project's own code came last."""
         site = self.site

@@ -3,10 +3,11 @@
 from gemdocs_hooks.code.failures.failure import Failure
 
 READERS = {
-    "pytest": ("\nE   ", " ERROR collecting "),
+    "pytest": ("\nE   ", " ERROR collecting ", "= FAILURES =", "= ERRORS ="),
     "python": ("Error", "Exception", "Warning: ", "Deprecat", "Traceback ("),
     "tsc": ("error TS", "Type error: "),
     "node": ("Error", "Exception", "Warning: ", "Deprecation", "[ERROR]", "ERROR in ", "    at "),
+    "tap": ("failureType: ",),
     "go": (".go:",),
     "cargo": (".rs:",),
 }

@@ -55,7 +55,7 @@ _RUNNERS_OPENINGS = ("Uncaught ", "Caused by: ", "[cause]: ", "⨯ ", "Unhandled
 
 def failures(lines: list[str]) -> list[Failure]:
     found: list[Failure] = []
-    starts = [at for at, line in enumerate(lines) if _heading(line, _is_before_stack(lines, at))]
+    starts = [at for at, line in enumerate(lines) if _heading(line, _is_thrown(lines, at))]
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         failure = _failure(lines[start : min(end, start + MOST_LINES)])
         above = lines[max(start - MOST_LINES_ABOVE, 0) : start]
@@ -75,9 +75,12 @@ def package_in(path: str) -> str:
     return inside if folder and not before[-1:].isalnum() else ""
 
 
-def _is_before_stack(lines: list[str], at: int) -> bool:
-    """Then it names an error's class, whatever that is called."""
-    return at + 1 < len(lines) and lines[at + 1].startswith("    at ") and not lines[at - 1]
+def _is_thrown(lines: list[str], at: int) -> bool:
+    """Above a stack, or below the marked code that threw, any name is an error's class."""
+    if lines[at - 1]:
+        return False
+    is_below_code = at > 1 and lines[at - 2].endswith("^")
+    return is_below_code or (at + 1 < len(lines) and lines[at + 1].startswith("    at "))
 
 
 def _heading(line: str, is_certain: bool) -> tuple[str, str, str] | None:
@@ -94,6 +97,8 @@ def _heading(line: str, is_certain: bool) -> tuple[str, str, str] | None:
     if line.startswith("(node:"):
         line = line.partition(") ")[2]
     name, _, message = line.partition(": ")
+    if is_certain and name.istitle():  # as `Invariant Violation` is
+        name = name.replace(" ", "")
     before, _, rest = name.partition("[")
     code, _, after = rest.partition("]")
     kind = (before + after).strip(" $")

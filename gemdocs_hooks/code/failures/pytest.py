@@ -21,7 +21,7 @@ def failures(lines: list[str]) -> list[Failure]:
             failure = _exception(part, failure) or failure
         if failure:
             found.append(failure)
-        elif "ERROR collecting" in title:
+        elif title.startswith("__") and not any(line.startswith("Traceback (") for line in report):
             found.append(_refusal(report))
     return found
 

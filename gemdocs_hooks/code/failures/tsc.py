@@ -16,6 +16,7 @@ MOST_DETAILS = 8
 _WORDINGS = {
     "'\"{holder}\"' has no exported member {named}'{name}'": NO_EXPORT,
     "'\"{holder}\"' has no {name} export": NO_EXPORT,
+    "'\"{holder}\"' declares '{name}' locally": NO_EXPORT,
     "Namespace '{holder}' has no exported member '{name}'": NO_MEMBER,
     "Cannot find module '{name}'": NO_MODULE,
     "only specify known properties, {but} '{name}' does not exist in type '{holder}'": NO_KEYWORD,
@@ -28,6 +29,7 @@ _WORDINGS = {
     "Value of type 'typeof {holder}' is not callable": WRONG_CALL,
     "This expression is not {callable}": WRONG_CALL,
     "Constructor of class '{holder}' is {private}": WRONG_CALL,
+    "Cannot assign to '{name}' because it is a read-only": WRONG_CALL,
     "' has no properties in common with {type}": WRONG_CALL,
     " is missing the following properties {from}": WRONG_CALL,
     "' is not assignable to type {type}": WRONG_CALL,

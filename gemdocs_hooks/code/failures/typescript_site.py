@@ -49,10 +49,16 @@ def _sighting(values: Values, failure: Failure, site: StackFrame) -> Sighting:
     if call and failure.library_frames:
         sighting.called_name = text(_callee(call)).rpartition(".")[2]
     sighting.call = _library_call(values, call) if call else None
+    if node and not call and failure.complaint and failure.complaint.kind == WRONG_CALL:
+        sighting.call = _declared(values, node.parent) if _is_property(node) else None
     if sighting.call and text(node) in sighting.call.options and failure.is_from_compiler:
         sighting.call.faulty_option = text(node)
     sighting.calls = _calls_near(values, site)
     return sighting
+
+
+def _is_property(node: "Node") -> bool:
+    return field(node.parent, "property") == node
 
 
 def _calls_near(values: Values, site: StackFrame) -> list[LibraryCall]:

@@ -84,7 +84,7 @@ def _lacks_site(failure: Failure) -> bool:
     """A library's own import that fails has nothing to do with the script."""
     if failure.complaint and failure.complaint.kind in (NO_MODULE, NO_EXPORT):
         return False
-    return failure.is_plain or bool(failure.library_frames and not failure.site)
+    return not failure.site
 
 
 def _counts_in_a_passing_run(failure: Failure) -> bool:

@@ -26,7 +26,14 @@ def is_projects(scene: Scene) -> bool:
     return not phrases or may_be_in_project(scene, lambda data: any(map(data.count, phrases)))
 
 
-def place_in_library(scene: Scene) -> StackFrame | None:
+def trace(scene: Scene) -> bool:
+    """Gives the failure the frame that printed it, if a library did."""
+    frame = _place_in_library(scene)
+    scene.failure.frames += [frame] if frame else []
+    return frame is not None
+
+
+def _place_in_library(scene: Scene) -> StackFrame | None:
     """The line of an imported library's code that has the message's words."""
     phrases = [phrase.encode() for phrase in phrases_of(scene.failure.message)]
     if any(map(scene.text.encode("utf-8", "replace").count, phrases)):  # the usual case, and quick

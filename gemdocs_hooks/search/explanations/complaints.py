@@ -165,9 +165,11 @@ def _may_be_data(scene: Scene, holder: LibraryCall, name: str) -> bool:
     if f".{name}[" in scene.text or _tells_of(holder, name) or scene.failure.is_from_compiler:
         return False
     members = holder.table.members(holder.symbol)
-    is_bag = "__getitem__" in members or all(member[0] == "_" for member in members)
     is_given = any(map(scene.text.count, (f'"{name}"', f"'{name}'", f".{name} = ")))
-    return is_bag or is_given or scene.failure.language != "python"
+    if is_given or scene.failure.language != "python":
+        return True
+    is_bag = "__getitem__" in members or all(member[0] == "_" for member in members)
+    return is_bag and not ("_" in name and _is_like(holder, name))
 
 
 def _no_keyword(scene: Scene, complaint: Complaint, line: int) -> Misuse | None:

@@ -23,8 +23,11 @@ if TYPE_CHECKING:
 
 
 def explain(scene: Scene) -> Diagnosis:
-    if scene.failure.is_plain and not _trace_to_library(scene):
-        return Diagnosis("in the words of no library that the script imports")
+    if scene.failure.is_plain:
+        from gemdocs_hooks.search.explanations import authors
+
+        if not authors.trace(scene):
+            return Diagnosis("in the words of no library that the script imports")
     sighting = _sighting(scene)
     if misuses := _misuses(scene, sighting):
         from gemdocs_hooks.search.explanations import stale
@@ -71,18 +74,9 @@ def _explain_raised(scene: Scene, sighting: Sighting) -> Diagnosis:
         from gemdocs_hooks.search.explanations import raised
 
         return raised.explain(scene, records, sighting)
-    if scene.failure.site and not scene.failure.library_frames:
+    if scene.failure.is_placed and not scene.failure.library_frames:
         return Diagnosis("in the project's own code")
     return _explain_unindexed(scene, "from no library that has docs here")
-
-
-def _trace_to_library(scene: Scene) -> bool:
-    """Gives the failure the frame that printed it, if a library did."""
-    from gemdocs_hooks.search.explanations import authors
-
-    frame = authors.place_in_library(scene)
-    scene.failure.frames += [frame] if frame else []
-    return frame is not None
 
 
 def _explain_unindexed(scene: Scene, otherwise: str) -> Diagnosis:
@@ -144,15 +138,19 @@ def _why_not_raised(scene: Scene) -> str:
     complaint = failure.complaint
     if complaint and complaint.kind not in (WRONG_CALL, DEPRECATED):
         # A name that the library's own code misses shows that it was given the wrong thing.
-        is_librarys = (
-            failure.site
-            and failure.library_frames
-            and f".{complaint.name}" not in scene.line_of_site
+        may_be_forwarded = (
+            failure.language == "python" and f".{complaint.name}" in scene.line_of_site
         )
+        is_librarys = failure.site and failure.library_frames and not may_be_forwarded
         return "" if is_librarys else "about no name that a library here lacks"
     if failure.library_frames:
         return "a matter between libraries" if _is_for_developers(failure) else ""
-    is_raised_here = not complaint and is_raising(scene.line_of_site)
+    if complaint:
+        return ""
+    if failure.is_from_compiler:
+        return "about no type of a library here"
+    ends_in_runtime = failure.is_placed and failure.site is not failure.frames[-1]
+    is_raised_here = ends_in_runtime or is_raising(scene.line_of_site)
     return "raised by the project's own code" if is_raised_here else ""
 
 

@@ -54,7 +54,7 @@ def _beside_imports(scene: Scene, spelt: str) -> list[LibraryCall]:
 
 
 def _in_table(table: SymbolTable, first: str, rest: str) -> LibraryCall | None:
-    for start in table.namesakes(first):
+    for start in sorted(table.namesakes(first), key=lambda symbol: symbol.kind == "module"):
         is_member = start.kind in ("method", "property", "variable")
         if not is_member and (symbol := table.resolve(f"{start.name}.{rest}".rstrip("."))):
             return LibraryCall(table, symbol)

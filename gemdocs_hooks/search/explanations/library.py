@@ -115,6 +115,13 @@ class Library:
     def holder_of(self, symbol: Symbol) -> Symbol | None:
         return self.table.get(symbol.name.rpartition(".")[0])
 
+    def class_of(self, call: LibraryCall) -> Symbol:
+        """Of its result if that is known, and else the class or module that it is in."""
+        called = call.symbol
+        if called.kind == "class":
+            return called
+        return self.table.get(called.value_type) or self.holder_of(called) or called
+
     def members(self, holder: Symbol) -> dict[str, str]:
         """The public ones, its own first. An override with no doc gives way to the inherited."""
         found: dict[str, str] = {}

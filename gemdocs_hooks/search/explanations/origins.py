@@ -15,6 +15,7 @@ _OF_WHOLE_VALUES = (
     "in 'await' expression", "requires an object with __aiter__",
 )  # fmt: skip
 _OF_ITEMS = ("is not subscriptable", "indices must be integers")
+_OF_FIXED_ATTRIBUTES = ("cannot assign to field", "read-only", "read only", "not writable")
 _STANDARD_METHODS = ("then", "catch", "map", "forEach", "filter", "join", "slice", "trim", "split")
 _DECLARING = ("const ", "let ", "var ")
 
@@ -67,6 +68,8 @@ def _misused_value(failure: Failure, line: str) -> str:
         return _holder_in(line, failure, complaint)
     if any(map(message.count, _OF_WHOLE_VALUES)):
         return line.rstrip(": ").partition(" as ")[0]
+    if any(map(message.count, _OF_FIXED_ATTRIBUTES)):
+        return line.partition(" = ")[0].rpartition(".")[0]
     if failure.site and failure.site.is_underlined and any(map(message.count, _OF_ITEMS)):
         return failure.site.code.rpartition("[")[0]
     return ""

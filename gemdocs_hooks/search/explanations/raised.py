@@ -25,6 +25,8 @@ def explain(scene: Scene, records: "list[SourceRecord]", sighting: Sighting) -> 
     call = sighting.call
     if _is_about_data(scene, call):
         return Diagnosis("about the project's own data")
+    if scene.failure.kind == "Failed" and _has_projects_words(scene):
+        return Diagnosis("the test's own verdict")
     if call and _may_be_the_projects(scene, call):
         return Diagnosis(f"in a line that calls {records[0]['name']}")
     from gemdocs_hooks.search.explanations.searching import search
@@ -82,6 +84,10 @@ def _may_be_the_projects(scene: Scene, call: LibraryCall) -> bool:
         return False
     if is_about_types or failure.kind in _FROM_THE_RUNTIME:
         return True
+    return _has_projects_words(scene)
+
+
+def _has_projects_words(scene: Scene) -> bool:
     from gemdocs_hooks.search.explanations import authors
 
     return authors.is_projects(scene)
@@ -94,5 +100,5 @@ def _speaks_of_library(failure: Failure, call: LibraryCall) -> bool:
     taken = {*declarations_of(call.symbol), *call.options}.intersection(wording.said_in(failure))
     if any(wording.is_written_as_code(name, failure.message) for name in taken):
         return True
-    names = [failure.kind, *wording.code_in_message(failure.message)]
+    names = [failure.kind, *wording.code_in_message(failure.message.replace("[]", ""))]
     return any(call.table.namesakes(name.rpartition(".")[2]) for name in names)

@@ -1,41 +1,18 @@
 """Which library an error came from, and by which call the project reached it."""
 
-import builtins
 import os
 
-from gemdocs_hooks.code.failures.failure import Failure, StackFrame
+from gemdocs_hooks.code.failures.failure import StackFrame
+from gemdocs_hooks.code.failures.named_types import types_in
 from gemdocs_hooks.code.failures.sighting import LibraryCall
-from gemdocs_hooks.code.failures.wordings import fields_in
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 from gemdocs_hooks.search.explanations import holders
 from gemdocs_hooks.search.explanations.explanation import records_of
 from gemdocs_hooks.search.explanations.scene import Scene
 
 MOST_FRAMES_TRIED = 6
-_ON_OBJECTS = (
-    "'{name}' object",
-    "bject of type '{name}'",
-    "Object of type {name} is",
-    "object {name} can't be used",
-    ": '{name}' and '{other}'",
-    "of '{name}' and '{other}'",
-    "' and '{name}'",
-    "type: '{name}'",
-)
-_ON_TYPES = (
-    "parameter of type '{name}'",
-    "assignable to type '{name}'",
-    "required in type '{name}'",
-    "properties from type '{name}'",
-    "does not exist on type '{name}'.\nProperty",
-)
-_OF_PLAIN_VALUES = ("type 'number' is not", "type 'string' is not", "type 'boolean' is not")
 _REFUSALS = ("ValueError", "TypeError")
 _PYTHONS_OWN = (str, bytes, list, dict, set, int, float)
-_BUILT_IN = (
-    "NoneType", "function", "method", "module", "generator", "coroutine", "Array", "Date", "Error",
-    "Map", "Omit", "Partial", "Pick", "Promise", "Record", "Set",
-)  # fmt: skip
 _NAME_ENDINGS = ("Error", "Exception", "Warning", "Deprecation")
 
 TYPE_CHECKING = False
@@ -46,15 +23,32 @@ if TYPE_CHECKING:
 def where_it_ended(scene: Scene) -> "list[SourceRecord]":
     """The last library in the traceback that has docs, or else the one that the error names."""
     failure = scene.failure
-    for frame in reversed(failure.library_frames):
+    for frame in reversed(_frames_in_reach(scene)):
         if records := scene.records_for(frame.package):
             return records
     for name in _names_of_origin(scene):
         if records := scene.records_for(name):
             return records
     if not failure.library_frames:
-        return _owner_of_class(scene)
+        return _owner_of_class(scene) or _author(scene)
     return _dependent_on(scene, failure.library_frames) or _only_import(scene)
+
+
+def _frames_in_reach(scene: Scene) -> list[StackFrame]:
+    """In the libraries that the file imports, if it has any there: the rest only work for them."""
+    imported = set(filter(None, map(scene.table_for, scene.imports)))
+    frames = scene.failure.library_frames
+    return [frame for frame in frames if scene.table_for(frame.package) in imported] or frames
+
+
+def _author(scene: Scene) -> "list[SourceRecord]":
+    """A warning has no traceback, and nor has an error that the program caught and printed."""
+    failure = scene.failure
+    if failure.complaint or not (failure.is_warning or not failure.is_placed):
+        return []
+    from gemdocs_hooks.search.explanations import authors
+
+    return scene.records_for(failure.frames[-1].package) if authors.trace(scene) else []
 
 
 def _only_import(scene: Scene) -> "list[SourceRecord]":
@@ -76,7 +70,7 @@ def _names_of_origin(scene: Scene) -> list[str]:
     """As in `kiln.errors.Cold`, `KilnError`, `[kiln] too cold` and `https://kiln.dev/cold`."""
     failure = scene.failure
     names = [failure.kind] if "." in failure.kind else []
-    if not failure.site or failure.address:
+    if not failure.is_placed or failure.address:
         for ending in _NAME_ENDINGS:
             names.append(failure.kind.partition(ending)[0].lower())
     if failure.message.startswith("["):
@@ -104,23 +98,11 @@ def _dependent_on(scene: Scene, frames: list[StackFrame]) -> "list[SourceRecord]
 
 def type_in_message(scene: Scene) -> LibraryCall | None:
     """As in "'Kiln' object is not callable": the code asks of a library's type what it lacks."""
-    for name in _types_in(scene.failure):
+    for name in types_in(scene.failure):
         for found in [holders.by_path(scene, name), *holders.by_last_name(scene, name)]:
             if found and found.symbol.kind in ("class", "type"):
                 return found
     return None
-
-
-def _types_in(failure: Failure) -> list[str]:
-    """But for the language's own."""
-    templates: tuple[str, ...] = ()
-    if failure.language == "python" and failure.kind == "TypeError":
-        templates = _ON_OBJECTS
-    elif failure.is_from_compiler and not any(map(failure.message.count, _OF_PLAIN_VALUES)):
-        templates = _ON_TYPES
-    matches = filter(None, [fields_in(failure.message, template) for template in templates])
-    names = [fields["name"].partition("<")[0].partition(" ")[0] for fields in matches]
-    return [name for name in names if not hasattr(builtins, name) and name not in _BUILT_IN]
 
 
 def compiled_method(scene: Scene, name: str) -> LibraryCall | None:
@@ -142,7 +124,7 @@ def call_by_name(scene: Scene, name: str) -> LibraryCall | None:
 
 def call_in_frames(scene: Scene) -> LibraryCall | None:
     """The first public function that the traceback enters, where the project's code is no help."""
-    for frame in scene.failure.library_frames[:MOST_FRAMES_TRIED]:
+    for frame in _frames_in_reach(scene)[:MOST_FRAMES_TRIED]:
         table = scene.table_for(frame.package)
         symbol = _declared_at(table, frame) if table else None
         if table and symbol:
@@ -163,7 +145,7 @@ def entered(scene: Scene, table: SymbolTable) -> list[Symbol]:
 def _declared_at(table: SymbolTable, frame: StackFrame) -> Symbol | None:
     name = frame.function.rpartition(".")[2]
     for symbol in table.namesakes(name):
-        if symbol.kind in ("function", "method", "class") and _is_at(symbol, frame):
+        if symbol.kind in ("function", "method", "class", "property") and _is_at(symbol, frame):
             return symbol
     return None
 

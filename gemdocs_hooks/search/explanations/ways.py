@@ -64,6 +64,8 @@ class Ways:
             self._add("taken", library.parameters(call))
             self._add("in its doc", [p for p in library.parts(call.symbol) if p.kind == "passage"])
             self._around(call)
+        elif others and not self._inquiry.holder:  # then an object that it gave may be at fault
+            self._add("neighbour", self._members(library.class_of(others[0]), MOST_NEARBY))
 
     def _around(self, call: LibraryCall) -> None:
         """A function that refuses a case often has a neighbour for it."""
