@@ -14,6 +14,7 @@ from gemdocs_hooks.build.store.shelf import CATALOGUE, Shelf
 from gemdocs_hooks.core.dependencies import comparable
 from gemdocs_hooks.core.files import stamp
 from gemdocs_hooks.core.records import SourceRecord, Standing, Upkeep
+from gemdocs_hooks.search.terms import terms
 
 
 def added_record(
@@ -93,6 +94,7 @@ def _upkeep(planned: Planned, shelf: Shelf, folder_stamp: str) -> Upkeep:
 
 def installed_record(package: Package, used_in: str, root: str, indexed: Indexed) -> SourceRecord:
     name = naming.source_name_of(package.name)
+    spoken = naming.spoken_names([package.name, *package.import_names[:3]])
     return {
         "name": name,
         "version": package.version,
@@ -102,7 +104,7 @@ def installed_record(package: Package, used_in: str, root: str, indexed: Indexed
         "cli": "",
         "standing": "installed",
         "model": "library",
-        "names": naming.spoken_names([package.name, *package.import_names[:3]]),
+        "names": spoken + [terms(short) for short in indexed.short_names],
         "packages": list(dict.fromkeys([comparable(package.name), name])),
         "release": package.version,
         "import_names": list(package.import_names),

@@ -85,6 +85,8 @@ class Symbol:
         """Markdown. It goes into the package's segment, so a symbol from a table has none."""
         self.is_doc_borrowed = False
         """Whether `doc` was written for another symbol, such as the method that it overrides."""
+        self.taken_by: list[str] = []
+        """For an option, the last names of the functions that take it. No table keeps them."""
         self.history: dict[str, str] = {}
         """Past names in its doc, each with its sentence. A table gives them by `history`."""
 
@@ -99,7 +101,7 @@ class Symbol:
         return self.kind == "type" and not is_a_value
 
 
-_NOT_STORED = ("name", "doc", "is_doc_borrowed", "history")
+_NOT_STORED = ("name", "doc", "is_doc_borrowed", "taken_by", "history")
 _STORED = [field for field in vars(Symbol("", "")) if field not in _NOT_STORED]
 _BLANK = [getattr(Symbol("", ""), field) for field in _STORED]
 

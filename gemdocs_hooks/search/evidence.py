@@ -96,12 +96,17 @@ def _certainty(query: Query, name: list[str]) -> float:
     if len(name) > 1 or _is_called_a_library(query, name[0]):
         return 1.0
     if len(name[0]) <= 2:
-        return _PLAIN_WORD * word.rarity
+        return 1.0 if _opens_a_path(query, name[0]) else _PLAIN_WORD * word.rarity
     if not word.is_english:
         return 1.0 if word.is_technology else min(word.rarity + _JARGON, 1.0)
     if _is_written_as_a_name(query, name[0]):
         return 1.0
     return _TECHNOLOGY_THAT_IS_A_WORD if word.is_technology else _PLAIN_WORD * word.rarity
+
+
+def _opens_a_path(query: Query, term: str) -> bool:
+    """As `pd` does in `pd.read_csv`."""
+    return any(said.startswith(f"{IDENTIFIER}{term}.") for said in query.all_terms)
 
 
 def _is_called_a_library(query: Query, term: str) -> bool:

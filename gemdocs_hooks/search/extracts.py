@@ -79,23 +79,28 @@ def received_size(text: str) -> int:
     return len(text) + 3 * (text.count("<") + text.count(">"))
 
 
-def choose_extracts(index: Index, hits: "list[Hit]", budget: int, thrift: float) -> list[Extract]:
+def choose_extracts(
+    index: Index, hits: "list[Hit]", budget: int, thrift: float, turns: "list[Hit] | None" = None
+) -> list[Extract]:
     """A passage goes if its chance of being the answer is worth its length.
 
     So a clear answer travels alone. Where none stands out, the first is the only one worth sending.
+    The passages get room in the order of `turns`, and are shown in that of `hits`.
     """
     chosen: list[Extract] = []
+    cards = [hit.card for hit in hits]
     size = 0
-    for hit in hits:
+    for hit in turns or hits:
         room = min(budget - size, _worth(index, hit, thrift)) if chosen else budget
         if len(chosen) == MOST_EXTRACTS:
             break
         if chosen and max(8 * hit.card.size, SHORTEST_EXTRACT) > room:
             continue
         extract = Extract(hit, caveat(index, hit.source.record))
-        new_size = received_size(render([*chosen, extract]))
+        with_it = sorted([*chosen, extract], key=lambda one: cards.index(one.card))
+        new_size = received_size(render(with_it))
         if new_size - size <= room and extract.identity not in [e.identity for e in chosen]:
-            chosen.append(extract)
+            chosen = with_it
             size = new_size
     return chosen
 

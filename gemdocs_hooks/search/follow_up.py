@@ -12,7 +12,7 @@ from gemdocs_hooks.search.verdict import Verdict, unmuted
 from gemdocs_hooks.search.wanted import Wanted
 
 LONGEST_FOLLOW_UP = 100
-LEAST_TOPICAL = -3.5
+LEAST_TOPICAL = -3.0
 LEAST_FOUND = 0.55
 TELLING_RARITY = 0.4
 TOPIC_TERMS = 3
@@ -44,7 +44,8 @@ def hits_for(index: Index, need: Need, source: Segments) -> list[Hit]:
     query = Query([(need.text, True)], index.lexicon, reader, topic)
     telling = _new_words(query)
     # Only a source with phrasings has words that vote on whether a prompt is about it.
-    if not telling or (source.has_phrasings and max(query.topicality) < LEAST_TOPICAL):
+    is_off_topic = source.has_phrasings and query.vote(list(telling), "topical") < LEAST_TOPICAL
+    if not telling or is_off_topic:
         return []
     hits = unmuted(rank(Wanted(query, source)), index.muted_pages(source))
     return hits if any(_joins(hit, telling, topic) for hit in hits[:LEADERS]) else []

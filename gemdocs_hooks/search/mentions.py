@@ -38,9 +38,7 @@ def extracts_and_mentions(
 def _passages(index: Index, hits: list[Hit], budget: int, thrift: float) -> list[Extract]:
     """Two short runners-up get the room before a long one that is a little likelier."""
     runners_up = sorted(map(_as_passage, hits[1:]), key=_chance_per_character, reverse=True)
-    chosen = choose_extracts(index, hits[:1] + runners_up, budget, thrift)
-    cards = [hit.card for hit in hits]
-    return sorted(chosen, key=lambda extract: cards.index(extract.card))
+    return choose_extracts(index, hits, budget, thrift, turns=hits[:1] + runners_up)
 
 
 def _chance_per_character(hit: Hit) -> float:
@@ -82,12 +80,19 @@ def _mention(hit: Hit) -> Extract:
     is_parameter = hit.card.defines
     id = hit.id if is_parameter else hit.id - hit.card.place
     mention = Extract(Hit(hit.source, id, hit.card))
-    summary = _opening(mention.text[2:] if is_parameter else mention.text)
+    summary = _opening(_without_type(mention.text[2:]) if is_parameter else mention.text)
     separator = ", " if is_parameter else ": "
     mention.text = f"- `{mention.page_id}`{separator}{summary}".removesuffix(separator)
     mention.lead = ""
     mention.is_mention = True
     return mention
+
+
+def _without_type(parameter: str) -> str:
+    """In "`rows` (int, optional): How many", the type would leave no room for the meaning."""
+    name, _, rest = parameter.partition(" ")
+    _, is_typed, meaning = rest.partition("): ")
+    return f"{name}: {meaning}" if is_typed and rest.startswith("(") else parameter
 
 
 def _opening(text: str) -> str:

@@ -1,5 +1,6 @@
 """Docs and steps that the tests of the library share."""
 
+import json
 import os
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from gemdocs_hooks import api
 from gemdocs_hooks.search.index import Index
 from tests.support.background import wait_for_background
 from tests.support.packages import ROOT
+from tests.support.user import write_files
 
 KILN = {
     "firing": (
@@ -56,3 +58,12 @@ def shelf(user, name="kiln") -> Path:
 def stored_file(user, text) -> Path:
     [file] = [f for f in user.state.glob("pages/*/*/*.md") if text in f.read_text()]
     return file
+
+
+def install_npm(user, **packages):
+    for name, files in packages.items():
+        manifest = json.dumps({"name": name, "version": "3.0.0"})
+        write_files(user.project / "node_modules" / name, files | {"package.json": manifest})
+    declared = {"dependencies": dict.fromkeys(packages, "3.0.0")}
+    write_files(user.project, {"package.json": json.dumps(declared)})
+    user.gemdocs("sync")

@@ -100,8 +100,11 @@ def test_runners_up_get_a_line_each_that_get_can_follow(user, studio):
 
 
 def test_a_name_is_mentioned_beside_its_plural(user, studio):
-    more = "Stir it well, and sieve it twice. " * 28
-    slips = "".join(f'def {n}(pot):\n    """Dip a pot. {n} {more}"""\n' for n in ("slip", "slips"))
+    docs = {
+        "slip": "Stir it well, and sieve it twice. ",
+        "slips": "Let each coat dry by itself first. ",
+    }
+    slips = "".join(f'def {n}(pot):\n    """Dip a pot. {doc * 28}"""\n' for n, doc in docs.items())
     install_kiln(studio, "1.1", {"kiln/dips.py": slips})
     user.gemdocs("sync")
     context = user.ask("how do I dip a pot with kiln-tools?", {"GEMDOCS_BUDGET": "1700"})

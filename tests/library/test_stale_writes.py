@@ -1,14 +1,13 @@
 """What the check of a write knows from a whole sync: changelogs, main names, other packages."""
 
-import json
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gemdocs_hooks.build.indexing.change_notes import LONGEST_NOTE, MOST_NOTES, change_notes
 from gemdocs_hooks.core.symbols import CHANGES
-from tests.support.user import User, context_of, write_files
+from tests.library.support import install_npm
+from tests.support.user import User, context_of
 
 CHANGELOG = """# Changes
 
@@ -70,15 +69,6 @@ def test_any_guide_gives_a_few_short_notes(pieces):
         assert max(map(len, told.split("\n"))) <= LONGEST_NOTE
 
 
-def install(user, **packages):
-    for name, files in packages.items():
-        manifest = json.dumps({"name": name, "version": "3.0.0"})
-        write_files(user.project / "node_modules" / name, files | {"package.json": manifest})
-    declared = {"dependencies": dict.fromkeys(packages, "3.0.0")}
-    write_files(user.project, {"package.json": json.dumps(declared)})
-    user.gemdocs("sync")
-
-
 def written(user, code):
     call = {"tool_name": "write_file", "tool_input": {"file_path": "app.ts", "content": code}}
     call["tool_response"] = {"llmContent": "", "returnDisplay": {"newContent": code}}
@@ -99,7 +89,7 @@ KILN = {
 def potter(tmp_path):
     user = User.with_small_cli(tmp_path)
     user.trust(user.project)
-    install(user, kiln=KILN)
+    install_npm(user, kiln=KILN)
     return user
 
 
@@ -114,6 +104,6 @@ def test_what_a_newly_installed_plugin_adds_is_no_longer_missing(potter):
     assert "`kiln.Pot.paint`" in written(potter, code)
     assert "`kiln.Pot.paint`" in written(potter, code)
     plugin = 'export {}; declare module "kiln" { interface Pot { paint(): void } }'
-    install(potter, kiln=KILN, paints={"index.d.ts": plugin})
+    install_npm(potter, kiln=KILN, paints={"index.d.ts": plugin})
     assert written(potter, code) == ""
     assert written(potter, code) == ""

@@ -16,6 +16,7 @@ from gemdocs_hooks.build.indexing.jobs import Job
 from gemdocs_hooks.build.indexing.packages import Indexed, Neighbours, key_of
 from gemdocs_hooks.build.indexing.segment import segment_entries
 from gemdocs_hooks.build.indexing.share import Share, next_free_id
+from gemdocs_hooks.build.indexing.short_names import short_names
 from gemdocs_hooks.build.indexing.symbol_passages import SymbolAnalyst, disarm
 from gemdocs_hooks.build.indexing.table_writer import write_table
 from gemdocs_hooks.build.indexing.weighing import SATURATION
@@ -48,11 +49,18 @@ class PackageWriter:
 
         done.pages = len(guides)
         done.symbols = sum(symbol.is_public for symbol in symbols)
+        docs = [symbol.doc for symbol in symbols]
+        done.short_names = short_names(package, docs, guides.values(), self._analyst.words.lexicon)
         asked = digest_of(ascii(neighbours.answers).encode())[:8]
         done.stem = f"{key_of(package, self._indexer.lexicon)}-{asked}"
         path = os.path.join(self._indexer.folder, done.stem)
         write_table(f"{path}.symbols", [table_entries(package.name, package.version, symbols)])
-        built_from = {"asked": neighbours.answers, "pages": done.pages, "symbols": done.symbols}
+        built_from = {
+            "asked": neighbours.answers,
+            "pages": done.pages,
+            "symbols": done.symbols,
+            "short_names": done.short_names,
+        }
         summary = {"phrasings": False, "first": 0, "replaced": [], "symbol_ids": [first_id, end]}
         entries = segment_entries([share], self._analyst.words, summary, {})
         last = [(keys.BUILT_FROM, json_bytes.dumps(built_from))]

@@ -26,6 +26,7 @@ class Indexed:
     stem: str = ""
     pages: int = 0
     symbols: int = 0
+    short_names: list[str] = field(default_factory=list)
     error: str = ""
     skipped: list[str] = field(default_factory=list)
     is_new: bool = False
@@ -70,7 +71,7 @@ def find_indexed(indexer: Indexer, package: Package) -> Indexed | None:
         except DamagedIndexError:
             continue
         if file.with_suffix(".symbols").exists() and Neighbours(package).agree_with(built["asked"]):
-            return Indexed(file.stem, built["pages"], built["symbols"])
+            return Indexed(file.stem, built["pages"], built["symbols"], built["short_names"])
     return None
 
 

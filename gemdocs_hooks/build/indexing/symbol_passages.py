@@ -18,6 +18,7 @@ from gemdocs_hooks.search.typed_names import term_of_name
 
 LONGEST_SIGNATURE = 320
 USUAL_SIZE = 500
+MOST_TAKERS = 3
 SHORTEST_PARAMETER = 60
 """A parameter that says less stays with its neighbours."""
 _CALLABLE = ("function", "class", "method")
@@ -122,6 +123,7 @@ class SymbolAnalyst:
         words, share = self._words, self._poster.share
         heading = words.terms(symbol.last_name)
         trail = [*words.terms(" ".join(self._path(symbol)[-3:-1])), term_of_name(symbol.last_name)]
+        trail += self._takers(symbol)
         summary = words.terms(symbol.summary)
         popularity = self._mentions[symbol.last_name]
         siblings = self._mentions[_parent(symbol).rpartition(".")[2]]
@@ -139,6 +141,11 @@ class SymbolAnalyst:
             share.spellings.update(written if not place else ())
             self._note_name(names, 0.3)
         self._note_name(heading, _prominence(symbol, popularity, depth))
+
+    def _takers(self, option: Symbol) -> list[str]:
+        """An option stands under the best known functions that take it, as a parameter does."""
+        names = sorted(dict.fromkeys(option.taken_by), key=lambda name: -self._mentions[name])
+        return list(map(term_of_name, names[:MOST_TAKERS]))
 
     def _note_name(self, terms: list[str], prominence: float) -> None:
         known = self._poster.share.prominence
@@ -163,6 +170,8 @@ def shortened(signature: str) -> str:
 
 def _is_worth_finding(symbol: Symbol) -> bool:
     has_text = bool(symbol.doc or symbol.deprecation)
+    if symbol.taken_by and not has_text:  # an option's name says much by itself
+        return bool(symbol.signature)
     return symbol.is_public and (has_text or (symbol.kind in _CALLABLE and bool(symbol.signature)))
 
 

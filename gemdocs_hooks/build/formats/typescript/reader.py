@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gemdocs_hooks.build.formats.base import SymbolRequest
 from gemdocs_hooks.build.formats.minor_modules import mark_minor
-from gemdocs_hooks.build.formats.typescript import entries, outline
+from gemdocs_hooks.build.formats.typescript import entries, options, outline
 from gemdocs_hooks.build.formats.typescript.describing import EntityDescriber
 from gemdocs_hooks.build.formats.typescript.facts import Facts
 from gemdocs_hooks.build.formats.typescript.linking import Linker
@@ -25,6 +25,7 @@ def read_symbols(request: SymbolRequest) -> Iterator[Symbol]:
     try:
         symbols = _read(request)
         outline.complete(symbols)
+        options.note_takers(symbols)
     finally:
         if was_collecting:
             gc.enable()
