@@ -66,25 +66,41 @@ def _offer(misuse: Misuse, symbols: "Sequence[Symbol | None]") -> None:
 
 def _tell_where_it_is(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]:
     if holder.kind != "module":
-        return tell_namesakes(misuse, places.moved_member(misuse.table, name, holder)[:2])
+        return _tell_moved_member(misuse, holder, name)
     moved = present_places(misuse.table, name, holder.name)[:2]
     if moved:
         misuse.is_fix_known = places.is_next_door(moved[0], holder.name)
     else:
         misuse.is_fix_known |= tell_of_neighbours(misuse, [name])
+    return tell_namesakes(misuse, moved or _as_methods(misuse, holder, name))
+
+
+def _tell_moved_member(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]:
+    moved = places.moved_member(misuse.table, name, holder)[:2]
+    attribute = places.attribute_with(misuse.table, holder, moved[0]) if moved else ""
+    if attribute:
+        misuse.cause += f" There is `{attribute}.{name}`."
     return tell_namesakes(misuse, moved)
+
+
+def _as_methods(misuse: Misuse, module: Symbol, name: str) -> list[Symbol]:
+    """A function may have become a method. Many classes share a name of one word by chance."""
+    if misuse.is_fix_known or len(words_of(name)) == 1:
+        return []
+    members = places.moved_member(misuse.table, name, module)
+    return [member for member in members if member.kind != "property"][:2]
 
 
 def _tell_what_follows(misuse: Misuse, holder: Symbol, following: str) -> list[Symbol]:
     """In `kiln.old.Pot`, it may be only the step to `Pot` that is gone."""
-    if not following or holder.kind != "module" or misuse.is_fix_known:
+    if not following or misuse.is_fix_known:
         return []
+    if holder.kind != "module":
+        return _tell_moved_member(misuse, holder, following) if words_of(following)[1:] else []
     moved = present_places(misuse.table, following, holder.name)[:1]
+    moved = moved or _as_methods(misuse, holder, following)
     if moved or len(words_of(following)) == 1:
         return tell_namesakes(misuse, moved)
-    members = places.moved_member(misuse.table, following, holder)
-    if methods := [member for member in members if member.kind != "property"][:2]:
-        return tell_namesakes(misuse, methods)
     return tell_like(misuse, holder, following, FAIR_LIKENESS)
 
 

@@ -26,15 +26,24 @@ def moved_member(table: SymbolTable, name: str, holder: Symbol) -> list[Symbol]:
     """What has a member's name and may do its work. Most classes that have it are unrelated."""
     wanted = MissingName(holder.last_name)
     is_telling = len(words_of(name)) > 1
-    held = _types_held(table, holder)
+    held = {member.value_type for member in _first_members(table, holder)}
     found = []
     for symbol in table.namesakes(name):
         place = _place(symbol)
         is_related = place in held or _is_related(wanted, place.rpartition(".")[2])
         is_fitting = is_telling or is_related or not _is_in_class(table, symbol)
+        is_fitting &= place != holder.name
         if is_fitting and not symbol.deprecation and not is_out_of_the_way(place, holder.name):
             found.append(symbol)
     return sorted(found, key=lambda symbol: _place(symbol) not in held)
+
+
+def attribute_with(table: SymbolTable, holder: Symbol, member: Symbol) -> str:
+    """The holder's attribute whose class has this member, or ""."""
+    for attribute in _first_members(table, holder):
+        if attribute.kind != "method" and attribute.value_type == _place(member):
+            return attribute.last_name
+    return ""
 
 
 def _is_related(own: MissingName, other: str) -> bool:
@@ -86,10 +95,8 @@ def _place(symbol: Symbol) -> str:
     return symbol.name.rpartition(".")[0]
 
 
-def _types_held(table: SymbolTable, holder: Symbol) -> set[str]:
-    """The classes of its attributes and of its methods' results."""
-    members = map(table.get, list(holder.members.values())[:_MOST_LOOKED_INTO])
-    return {member.value_type for member in members if member}
+def _first_members(table: SymbolTable, holder: Symbol) -> list[Symbol]:
+    return list(filter(None, map(table.get, list(holder.members.values())[:_MOST_LOOKED_INTO])))
 
 
 def _is_in_class(table: SymbolTable, symbol: Symbol) -> bool:

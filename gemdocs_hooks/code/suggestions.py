@@ -161,7 +161,7 @@ def _like_elsewhere(
 
 def _names_sharing_a_word(table: SymbolTable, holder: Symbol, wanted: MissingName) -> list[str]:
     words = wanted.words_and_synonyms()
-    if holder.kind != "module":
+    if holder.kind != "module" or len(wanted.words) > 2:
         words += [f".{word}" for word in wanted.words]
     names = {name for word in words for name in table.names_with_word(word)}
     if holder.kind == "module":

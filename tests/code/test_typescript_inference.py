@@ -102,7 +102,7 @@ def test_in_javascript(project, code, expected):
 
 
 FIXES = {
-    'import { Pot } from "kiln"; new Pot()': "not a class. These give one: `throwPot`",
+    'import { Pot } from "kiln"; new Pot()': "not a value. These give one: `throwPot`",
     'import { shelves } from "kiln"; shelves.ShelfTop': "Nearest to `ShelfTop`: `TopShelf`",
     'import { Places } from "kiln"; Places.Top': "Nearest to `Top`: `TopShelf`",
     "new k.Wheel({}).addGlazeMixer()": "Its constructor takes `glazeMixers`",

@@ -11,7 +11,7 @@ from gemdocs_hooks.code.python.judge import (
     Judge,
     StaleUse,
 )
-from gemdocs_hooks.code.python.values import BUILT, Named
+from gemdocs_hooks.code.python.values import BUILT, DECLARED, Named
 from gemdocs_hooks.code.suggestions import CLEAR_LIKENESS
 from gemdocs_hooks.core.symbols import ADDED_NAMES, Symbol, SymbolTable
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # The share of a class's members that another must have, to be mistaken for it in an annotation.
 TWIN_IN_PACKAGE = 0.5
 TWIN_ELSEWHERE = 0.3
-_FEWEST_COMPARED = 10
+_FEWEST_COMPARED = 5
 _WAIVERS = ("type: ignore", "type:ignore", "pyright: ignore", "ty: ignore", "disable=no-member")
 _PLUGIN_HOOKS = ("accessor", "namespace")
 _PROJECT_MARKS = (".git", "pyproject.toml", "requirements.txt")
@@ -97,6 +97,11 @@ class Doubts:
             if not _seems_inherited(finding):
                 return True  # the class's own method, which may be written next
             return self._is_in_project(finding.name, _is_defined) is not False  # by a subclass
+        if receiver and receiver.certainty == DECLARED and _is_data(finding):
+            # An object that comes from elsewhere may have been given attributes there.
+            if not _seems_inherited(finding):
+                return True
+            return self._is_in_project(finding.name, _is_mentioned_as_new) is not False
         if _takes_plugins(finding.subject.table):
             return bool(self._is_in_project(finding.name, _is_plugged_in))
         return False
@@ -127,6 +132,10 @@ def _seems_inherited(finding: StaleUse) -> bool:
     return any(wanted.likeness(member) >= CLEAR_LIKENESS for member in members)
 
 
+def _is_data(finding: StaleUse) -> bool:
+    return not finding.is_called and not proofs.is_respelt(finding.subject, finding.name)
+
+
 def _classes_that_fit(table: SymbolTable, finding: StaleUse) -> list[Symbol]:
     """Those on which the code would work."""
     is_member = finding.kind == MISSING_MEMBER
@@ -154,6 +163,11 @@ def _is_project(folder: str) -> bool:
 
 def _is_defined(file: bytes, before: bytes, after: bytes) -> bool:
     return before.endswith(b"def") or (after.startswith((b"=", b":")) and after[:2] != b"==")
+
+
+def _is_mentioned_as_new(file: bytes, before: bytes, after: bytes) -> bool:
+    """Also in quotes, as `setattr` takes it."""
+    return _is_defined(file, before, after) or before.endswith((b'"', b"'"))
 
 
 def _is_plugged_in(file: bytes, before: bytes, after: bytes) -> bool:

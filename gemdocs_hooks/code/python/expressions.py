@@ -129,7 +129,7 @@ class Expressions:
         return None
 
     def _call(self, node: _ast.Call) -> Value | None:
-        callee = self._callee(node.func)
+        callee = self.callee(node.func)
         if isinstance(callee, Absent):
             callee.finding.is_called = True
             callee.finding.keywords = [word.arg for word in node.keywords if word.arg]
@@ -151,7 +151,7 @@ class Expressions:
             if isinstance(given, Absent) and isinstance(callee, Named):
                 given.finding.passed_as = (callee.symbol, place)
 
-    def _callee(self, node: _ast.expr) -> Value | None:
+    def callee(self, node: _ast.expr) -> Value | None:
         if not isinstance(node, _ast.Attribute):
             callee = self.value(node)
         elif node.attr == "__init__" and last_name(node.value) == "super":

@@ -127,6 +127,7 @@ class Judge:
         is_stand_in = self.may_be_mocked and isinstance(holder, Instance) and not is_called
         if not is_stand_in and proofs.lacks_member(holder, name, is_called):
             finding = self.note(StaleUse(MISSING_MEMBER, line, holder.named, name))
+            finding.is_called = is_called
             finding.receiver = holder if isinstance(holder, Instance) else None
             return Absent(finding)
         dynamic = None if is_called or name[0] == "_" else self.special(holder, "__getattr__")

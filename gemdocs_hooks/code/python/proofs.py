@@ -1,6 +1,6 @@
 """When a library's symbols prove that a member or a keyword is not there."""
 
-from gemdocs_hooks.code.python.values import BUILT, DECLARED, Instance, Named
+from gemdocs_hooks.code.python.values import BUILT, Instance, Named
 from gemdocs_hooks.core.symbols import Symbol, words_of
 
 ADDED_TO_MODULES = "*modules"
@@ -50,13 +50,12 @@ def _object_lacks(instance: Instance, name: str, is_called: bool) -> bool:
         return owner.own.is_plain and is_exact and is_called and _has_all_methods(owner)
     if _may_be_overridden(instance, name):
         return False
-    if is_called or _is_respelt(owner, name):
+    if is_called or is_respelt(owner, name):
         return _has_all_methods(owner)
-    # An object that comes from elsewhere may have been given attributes there.
-    return instance.certainty > DECLARED and owner.table.is_closed(owner.symbol)
+    return owner.table.is_closed(owner.symbol)
 
 
-def _is_respelt(owner: Named, name: str) -> bool:
+def is_respelt(owner: Named, name: str) -> bool:
     """As `inputSchema` for `input_schema`. Data is hardly ever named so like a member."""
     words = words_of(name)
     spellings = ("_".join(words), "".join([*words[:1], *map(str.capitalize, words[1:])]))

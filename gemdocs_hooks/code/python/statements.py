@@ -158,20 +158,24 @@ class Statements(Expressions):
         self._block(node.orelse)
 
     def _attempt(self, node: _ast.Try) -> None:
-        for handler in node.handlers:
-            if handler.type:
-                self.value(handler.type)
-            if handler.name:
-                self.scope.bind(handler.name, None)
+        handlers: list[Any] = [[handler, *handler.body] for handler in node.handlers]
         if guards.is_fallback(node):
-            self._branches([node.body, *(handler.body for handler in node.handlers)], True)
+            for handler in filter(None, [handler.type for handler in node.handlers]):
+                self.value(handler)  # the guard does not cover the names of the errors
+            self._branches([node.body, *handlers], True)
             guards.note_fallbacks(node, self.scope)
         else:
             before = dict(self.scope.now)
             self._block(node.body)
             self.scope.join(before)
-            self._branches([[], *(handler.body for handler in node.handlers)])
+            self._branches([[], *handlers])
         self._block(node.orelse + node.finalbody)
+
+    def _catch(self, node: _ast.ExceptHandler) -> None:
+        """Only its head. `_attempt` has the body follow."""
+        error = self.declared(node.type)
+        if node.name:
+            self.scope.bind(node.name, error)
 
     def _with(self, node: _ast.With | _ast.AsyncWith) -> None:
         method = "__aenter__" if isinstance(node, _ast.AsyncWith) else "__enter__"
@@ -195,7 +199,9 @@ class Statements(Expressions):
         self._branches([*(case.body for case in node.cases), []], is_guard)
 
     def _function(self, node: _ast.FunctionDef | _ast.AsyncFunctionDef) -> None:
-        for expression in (*node.decorator_list, *node.args.defaults, *node.args.kw_defaults):
+        for decorator in node.decorator_list:
+            self.callee(decorator)
+        for expression in (*node.args.defaults, *node.args.kw_defaults):
             if expression:
                 self.value(expression)
         scope = VariableScope(self._owner.outer if self._owner else self.scope)
@@ -287,6 +293,7 @@ _READERS: "dict[type, Callable[[Statements, Any], object]]" = {
     _ast.While: Statements._loop,
     _ast.Try: Statements._attempt,
     _ast.TryStar: Statements._attempt,
+    _ast.ExceptHandler: Statements._catch,
     _ast.With: Statements._with,
     _ast.AsyncWith: Statements._with,
     _ast.Match: Statements._match,

@@ -20,8 +20,9 @@ _INNER_FIELDS = ("object", "function", "constructor", "module")
 
 
 class Guards:
-    def __init__(self, source: WrittenFile) -> None:
+    def __init__(self, source: WrittenFile, missing: list[str]) -> None:
         self._source = source
+        self._missing = missing
         self._lines = source.code.split("\n")
         self._probed: dict[str, bool] = {}
         self._narrowed: set[str] | None = None
@@ -129,7 +130,7 @@ class Guards:
         for call in self._source.all("call_expression"):
             callee = field(call, "function")
             name = text(field(callee, "property") or callee)
-            if name.startswith(_GUARD_NAMES) or _is_tested(call):
+            if name not in self._missing and (name.startswith(_GUARD_NAMES) or _is_tested(call)):
                 arguments = parts(field(call, "arguments"))
                 yield from arguments or filter(None, [field(callee, "object")])
 

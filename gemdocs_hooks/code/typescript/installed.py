@@ -24,6 +24,10 @@ MOST_PASSED_ON = 600
 _PASSING_ON = (b"export * from", b"export*from", b"module.exports = require(", b"Star(require(")
 _NODE_CONDITIONS = {"import", "node", "default"}
 _CONVERTED_BY_ESBUILD = (b"module.exports = __toCommonJS", b"0&&(module.exports=")
+_REPLACING_EXPORTS = (
+    *(b"module.exports =", b"module.exports=", b'"module.exports"', b"'module.exports'"),
+    b"module['exports']",
+)
 _NOT_RUN = {"node_modules", "test", "tests", "docs"}
 _EXPORTING_WORDS = (b" as", b"export", b"exports.", b"exports,")
 _DECLARING_WORDS = (b"function", b"function*", b"class", b"const", b"let", b"var")
@@ -219,4 +223,4 @@ def _has_default(script: bytes) -> bool:
             return True
     if any(mark in script for mark in _CONVERTED_BY_ESBUILD):
         return False
-    return b"module.exports =" in script or b"module.exports=" in script
+    return any(mark in script for mark in _REPLACING_EXPORTS)

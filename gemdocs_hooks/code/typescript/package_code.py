@@ -3,7 +3,7 @@
 from gemdocs_hooks.code.file_search import FileSearch
 from gemdocs_hooks.code.typescript.installed import Installed, is_export, is_member, is_read
 from gemdocs_hooks.code.typescript.nodes import ancestors, first_part, has_word, text
-from gemdocs_hooks.code.typescript.suspects import MEMBER, OPTION, PROP, Suspect, is_of_module
+from gemdocs_hooks.code.typescript.suspects import CALL, MEMBER, OPTION, PROP, Suspect, is_of_module
 from gemdocs_hooks.code.typescript.values import Values
 
 TYPE_CHECKING = False
@@ -25,6 +25,9 @@ class PackageCode:
         return installed.lacks_path(is_type_only=may_be_for_types)
 
     def lacks_default(self, suspect: Suspect) -> bool:
+        if suspect.role == CALL:
+            installed = Installed(self._source.path, suspect.name, suspect.dependency.table)
+            return installed.lacks_default(is_called=True)
         module = self._values.imports.module_of(suspect.node)
         if module is None or any(has_word(around, "type") for around in ancestors(suspect.node)):
             return False

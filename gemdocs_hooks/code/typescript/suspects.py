@@ -20,9 +20,11 @@ MEMBER = "member"
 OPTION = "option"
 PROP = "prop"
 OVERLOAD = "overload"
+CALL = "call"
+"""A module that is used as a function."""
 PROMISE = "promise"
 VALUE = "value"
-"""A type that is used as a class."""
+"""A type that is used as a value."""
 
 _OF_EVERY_OBJECT = {
     *("constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"),
@@ -30,6 +32,7 @@ _OF_EVERY_OBJECT = {
 }
 _OF_EVERY_FUNCTION = {"apply", "arguments", "bind", "call", "caller", "length", "name", "prototype"}
 _OF_EVERY_PROMISE = {"then", "catch", "finally"}
+_NEEDING_A_VALUE = {"new_expression", "call_expression", "member_expression"}
 _OF_EVERY_ELEMENT = {"key", "ref", "children"}
 
 
@@ -78,6 +81,7 @@ def _in_imports(values: Values) -> "Iterator[Suspect]":
         module = values.imports.module_of(node)
         if module:
             yield from _judged(EXPORT, field(node, "name"), module.shape)
+            yield from _if_only_a_type(values, module, node)
     for clause in source.all("import_clause"):
         name = first_part(clause)
         module = values.imports.module_of(clause)
@@ -85,23 +89,26 @@ def _in_imports(values: Values) -> "Iterator[Suspect]":
             yield from _in_default(module, name)
 
 
-def _in_constructions(values: Values) -> "Iterator[Suspect]":
-    for construction in values.source.all("new_expression"):
-        binding = values.source.binding(field(construction, "constructor") or construction)
-        specifier = binding.parent if binding else None
-        if specifier and specifier.type == "import_specifier":
-            module = values.imports.module_of(specifier)
-            yield from _if_only_a_type(module, field(specifier, "name") or specifier)
+def _if_only_a_type(
+    values: Values, module: ImportedModule, specifier: "Node"
+) -> "Iterator[Suspect]":
+    name = field(specifier, "name") or specifier
+    faces = module.shape.faces_with(text(name))
+    symbol = module.dependency.symbol(faces[0].members[text(name)]) if len(faces) == 1 else None
+    if not symbol or not symbol.is_only_a_type or "same" in symbol.facts:
+        return
+    if not symbol.facts.get("static") and _is_used_as_value(values, parts(specifier)[-1]):
+        suspect = Suspect(VALUE, name, text(name), module.dependency)
+        suspect.owner = module.shape
+        yield suspect
 
 
-def _if_only_a_type(module: ImportedModule | None, name: "Node") -> "Iterator[Suspect]":
-    faces = module.shape.faces_with(text(name)) if module else []
-    if module and len(faces) == 1:
-        symbol = module.dependency.symbol(faces[0].members[text(name)])
-        if symbol and symbol.is_only_a_type and "same" not in symbol.facts:
-            suspect = Suspect(VALUE, name, text(name), module.dependency)
-            suspect.owner = module.shape
-            yield suspect
+def _is_used_as_value(values: Values, declared: "Node") -> bool:
+    for use in values.source.spelt(text(declared)):
+        is_operand = use.parent is not None and use.parent.type in _NEEDING_A_VALUE
+        if is_operand and use.type == "identifier" and values.source.binding(use) == declared:
+            return True
+    return False
 
 
 def _in_path(module: ImportedModule | None, node: "Node") -> "Iterator[Suspect]":
@@ -183,7 +190,20 @@ def _in_calls(values: Values) -> "Iterator[Suspect]":
         if not path:
             yield from _in_overloads(values, call)
         elif is_real_loader(values.source, call):
-            yield from _in_path(values.imports.module(path), call)
+            module = values.imports.module(path)
+            yield from _in_path(module, call)
+            yield from _if_called(values, module, call)
+
+
+def _if_called(values: Values, module: ImportedModule | None, load: "Node") -> "Iterator[Suspect]":
+    """A package that was one function, and now exports names."""
+    if module is None or module.assigned or not module.shape.is_closed:
+        return
+    calls = values.source.all("call_expression", "new_expression")
+    if values.shape(load) is module.shape and module.shape in map(values.callee, calls):
+        suspect = Suspect(CALL, load, module.path, module.dependency)
+        suspect.owner = module.shape
+        yield suspect
 
 
 def _in_overloads(values: Values, call: "Node") -> "Iterator[Suspect]":
@@ -234,7 +254,4 @@ def _is_missing(role: str, name: str, owner: Shape) -> bool:
     return role in (OPTION, PROP) or owner.is_closed
 
 
-_SEARCHES = (
-    *(_in_imports, _in_members, _in_types_and_patterns),
-    *(_in_options, _in_props, _in_calls, _in_constructions),
-)
+_SEARCHES = (_in_imports, _in_members, _in_types_and_patterns, _in_options, _in_props, _in_calls)

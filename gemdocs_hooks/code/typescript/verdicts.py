@@ -2,9 +2,12 @@
 
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.code.typescript.guards import Guards
+from gemdocs_hooks.code.typescript.imports import loaded_path
+from gemdocs_hooks.code.typescript.nodes import field
 from gemdocs_hooks.code.typescript.notation import ANY_MEMBER, declared_name
 from gemdocs_hooks.code.typescript.project import Project, is_read_back, is_supplied
 from gemdocs_hooks.code.typescript.suspects import (
+    CALL,
     DEFAULT,
     EXPORT,
     MEMBER,
@@ -46,7 +49,7 @@ class _Judge:
         self._additions = additions
         self._values = values
         self._source = values.source
-        self._guards = Guards(values.source)
+        self._guards = Guards(values.source, names)
         self._project = Project(values.source, values.imports.table_for, names)
         self._names = names
         self._package_code: PackageCode | None = None
@@ -59,8 +62,8 @@ class _Judge:
             return False
         if suspect.deprecated or suspect.role == PROMISE:
             return True
-        if suspect.role == VALUE:  # JavaScript may make what the declarations do not offer
-            return self._source.is_compiled
+        if suspect.role == VALUE and self._source.is_compiled:
+            return True
         if suspect.role == PATH:
             return self._is_path_absent(suspect)
         if suspect.role == MEMBER and not self._is_relied_on(suspect):
@@ -87,10 +90,22 @@ class _Judge:
         """JavaScript may read what an object lacks, and gets `undefined`."""
         if self._source.is_compiled or is_of_module(suspect):
             return True
-        return is_called(suspect) and (_has_methods(suspect) or _is_near_miss(suspect))
+        is_needed = is_called(suspect) or self._is_step_from_import(suspect)
+        return is_needed and (_has_methods(suspect) or _is_near_miss(suspect))
+
+    def _is_step_from_import(self, suspect: Suspect) -> bool:
+        """As `b` in `imported.b.c`. Other objects, such as a request, are often given more."""
+        member = suspect.node.parent
+        if member is None or field(member.parent, "object") != member:
+            return False
+        binding = self._source.binding(field(member, "object") or member)
+        declaration = binding.parent if binding else None
+        if declaration and declaration.type == "object_pattern":
+            return bool(loaded_path(field(declaration.parent, "value") or declaration))
+        return declaration is not None and declaration.type.startswith("import_")
 
     def _is_absent(self, suspect: Suspect) -> bool:
-        if suspect.role == DEFAULT:
+        if suspect.role in (DEFAULT, CALL):
             return self._code().lacks_default(suspect)
         if self._may_be_undeclared(suspect):
             return False

@@ -1,10 +1,10 @@
 """Puts a proven suspect into words, with the fix that `code/advice.py` finds for it."""
 
 from gemdocs_hooks.code import advice
-from gemdocs_hooks.code.hints import listed
+from gemdocs_hooks.code.hints import listed, tell_like
 from gemdocs_hooks.code.likeness import MissingName
 from gemdocs_hooks.code.misuse import Misuse
-from gemdocs_hooks.code.suggestions import Usage
+from gemdocs_hooks.code.suggestions import FAIR_LIKENESS, Usage
 from gemdocs_hooks.code.typescript.moves import (
     factory_with_method,
     helper_function,
@@ -20,6 +20,7 @@ from gemdocs_hooks.code.typescript.spelling import (
     spelt_owner,
 )
 from gemdocs_hooks.code.typescript.suspects import (
+    CALL,
     DEFAULT,
     EXPORT,
     OPTION,
@@ -91,6 +92,8 @@ def _misuse(suspect: Suspect, values: Values, owner: str) -> Misuse:
         return _only_a_type(suspect, holder)
     if suspect.role == DEFAULT:
         return _missing_default(suspect, holder, values)
+    if suspect.role == CALL:
+        return _no_function(suspect, holder)
     return _missing_member(suspect, holder, values)
 
 
@@ -142,7 +145,7 @@ def _add_new_place(misuse: Misuse, suspect: Suspect, holder: Symbol) -> None:
         found = nested_place(misuse.table, suspect.owner, suspect.name)
     if not found and is_called(suspect):
         found = helper_function(misuse.table, suspect.name)
-    if found:
+    if found and f"`{found[0]}`" not in misuse.cause:
         statement, _, rest = misuse.cause.partition("`. ")
         misuse.cause = f"{statement.removesuffix('`.')}`. There is `{found[0]}`. {rest}".rstrip()
         misuse.instead = list(dict.fromkeys([found[1], *misuse.instead]))[: advice.MOST_INSTEAD]
@@ -181,12 +184,14 @@ def _only_a_type(suspect: Suspect, module: Symbol) -> Misuse:
     """A class that has become an interface is now made by a function."""
     table = suspect.dependency.table
     name = f"{module.name}.{suspect.name}"
-    cause = f"In {table.package} {table.version}, `{name}` is only a type, and not a class."
+    cause = f"In {table.package} {table.version}, `{name}` is only a type, and not a value."
     misuse = Misuse(table, _line(suspect), name, cause)
     makers = makers_of(table, module, suspect.name)
     if makers:
         misuse.cause += f" These give one: {listed([maker.last_name for maker in makers])}."
-    misuse.instead = makers[: advice.MOST_INSTEAD]
+    misuse.instead = makers[: advice.MOST_INSTEAD] or tell_like(
+        misuse, module, suspect.name, FAIR_LIKENESS
+    )
     return misuse
 
 
@@ -210,9 +215,27 @@ def _missing_default(suspect: Suspect, module: Symbol, values: Values) -> Misuse
         misuse.cause += f' Use `import * as {local} from "{module.name}"`, or import by name.'
     if names:
         misuse.cause += f' A named import is `import {{ {names[0]} }} from "{module.name}"`.'
+    return _with_exports(misuse, module, names)
+
+
+def _no_function(suspect: Suspect, module: Symbol) -> Misuse:
+    table = suspect.dependency.table
+    load = f'require("{suspect.name}")'
+    cause = f"In {table.package} {table.version}, `{load}` cannot be called."
+    misuse = Misuse(table, _line(suspect), f"{suspect.name}()", cause)
+    misuse.is_fix_known = True
+    variable = text(field(suspect.node.parent, "name"))
+    names = _exports_for(variable or suspect.name, module, table)
+    if names:
+        misuse.cause += f" Take a name from it: `const {{ {names[0]} }} = {load}`."
+    return _with_exports(misuse, module, names)
+
+
+def _with_exports(misuse: Misuse, module: Symbol, names: list[str]) -> Misuse:
+    """The cause has the first of them already."""
     if names[1:]:
         misuse.cause += f" Its other exports include {listed(names[1:])}."
-    symbols = [table.member(module, name) for name in names[: advice.MOST_INSTEAD]]
+    symbols = [misuse.table.member(module, name) for name in names[: advice.MOST_INSTEAD]]
     misuse.instead = list(filter(None, symbols))
     return misuse
 

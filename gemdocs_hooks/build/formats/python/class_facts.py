@@ -2,10 +2,10 @@
 
 import ast
 import re
-import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from importlib import import_module
 
 from gemdocs_hooks.build.formats.python.definitions import (
     Binding,
@@ -25,7 +25,10 @@ _LONGEST_INITIALISER = 50_000
 _EMPTY_BASE = re.compile(r"builtins\.object|abc\.ABC|typing(_extensions)?\.(Generic|Protocol)")
 
 # The standard modules whose classes gain no attributes as they run, and next to none by version.
-_STEADY_MODULES = ("builtins", "collections.abc", "collections", "enum", "contextlib")
+_STEADY_MODULES = (
+    *("builtins", "collections.abc", "collections", "enum", "contextlib"),
+    *("datetime", "io"),
+)
 _STAND_INS = {"NamedTuple": "tuple", "TypedDict": "dict", "Dict": "dict", "List": "list"}
 _STAND_INS |= {"Set": "set", "Tuple": "tuple", "DefaultDict": "defaultdict", "Deque": "deque"}
 _UNLISTED_MEMBERS = ("name", "value", "data", "maps")
@@ -136,7 +139,7 @@ def standard_members(path: str) -> list[str] | None:
     if module not in (*_STEADY_MODULES, "typing", "typing_extensions"):
         return None
     for steady in _STEADY_MODULES:
-        found = getattr(sys.modules.get(steady), _STAND_INS.get(name, name), None)
+        found = getattr(import_module(steady), _STAND_INS.get(name, name), None)
         if isinstance(found, type):
             return [member for member in (*dir(found), *_UNLISTED_MEMBERS) if member[0] != "_"]
     return None
