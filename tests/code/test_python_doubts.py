@@ -59,6 +59,18 @@ def load_either(path):
     """:rtype: Pot or Door
     """
     return read(path)
+def warned(**notes) -> Callable[[_F], _F]:
+    return lambda function: rebuilt(function, notes)
+@warned(size="Gone soon")
+def mould(size=1) -> Pot: ...
+def as_task(**options) -> Callable[[_F], Task]: ...
+@as_task()
+def later() -> Pot: ...
+class Cracked(Exception):
+    def place(self): ...
+class Yard:
+    @property
+    def spare_shelf(self) -> Shelf: ...
 def pick():
     pot = Pot()
     if late:
@@ -92,6 +104,10 @@ STALE = {
     "kiln.empty().gone()": "kiln.Shelf.gone",
     "kiln.throw().gone()": "kiln.Pot.gone",
     "kiln.load(1).gone()": "kiln.Pot.gone",
+    "kiln.mould().gone()": "kiln.Pot.gone",
+    "def f(door: kiln.Door): door.spare_shelf.unload()": "kiln.Door.spare_shelf",
+    "try: f()\nexcept kiln.Cracked as error: error.where()": "kiln.Cracked.where",
+    "def f(door: kiln.Door):\n  @door.on_knock\n  def answer(): ...": "kiln.Door.on_knock",
     "kiln.Pot().lay()": "kiln.Pot.lay",
     "def f(pot: kiln.Pot): pot.open()": "kiln.Pot.open",
 }
@@ -109,6 +125,8 @@ VALID = [
     "kiln.pick().gone(); kiln.load_either(1).open()",
     "class BaseDoor(kiln.Door):\n  def f(self): self.opened()",
     "class A(kiln.Door):\n  def f(self): self.opened()\nclass B(A): ...",
+    "kiln.later().gone()",
+    "def f(door: kiln.Door): door.painted_in",
     "def f(pot: kiln.Pot): pot.lay()",
     "kiln.mislabelled().lay(); kiln.mislabelled().glaze(1, coats=2)",
     "def f(pot: kiln.Pot): pot.glaze(1).lay()",

@@ -36,6 +36,7 @@ KILN = """
     interface Gas { jets: 1 }
     interface Wood { /** @deprecated */ logs: 1 }
     export type Fuel = Gas | Wood;
+    export declare const sieve: { (): void; mesh: number };
 """
 CODE = "export class Kiln { unload() {} }\nclass Door {\n open() {}\n}\nexport function fire() {}"
 
@@ -76,6 +77,7 @@ TYPESCRIPT = {
     "@mixed class Big extends Kiln {} new Big().empty()": [],
     "async function make(): Promise<Kiln> {} (await make()).empty()": ["kiln.Kiln.empty"],
     "const make = (): Kiln => mine; make().empty()": ["kiln.Kiln.empty"],
+    'let pot: import("kiln").Pot; type Made = typeof import("kiln").fire': [],
     "k.bake(1)": ["kiln.bake"],
     "const fuel: k.Fuel = { logs: 1 }": ["kiln.Wood.logs"],
     "function make(): Mine; function make(): Kiln {} make().empty()": [],
@@ -87,6 +89,9 @@ JAVASCRIPT = {
     "class A { f() { this.a = new Kiln() } } class B { g() { this.a.empty() } }": [],
     "class Big extends Kiln { f() { this.empty() } }": [],
     "new Kiln().open()": ["kiln.Kiln.open"],
+    "k.sieve.shake()": ["kiln.sieve.shake"],
+    'import { HeatOptions } from "kiln"; new HeatOptions()': ["kiln.HeatOptions"],
+    'const whole = require("kiln"); whole()': ["kiln()"],
     'import { open } from "pottery"; import { fire } from "pottery"': ["pottery.open"],
 }
 

@@ -13,7 +13,7 @@ from gemdocs_hooks.code.python.judge import (
 )
 from gemdocs_hooks.code.python.values import BUILT, DECLARED, Named
 from gemdocs_hooks.code.suggestions import CLEAR_LIKENESS
-from gemdocs_hooks.core.symbols import ADDED_NAMES, Symbol, SymbolTable
+from gemdocs_hooks.core.symbols import ADDED_NAMES, Symbol, SymbolTable, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ class Doubts:
             return self._is_in_project(finding.name, _is_defined) is not False  # by a subclass
         if receiver and receiver.certainty == DECLARED and _is_data(finding):
             # An object that comes from elsewhere may have been given attributes there.
-            if not _seems_inherited(finding):
+            if not (_seems_inherited(finding) or _seems_moved(finding)):
                 return True
             return self._is_in_project(finding.name, _is_mentioned_as_new) is not False
         if _takes_plugins(finding.subject.table):
@@ -130,6 +130,14 @@ def _seems_inherited(finding: StaleUse) -> bool:
     wanted = MissingName(finding.name)
     members = wanted.possibly_alike(table.members(finding.subject.symbol))
     return any(wanted.likeness(member) >= CLEAR_LIKENESS for member in members)
+
+
+def _seems_moved(finding: StaleUse) -> bool:
+    """Whether a name of several words is a property of another of the package's classes."""
+    if len(words_of(finding.name)) == 1:
+        return False
+    namesakes = finding.subject.table.namesakes(finding.name)
+    return any(symbol.kind == "property" and symbol.value_type for symbol in namesakes)
 
 
 def _is_data(finding: StaleUse) -> bool:

@@ -163,7 +163,8 @@ def _in_promise(member: "Node", owner: Shape) -> "Iterator[Suspect]":
     if owner.faces or owner.is_open or owner.kinds != {"promise"} or owner.texts:
         return
     is_of_promise = name in _OF_EVERY_PROMISE or name in _OF_EVERY_OBJECT
-    if isinstance(library, Dependency) and not is_of_promise:
+    may_be_a_type = text(field(field(member, "object"), "function")) == "import"
+    if isinstance(library, Dependency) and not (is_of_promise or may_be_a_type):
         yield Suspect(PROMISE, field(member, "property") or member, name, library)
 
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from gemdocs_hooks.code.typescript.package_code import PackageCode
 
 _OF_ALL_PROPS = ("Attributes", "IntrinsicAttributes", "IntrinsicClassAttributes")
+_CALLED = ("method", "function")
 MOST_SEARCHES = 12
 """Each missing name costs a search through files. Further ones wait for the next write."""
 
@@ -171,7 +172,8 @@ def _as_additions(suspect: Suspect, owners: set[str]) -> list[str]:
 def _has_methods(suspect: Suspect) -> bool:
     """A type with none is often only a view of a larger object, such as `globalThis`."""
     symbols = map(suspect.dependency.symbol, suspect.owner.members().values())
-    return any(symbol and symbol.kind == "method" for symbol in symbols)
+    is_function = bool(suspect.owner.calls)
+    return is_function or any(symbol and symbol.kind in _CALLED for symbol in symbols)
 
 
 def _is_near_miss(suspect: Suspect) -> bool:

@@ -57,6 +57,8 @@ class Analysis:
         for node in function.decorators:
             if "dispatch" in last_name(node):
                 return False  # its arguments may bring an implementation of their own
+            if self.decorators.keeps_type(node, function.scope):
+                continue
             if not self.decorators.keeps_keywords(node, function.scope):
                 source = self.decorators.source(node, function.scope) or ""
                 if "wraps(" not in source or "contextmanager" in source:

@@ -26,6 +26,7 @@ _CALLED_NAME = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
 _WRAPS = re.compile(r"wraps\(|update_wrapper\(|\n\s+(async )?def \w+\([^)]*\*\*")
 _FIRST_PARAMETER = re.compile(r"def \w+\(\s*(?:(?:self|cls),\s*)?(\w+)")
 _RETURNED_NAME = re.compile(r"(?m)^\s+return (?:(?:\w+\.)?cast\(.*, )?(\w+)\)?\s*(?:#.*)?$")
+_IDENTITY = re.compile(r"Callable\[\[(_?[A-Z]\w?|\w+T)\], \1\]")
 _DEEPEST_HELPER = 2
 _Wrapper = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -63,6 +64,11 @@ class Decorators:
             is_kept = any(map(gives_function_back, functions))
             self._keeping[found] = is_kept and all(map(_only_forwards, functions))
         return self._keeping[found]
+
+    def keeps_type(self, node: ast.expr, scope: BindingScope) -> bool:
+        """Whether it is declared to give back what it is given, as by `-> Callable[[F], F]`."""
+        found = callee_of(self._resolver, node, scope)
+        return isinstance(found, Function) and bool(_IDENTITY.search(found.text.returns))
 
     def source(self, node: ast.expr, scope: BindingScope) -> str | None:
         """Its code and its helpers'. None if that is not known."""
