@@ -6,7 +6,7 @@ from zlib import compress, decompress
 from gemdocs_hooks.core import keys
 from gemdocs_hooks.core.table import Table
 
-BLOCK_BYTES = 8000
+BLOCK_BYTES = 4000
 # UTF-8 has neither byte.
 _BEFORE_KEY, _BEFORE_VALUE = b"\xff", b"\xfe"
 
@@ -52,4 +52,4 @@ def packed_entries(entries: "Iterable[tuple[str, str]]") -> "Iterator[tuple[str,
         blocks[-1] += _BEFORE_KEY + key + _BEFORE_VALUE + values.pop(key)
     yield keys.SUMMARY, _BEFORE_KEY.join(first_keys)
     for number, block in enumerate(blocks):
-        yield str(number), compress(block, 1)
+        yield str(number), compress(block)
