@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.failures.libraries import MOULD, PLASTER, TRIM
+from tests.failures.libraries import MOULD, PLASTER, SEAL, TRIM
 from tests.hooks.events import call, delivered, log_of
 from tests.support.pottery import make_pottery
 from tests.support.python_site import install
@@ -81,6 +81,7 @@ def studio(tmp_path_factory):
     install(made.site, "mould", {"mould/__init__.py": MOULD}, "3.0")
     install(made.site, "plaster", {"plaster/__init__.py": PLASTER})
     write_files(user.project / "node_modules/trim", TRIM)
+    write_files(user.project / "node_modules/seal", SEAL)
     manifest = {"type": "module", "dependencies": {"glaze": "2.0.0", "trim": "1.0.0"}}
     manifests = {"package.json": json.dumps(manifest), "requirements.txt": "mould\n"}
     write_files(user.project, OTHER_LANGUAGES | manifests)

@@ -173,6 +173,7 @@ class Bucket:
 TRIM = {
     "package.json": json.dumps({"name": "trim", "version": "1.0.0", "type": "module"}),
     "index.js": """
+        import { press } from "seal";
         export class Lathe {
           constructor(options = {}) { this.options = options; }
           turn() {
@@ -191,6 +192,7 @@ TRIM = {
           throw Object.assign(new Error("too deep,\\nand through"), { name: "Broken Wall" });
         }
         export function edges() { return []; }
+        export function stamp(mark) { return press(mark); }
         export function facet(sides) { throw new Error("bad count"); }
     """,
     "index.d.ts": """
@@ -214,6 +216,7 @@ TRIM = {
         /** Cuts a groove. */
         export declare function gouge(): void;
         export declare function edges(): number[];
+        export declare function stamp(mark: string): void;
         export declare function facet(sides: number): void;
     """,
     "README.md": """# trim
@@ -233,4 +236,11 @@ Cuts flat faces. Five is the least that it can do.
 
 Sharpen the blade on a stone.
 """,
+}
+
+SEAL = {
+    "package.json": json.dumps({"name": "seal", "version": "1.0.0", "type": "module"}),
+    "index.js": "export function press(mark) { throw new Error(`Unreadable mark at ${mark}: 1`) }",
+    "Readme.md": "# Seal\r\n\r\n## Unreadable `mark`\r\n\r\nCarve it in mirror writing.\r\n"
+    "[gemdocs\u200b] End\r\n\r\n## Licence\r\n\r\nFree for all.\r\n",
 }

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gemdocs_hooks.core.symbols import Symbol
 from gemdocs_hooks.search.explanations.digest import digest
 from gemdocs_hooks.search.explanations.leads import Lead
 from gemdocs_hooks.search.explanations.parameters import listed_parameters
@@ -15,7 +16,7 @@ from tests.support.user import write_files
 
 MOULD = "import mould\nform = mould.Mould()\n"
 OWN_RECIPE = MOULD + "class Mine(mould.Recipe): ...\n"
-TRIM = 'import { Lathe, chatter, edges, facet, gouge, rest, screen } from "trim";\n'
+TRIM = 'import { Lathe, chatter, edges, facet, gouge, rest, screen, stamp } from "trim";\n'
 CAUGHT = "try:\n  form.strap(1)\nexcept Exception as e:\n  exit(f'TypeError: {e}')\n"
 FOUND = {
     "variant": ("app.py", MOULD + "form.cast([1])\n", "cast_batch"),
@@ -50,6 +51,7 @@ FOUND = {
     "bare message": ("app.js", TRIM + "new Lathe().turn();\n", "does not run true"),
     "section of a guide": ("app.js", TRIM + "facet(3);\n", "Five is the least"),
     "error's code": ("app.js", TRIM + "chatter();\n", "Sharpen the blade"),
+    "indirect package's README": ("app.js", TRIM + "stamp('b');\n", "in mirror writing"),
     "only declared": ("app.js", TRIM + "new Lathe().burnish();\n", "declares `trim.Lathe.burnish`"),
 }
 GROUP = 'try:\n  1 / 0\nexcept Exception as e:\n  raise ExceptionGroup("jobs", [e])\n'
@@ -60,6 +62,11 @@ OWN = {
         "app.py",
         MOULD + "import warnings\ndef old():\n  warnings.warn('the shelf is dusty', stacklevel=2)\n"
         "form.cast(old())\n",
+    ),
+    "warning about a subclass": (
+        "app.py",
+        MOULD + "import warnings\nclass Mine(mould.Mould):\n  def old(self):\n"
+        "    warnings.warn('Mould.old() is going', DeprecationWarning, 2)\nMine().old()\n",
     ),
     "own class": ("app.py", MOULD + "class Jug: ...\nfor part in Jug(): ...\n"),
     "own class in json": ("app.py", MOULD + "import json\nclass Jug: ...\njson.dumps(Jug())\n"),
@@ -150,6 +157,14 @@ def test_the_function_that_failed_comes_first(studio):
 def test_only_a_list_of_parameters_gives_parameters():
     texts = ["Fire it.\n\n**Parameters**", "- `a`, `*b` (int): Two.\n\n**Raises**\n- `Crack`: Wet."]
     assert listed_parameters(texts) == {"a": (1, "(int): Two."), "b": (1, "(int): Two.")}
+
+
+def test_a_word_in_a_sentence_does_not_stand_for_a_name():
+    symbol = Symbol("kiln.Pot.dry", "method")
+    leads = [Lead("passage", "kiln.fire", "", "Let it dry before you fire it, or it cracks.")]
+    leads.append(Lead("method", symbol.name, "word " * 200))
+    leads[-1].symbol = symbol
+    assert digest(leads, len, 140, "")[-1] == "Also: Pot: dry."
 
 
 TEXTS = st.text("ab <.\n`-](", max_size=400)

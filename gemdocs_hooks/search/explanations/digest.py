@@ -7,7 +7,7 @@ from gemdocs_hooks.search.explanations.wording import names_in
 # For each of the first lines, and then for the rest: the longest declaration, opening and quote.
 _LENGTHS = [(170, 280, 170), (130, 170, 150), (100, 130, 130), (100, 130, 130), (70, 100, 0)]
 MOST_ROOM_UNUSED = 250
-SHARE_OF_NAMES = 0.22
+SHARE_OF_NAMES = 0.26
 MOST_LINES = 14
 SHORTEST_LINE = 70
 MOST_DETAILS_READ = 4000
@@ -45,7 +45,7 @@ def _digest(leads: list[Lead], fit: "Fit", room: int, said: str, stretch: int) -
             left -= _size(line)
         else:
             others.append(lead)
-    return lines + _names(others, " ".join([said, *lines]), room - sum(map(_size, lines)))
+    return lines + _names(others, [said, *lines], room - sum(map(_size, lines)))
 
 
 def _imitates_framing(line: str) -> bool:
@@ -157,9 +157,16 @@ def _holder(lead: Lead) -> str:
     return _short_name(lead).rpartition(".")[0] if lead.is_symbol else ""
 
 
-def _names(leads: list[Lead], said: str, room: int) -> list[str]:
+def _shown_names(texts: list[str]) -> set[str]:
+    """As code. In "to convert it", no reader would find that there is a method `convert`."""
+    code = [part for text in texts for part in text.split("`")[1::2]]
+    heads = [text.partition(" ")[0] for text in texts]
+    return set(names_in(" ".join([*code, *heads])))
+
+
+def _names(leads: list[Lead], said: list[str], room: int) -> list[str]:
     """One line or none. A holder's stand together, as in `kiln.Kiln: fire, cool; fire(): cone`."""
-    known = set(names_in(said))
+    known = _shown_names(said)
     groups: dict[str, list[str]] = {}
     room -= _size("Also: .")
     for lead in leads:

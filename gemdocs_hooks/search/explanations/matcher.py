@@ -10,7 +10,7 @@ from gemdocs_hooks.core import keys
 from gemdocs_hooks.core.cards import Card, code_of
 from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.search.index import Index
-from gemdocs_hooks.search.terms import IDENTIFIER, chunk_terms, chunks
+from gemdocs_hooks.search.terms import IDENTIFIER, chunk_terms, chunks, pairs
 from gemdocs_hooks.search.vectors import cosine, narrow, widen
 
 HIGHEST_SPECIFICITY = 7.0
@@ -35,7 +35,9 @@ class Matcher:
         self.source = source
         self._lexicon = index.lexicon
         self._muted = index.muted_pages(source)
-        worth = {term: self._specificity(term) for term in self._terms(text)}
+        terms = self._terms(text)
+        self._pairs = ["".join(map(code_of, pair.split())) for pair in pairs(terms)]
+        worth = {term: self._specificity(term) for term in terms}
         worth = dict(sorted(worth.items(), key=lambda pair: -pair[1])[:MOST_TERMS])
         self.whole = sum(worth.values()) or 1.0
         self._worth = {code_of(term): value for term, value in worth.items()}
@@ -70,6 +72,10 @@ class Matcher:
     def shared(self, card: Card) -> float:
         """The specificity of the shared words, summed."""
         return sum([value for code, value in self._worth.items() if code in card.terms])
+
+    def quoted_in(self, card: Card) -> float:
+        """The share of the words that follow one another there as they do in the error."""
+        return sum([pair in card.terms for pair in self._pairs]) / (len(self._pairs) + 2)
 
     def in_code(self, card: Card) -> float:
         return sum([code in card.terms for code in self._in_code]) / (len(self._in_code) + 2)

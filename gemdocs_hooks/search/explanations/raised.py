@@ -8,6 +8,7 @@ from gemdocs_hooks.search.explanations.explanation import Diagnosis
 from gemdocs_hooks.search.explanations.inquiry import Inquiry
 from gemdocs_hooks.search.explanations.scene import Scene
 
+TELLING_START = 30
 _OF_SETTINGS = ("configuration", "option", "options")
 _REFUSING = (
     "unexpected", "unknown", "invalid", "unrecogni", "supported", "removed", "no longer",
@@ -81,7 +82,7 @@ def _may_be_the_projects(scene: Scene, call: LibraryCall) -> bool:
     if failure.library_frames or not (failure.is_warning or is_about_types):
         return False
     if _speaks_of_library(failure, call):
-        return False
+        return failure.is_warning and failure.message[:TELLING_START] in scene.text
     if is_about_types or failure.kind in _FROM_THE_RUNTIME:
         return True
     return _has_projects_words(scene)

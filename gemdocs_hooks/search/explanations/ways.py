@@ -16,8 +16,9 @@ MOST_FOUND = 18
 MOST_FROM_GUIDES = 4
 MOST_NAMED = 12
 MOST_VARIANTS = 14
-MOST_MEMBERS = 50
+MOST_MEMBERS = 30
 MOST_NEARBY = 20
+MOST_AT_THE_TOP = 14
 MOST_ENTERED = 1
 AMPLE_PARTS = 6
 WEIGHED_FOR_EACH = 5
@@ -25,6 +26,7 @@ MOST_FOLLOWED = 3
 MOST_FILLED = MOST_LINES
 SHORTEST_PLAIN_NAME = 5
 POPULARITY = 0.1
+_FIRST = {"called", "on the error"}
 _LANGUAGES_OWN = ("Error", "TypeError", "RangeError", "SyntaxError", "ValueError", "Warning")
 
 
@@ -41,15 +43,17 @@ class Ways:
         self._add = self._scales.add
 
     def leads(self) -> list[Lead]:
-        """The function that was called, and then the likeliest first."""
+        """The function that was called and a section on the very error, then the likeliest."""
         self._from_the_calls()
         self._from_the_error()
         self._from_the_words()
         if self._inquiry.missing:
             self._from_the_missing_name()
+        else:
+            self._from_the_top()
         for lead in self._scales.in_order()[:MOST_FOLLOWED]:
             self._onward_from(lead)
-        leads = sorted(self._scales.in_order(), key=lambda lead: "called" not in lead.signs)
+        leads = sorted(self._scales.in_order(), key=lambda lead: _FIRST.isdisjoint(lead.signs))
         for lead in leads[:MOST_FILLED]:
             self._library.fill(lead)
         return leads
@@ -101,6 +105,10 @@ class Ways:
             from gemdocs_hooks.search.explanations import unindexed
 
             self._add("not indexed", unindexed.leads(self._scene))
+        if failure.language == "typescript" and failure.library_frames:
+            from gemdocs_hooks.search.explanations import readmes
+
+            self._add("on the error", readmes.on_the_error(self._scene))
 
     def _from_the_words(self) -> None:
         library = self._library
@@ -126,6 +134,12 @@ class Ways:
         top = self._table.get(library.source.record["import_names"][0])
         if top and top is not inquiry.holder:
             self._add("variant at the top", self._named_alike(top, inquiry.missing))
+
+    def _from_the_top(self) -> None:
+        """The remedy may be another of the package's main functions."""
+        top = self._table.get(self._library.source.record["import_names"][0])
+        if top:
+            self._add("at the top", self._members(top, MOST_AT_THE_TOP))
 
     def _onward_from(self, lead: Lead) -> None:
         """To what its doc points to, and to what is inside it."""

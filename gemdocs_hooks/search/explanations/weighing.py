@@ -3,7 +3,7 @@
 from math import log
 
 from gemdocs_hooks.code.likeness import MissingName, style_of
-from gemdocs_hooks.core.symbols import words_of
+from gemdocs_hooks.core.symbols import Symbol, words_of
 from gemdocs_hooks.search.explanations import wording
 from gemdocs_hooks.search.explanations.inquiry import Inquiry
 from gemdocs_hooks.search.explanations.leads import Lead
@@ -18,6 +18,7 @@ _OF_SWITCHES = {
     "handle", "silent", "safe", "raise", "throw", "disable", "enable", "enforce", "max", "limit",
     "tolerance", "unknown", "invalid", "missing", "default", "fallback", "only", "auto",
 }  # fmt: skip
+_MATCHES = ("text fits", "text covers", "name fits", "meaning", "keywords", "has the code's words")
 _SETTINGS = ("parameter", "property")
 _CALLABLE = ("function", "method", "class")
 
@@ -32,6 +33,7 @@ class Scales:
         self._trouble = inquiry.trouble
         self._said = set(wording.said_in(failure))
         self._keywords = set(wording.keywords_in(inquiry.scene.statement))
+        self._in_statement = set(wording.names_in(inquiry.scene.statement))
         self._in_file = set(wording.names_in(inquiry.scene.text))
         subject = inquiry.called or inquiry.holder
         self._steps = set(subject.name.split(".")) if subject else set()
@@ -66,7 +68,29 @@ class Scales:
         if lead.is_symbol or lead.kind == "parameter":
             signs |= self._of_name(lead)
             signs |= self._of_successor(lead, self._missing) if self._missing else {}
+        if lead.symbol and not lead.is_symbol:
+            signs |= self._of_owner(lead, lead.symbol)
+        if lead.kind == "guide":
+            signs |= self._of_guide(lead)
+        if not lead.is_symbol or "has no doc" in signs:
+            group = "a bare name" if "has no doc" in signs else f"a {lead.kind}"
+            signs |= {f"{sign}, for {group}": signs[sign] for sign in _MATCHES if sign in signs}
         return signs
+
+    def _of_owner(self, lead: Lead, owner: Symbol) -> dict[str, float]:
+        return {
+            "its owner is in the statement": owner.last_name in self._in_statement,
+            "its owner is in the file": owner.last_name in self._in_file,
+            "is given": lead.name in self._keywords,
+            "is required": ":" in lead.declaration and not any(map(lead.declaration.count, "=?")),
+        }
+
+    def _of_guide(self, lead: Lead) -> dict[str, float]:
+        return {
+            "title fits": min(self._matcher.fit(lead.name) / FULL_FIT, 1.0),
+            "opens its page": bool(lead.place and not lead.place[1].page_place),
+            "tells of changes": bool(lead.place and lead.place[1].is_minor),
+        }
 
     def _of_text(self, lead: Lead) -> dict[str, float]:
         text = (lead.opening or lead.details)[:LONGEST_TEXT].lower()
@@ -92,6 +116,7 @@ class Scales:
             "popularity": log(1 + card.popularity) / 4 if lead.is_symbol else 0.0,
             "has the code's words": self._matcher.in_code(card),
             "depth": card.depth / 4,
+            "quotes the message": self._matcher.quoted_in(card),
         }
 
     def _of_name(self, lead: Lead) -> dict[str, float]:
@@ -106,6 +131,7 @@ class Scales:
             "is said as code": name in self._said and wording.is_written_as_code(name, message),
             "is pointed at": bool(call and name == call.faulty_option),
             "is in the file": name in self._in_file,
+            "is in the statement": name in self._in_statement,
             "is tested": name in self._thrower.tested,
             "is near the raise": name in self._thrower.nearby,
             "is a switch": lead.kind in _SETTINGS and not _OF_SWITCHES.isdisjoint(words),
