@@ -31,7 +31,8 @@ def suggest(misuse: Misuse, holder: Symbol, name: str, usage: Usage, least: floa
         tell_of_changes(misuse, name)
     found = suggestions.candidates(misuse.table, holder, name, usage)
     nearest = _at_least(found, max(least, FAIR_LIKENESS))
-    is_settled = _is_plain(nearest, name) or (misuse.is_fix_known and not _is_below(moved, holder))
+    is_respelt = _is_plain(nearest, name)
+    is_settled = is_respelt or (misuse.is_fix_known and not _is_below(moved, holder))
     del nearest[MOST_BESIDE_A_FIX if is_settled else MOST_NAMES_LISTED :]
     _tell_nearest(misuse, holder, nearest, usage)
     if not is_settled and not least:
@@ -41,6 +42,7 @@ def suggest(misuse: Misuse, holder: Symbol, name: str, usage: Usage, least: floa
     is_in_place = misuse.is_fix_known or holder.kind == "module"
     _offer(misuse, [*told, *([] if is_in_place else symbols[:1]), *moved, *symbols])
     _tell_old_place(misuse, holder, name)
+    misuse.is_fix_known |= is_respelt
 
 
 def _at_least(found: list[Suggestion], score: float) -> list[Suggestion]:

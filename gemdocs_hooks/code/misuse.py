@@ -32,4 +32,9 @@ class Misuse:
         self.instead: list[Symbol] = []
         """The replacement, the place that the name moved to, or the nearest real names."""
         self.is_fix_known = False
-        """Whether the package itself shows the fix. If not, an added guide is searched for one."""
+        """Whether the package itself shows the fix. If not, its docs are searched for one."""
+
+    @property
+    def key(self) -> str:
+        """A conversation hears of each only once, whether after a write or after a run."""
+        return f"{self.table.version} {self.name}"

@@ -8,7 +8,6 @@ from gemdocs_hooks.search.wanted import Wanted
 
 MOST_DEFINITIONS = 8
 MOST_RANKED = 4
-MOST_READ = 12
 
 
 def look_up(index: Index, need: Need, searched: list[Wanted]) -> list[Hit]:
@@ -31,8 +30,7 @@ def _matches(need: Need, wanted: Wanted, listed: list[int], muted: set[int]) -> 
     within = None
     if need.only_those_pages and listed:
         within = _passage_ids(wanted.source, [page for page in listed if page not in muted])
-    hits = [hit for hit in rank(wanted, within) if hit.card.page not in muted]
-    return mentioning(hits, need.mentioning) if need.mentioning else hits
+    return [hit for hit in rank(wanted, within) if hit.card.page not in muted]
 
 
 def _definitions(
@@ -40,20 +38,6 @@ def _definitions(
 ) -> list[Hit]:
     pages = [page for page in listed if page not in muted]
     return [hit for name in names for hit in _definition(source, name, pages)]
-
-
-def mentioning(hits: list[Hit], names: list[str]) -> list[Hit]:
-    """As code, since a name may well be a common word too."""
-    forms = [
-        form for name in names for form in (f"`{name}`", f".{name}`", f"`{name}(", f".{name}(")
-    ]
-    forms += [name for name in names if not name.islower() or "_" in name]
-    found = []
-    for hit in hits[:MOST_READ]:
-        text = hit.source.passage(hit.id)["text"]
-        if any(form in text for form in forms):
-            found.append(hit)
-    return found
 
 
 def _passage_ids(source: Segments, pages: list[int]) -> set[int]:

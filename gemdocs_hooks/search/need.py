@@ -21,8 +21,6 @@ class Need:
         self.pages: list[str] = []
         """Where those definitions are."""
         self.only_those_pages = False
-        self.mentioning: list[str] = []
-        """If any are given, a passage must hold one of these names."""
         self.passages: list[Hit] = []
         """What the trigger has found for itself. They come first, as far as there is room."""
         self.is_for_named_libraries = False

@@ -69,10 +69,10 @@ def test_any_guide_gives_a_few_short_notes(pieces):
         assert max(map(len, told.split("\n"))) <= LONGEST_NOTE
 
 
-def written(user, code):
+def written(user, code, **fields):
     call = {"tool_name": "write_file", "tool_input": {"file_path": "app.ts", "content": code}}
     call["tool_response"] = {"llmContent": "", "returnDisplay": {"newContent": code}}
-    return context_of(user.hook("gemdocs-tools", "AfterTool", call))
+    return context_of(user.hook("gemdocs-tools", "AfterTool", call | fields))
 
 
 OTHERS = "".join(f"export declare function step{number}(): void;\n" for number in range(200))
@@ -107,3 +107,16 @@ def test_what_a_newly_installed_plugin_adds_is_no_longer_missing(potter):
     install_npm(potter, kiln=KILN, paints={"index.d.ts": plugin})
     assert written(potter, code) == ""
     assert written(potter, code) == ""
+
+
+def test_a_name_like_no_other_gets_the_docs_that_may_hold_its_successor(tmp_path):
+    user = User.with_small_cli(tmp_path)
+    user.trust(user.project)
+    declarations = """/** Makes a pot wet, as by dunking it. */
+        export declare function quench(seconds: number): void;
+        export declare function light(): void;"""
+    install_npm(user, kiln={"index.d.ts": declarations})
+    session = {"session_id": "one"}
+    context = written(user, 'import { dunk } from "kiln"; dunk()', **session)
+    assert "`function quench(seconds: number): void` Makes a pot wet" in context
+    assert written(user, 'import { dunk, light } from "kiln"; dunk(light())', **session) == ""

@@ -6,6 +6,7 @@ from gemdocs_hooks.search.need import Need
 MOST_REMARKS = 6
 GUIDE_CHARACTERS = 900
 ROOM_FOR_REMARKS = 2600
+ROOM_WITH_LEADS = 1700
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,12 +28,7 @@ def need(situation: Situation) -> Need | None:
     if not added:
         situation.reasons.append("The write adds no name that these provably lack or deprecate.")
         return None
-    found = _with_remarks(added[:MOST_REMARKS])
-    for misuse in added[:MOST_REMARKS]:
-        if not misuse.is_fix_known and _has_added_guide(situation, misuse):
-            _ask_guide(found, misuse)
-            break
-    return found
+    return _as_need(situation, added[:MOST_REMARKS])
 
 
 def _added(misuses: "list[Misuse]", text: str, old_text: str) -> "list[Misuse]":
@@ -46,18 +42,25 @@ def _added(misuses: "list[Misuse]", text: str, old_text: str) -> "list[Misuse]":
     return list(first.values())
 
 
-def _has_added_guide(situation: Situation, misuse: "Misuse") -> bool:
-    """What the package's own changelog and guides say is in the remark already."""
-    records = situation.index.named(misuse.table.package.lower())
-    return any(record["standing"] != "installed" for record in records)
+def _as_need(situation: Situation, misuses: "list[Misuse]") -> Need:
+    """The docs are searched for the first name whose successor the package does not show."""
+    unsettled = next((misuse for misuse in misuses if not misuse.is_fix_known), None)
+    if not unsettled:
+        return _with_remarks(misuses)
+    from gemdocs_hooks.search.explanations.written import diagnose
 
-
-def _ask_guide(found: Need, misuse: "Misuse") -> None:
-    old_name = misuse.name.rstrip("=)").replace("(", ".").rpartition(".")[2]
-    found.text = f"{old_name} {misuse.name} removed renamed deprecated instead"
-    found.sources = [misuse.table.package.lower()]
-    found.mentioning = [old_name]
+    event = situation.event
+    diagnosis = diagnose(situation.index, event.file, event.written_file, unsettled)
+    if diagnosis.leads:
+        unsettled.instead = []  # they are among the leads
+    found = _with_remarks(misuses)
+    diagnosis.remarks = dict(found.remarks)
+    room = ROOM_WITH_LEADS - sum(map(len, found.remarks.values()))
+    for digest in diagnosis.digest(room).values():
+        found.remarks[unsettled.key] += f"\n{digest}"
+    found.passages = diagnosis.passages
     found.most_characters = GUIDE_CHARACTERS
+    return found
 
 
 def _with_remarks(misuses: "list[Misuse]") -> Need:
@@ -71,6 +74,6 @@ def _with_remarks(misuses: "list[Misuse]") -> Need:
         shown.update(symbol.name for symbol in misuse.instead)
         share = room // (len(misuses) - number)
         text = remark(misuse, min(share, LONGEST_REMARK))
-        found.remarks[f"{misuse.table.version} {misuse.name}"] = text
+        found.remarks[misuse.key] = text
         room -= len(text)
     return found

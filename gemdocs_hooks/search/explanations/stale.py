@@ -21,15 +21,18 @@ def explain(scene: Scene, misuses: list[Misuse], sighting: Sighting) -> Diagnosi
     for misuse in misuses:
         said = misuse.cause if is_open else remark(misuse).partition(": ")[2]
         place = f"{scene.place}:{misuse.line}: " if scene.place and misuse.line else ""
-        # With the key of a write's remark, the model does not hear the same a second time.
-        found.remarks[f"{misuse.table.version} {misuse.name}"] = f"- {place}{said}"
+        found.remarks[misuse.key] = f"- {place}{said}"
     if is_open and all(map(_has_moved, misuses)):
         found.most_for_leads = ROOM_BESIDE_A_MOVE
     if is_open:
-        from gemdocs_hooks.search.explanations.searching import search
-
-        search(found, _inquiry(scene, misuses, sighting), records_of(scene, first.table))
+        add_leads(found, scene, misuses, sighting)
     return found
+
+
+def add_leads(found: Diagnosis, scene: Scene, misuses: list[Misuse], sighting: Sighting) -> None:
+    from gemdocs_hooks.search.explanations.searching import search
+
+    search(found, _inquiry(scene, misuses, sighting), records_of(scene, misuses[0].table))
 
 
 def _is_open(misuse: Misuse) -> bool:
