@@ -16,7 +16,7 @@ BUDGETS = {
     "cli": {
         "named": {"ordinary": 0.0001, "ordinary, of other tools": 0.0002},
         "in play": {"ordinary": 0.0002, "ordinary, of other tools": 0.0005},
-        "words": {"ordinary": 0.0092, "ordinary, of other tools": 0.01},
+        "words": {"ordinary": 0.0108, "ordinary, of other tools": 0.014},
     },
     "library": {
         "named": {
@@ -30,7 +30,7 @@ BUDGETS = {
             "ordinary, in a stack": 0.002,
             "ordinary, in a stack, after a read": 0.015,
         },
-        "words": {"a guide's own": 0.021, "ordinary, in a stack": 0.003, "ordinary": 0.004},
+        "words": {"a guide's own": 0.017, "ordinary, in a stack": 0.002, "ordinary": 0.004},
     },
 }
 

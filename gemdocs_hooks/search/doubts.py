@@ -3,9 +3,13 @@
 from math import log
 
 from gemdocs_hooks.search.query import Query
+from gemdocs_hooks.search.wanted import Wanted
 
 LONG_PROMPT, PER_LENGTH, MOST_FOR_LENGTH = 900, 3.0, 5.0
 MOST_FOR_CROWDING = 2.5
+ANY_PRODUCT, FOREIGN_PRODUCT = 0.5, 1.5
+SELDOM_MENTIONED = 0.005
+MOST_WORDS_READ = 200
 USUAL_LOGGEDNESS, PER_LOGGEDNESS = -0.5, 2.0
 UNUSED, UNUSED_AND_UNNAMED, UNUSED_AND_UNASKED = 2.0, 3.0, 6.0
 
@@ -21,6 +25,31 @@ def of_length(prompt: str, query: Query, signals: dict[str, float]) -> float:
 def of_crowding(peers: int, defining_chance: float) -> float:
     """Words alone share their odds with a source's peers. A name that it defines is its own."""
     return min(log(peers), MOST_FOR_CROWDING) * (1 - defining_chance)
+
+
+def of_other_products(wanted: Wanted) -> float:
+    """How to retry a step in GitHub Actions matches the docs of any library that can retry."""
+    query, source = wanted.query, wanted.source
+    known = {term for term in query.all_terms if query.lexicon.word(term).is_technology}
+    known -= wanted.name_terms
+    named = known | (_proper_names(query) - wanted.name_terms)
+    seldom = SELDOM_MENTIONED * source.passage_count
+    is_foreign = any(source.frequency(term) <= seldom for term in named)
+    return ANY_PRODUCT * bool(known) + FOREIGN_PRODUCT * is_foreign
+
+
+def _proper_names(query: Query) -> set[str]:
+    """The terms of the words with a capital that the start of a sentence does not explain."""
+    names = set()
+    words = query.text.split()[:MOST_WORDS_READ]
+    for before, written in zip([".", *words], words, strict=False):
+        word = written.strip("(),.:;?!\"'")
+        if word.isalpha() and word[0].isupper() and not word.isupper():
+            term = query.lexicon.stem(word.lower())
+            is_plain = word.istitle() and query.lexicon.word(term).is_english
+            if not (is_plain and before[-1] in ".?!:"):
+                names.add(term)
+    return names
 
 
 def of_everyday_talk(query: Query) -> float:

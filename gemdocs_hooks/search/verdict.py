@@ -78,6 +78,7 @@ class Verdict:
         doubt = doubts.of_length(self._prompt, query, self.signals)
         if self.footing == "words":
             doubt += doubts.of_crowding(self._peers, self.signals["defining_chance"])
+            doubt += doubts.of_other_products(self.wanted)
         if self.standing == "library":
             has_its_name = self.signals["named"] >= UNMISTAKABLE
             doubt += doubts.of_unused_library(query, self.signals, has_its_name)

@@ -6,8 +6,10 @@ import pytest
 
 from gemdocs_hooks import api
 from gemdocs_hooks.build.indexing.naming import spoken_names
+from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.search import doubts
 from gemdocs_hooks.search.evidence import naming
+from gemdocs_hooks.search.wanted import Wanted
 from tests.support.user import write_files
 from training.logged_words import query_of
 
@@ -48,6 +50,16 @@ def test_steering_the_agent_is_doubted_more_than_a_question(index):
 
     assert doubt("ok now i want you to continue, make sure you don't change anything else") > 1
     assert doubt("how do I stop it asking before each shell command?") < 0.5
+
+
+def test_a_prompt_about_a_product_that_the_docs_never_mention_is_doubted(index):
+    def doubt(prompt):
+        query = query_of(index, prompt)
+        return doubts.of_other_products(Wanted(query, index.open(index.named(CLI_SOURCE)[0])))
+
+    assert doubt("Retry the request. Filter it by hostname") == 0
+    assert doubt("filter by hostname in wireshark") > doubt("filter by hostname in docker") > 0
+    assert doubt("filter by hostname in Zorblax") > doubt("filter by hostname in zorblax")
 
 
 @pytest.mark.parametrize(
