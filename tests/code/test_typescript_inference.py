@@ -52,6 +52,9 @@ def project(tmp_path_factory):
     project.install("slip", {"index.d.ts": gathered, "index.js": gathered, **base}, type="module")
     project.install("wheel", {"index.js": "exports.spin = () => {}"})
     project.install("@types/wheel", {"index.d.ts": "export function turn(): void"})
+    kinds = 'export * as Kind from "./kinds.js";'
+    cones = {"index.d.ts": f"{kinds} export type Kind = 1;", "index.js": kinds}
+    project.install("cones", cones | {"kinds.d.ts": "export const LOW: 1"}, type="module")
     platform = "export {}; declare global { interface Pot extends Other {} }"
     project.install("platform", {"index.d.ts": platform})
     return project
@@ -78,6 +81,7 @@ TYPESCRIPT = {
     "async function make(): Promise<Kiln> {} (await make()).empty()": ["kiln.Kiln.empty"],
     "const make = (): Kiln => mine; make().empty()": ["kiln.Kiln.empty"],
     'let pot: import("kiln").Pot; type Made = typeof import("kiln").fire': [],
+    'import { Kind } from "cones"; Kind.LOW': [],
     "k.bake(1)": ["kiln.bake"],
     "const fuel: k.Fuel = { logs: 1 }": ["kiln.Wood.logs"],
     "function make(): Mine; function make(): Kiln {} make().empty()": [],

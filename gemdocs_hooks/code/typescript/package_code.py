@@ -36,6 +36,13 @@ class PackageCode:
         installed = Installed(self._source.path, module.path, suspect.dependency.table)
         return installed.lacks_default(is_called=text(suspect.node) in callees)
 
+    def lacks_value(self, suspect: Suspect) -> bool:
+        """A type may share its name with a value that is declared in another file."""
+        module = self._values.imports.module_of(suspect.node.parent or suspect.node)
+        path = module.path if module else suspect.dependency.import_path
+        installed = Installed(self._source.path, path, suspect.dependency.table)
+        return installed.exports(suspect.name) is False
+
     def defines(self, suspect: Suspect) -> bool | None:
         """None if that cannot be told."""
         module = self._values.imports.module_named(suspect.owner.faces[0].symbol.name)

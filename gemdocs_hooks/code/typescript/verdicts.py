@@ -64,7 +64,7 @@ class _Judge:
         if suspect.deprecated or suspect.role == PROMISE:
             return True
         if suspect.role == VALUE and self._source.is_compiled:
-            return True
+            return self._code().lacks_value(suspect)
         if suspect.role == PATH:
             return self._is_path_absent(suspect)
         if suspect.role == MEMBER and not self._is_relied_on(suspect):
