@@ -27,8 +27,10 @@ ANSWER, SILENCE, DENIAL = "additionalContext", r"\A\{\}\s*\Z", '"deny"'
 WRITES = {
     "after a valid Python write of 300 lines": ("a.py", written_files.PYTHON, SILENCE),
     "after a stale Python write": ("a.py", written_files.STALE_PYTHON, "float64"),
+    "a Python write that needs a search": ("a.py", written_files.LOST_PYTHON, "may bear"),
     "after a valid TSX write of 300 lines": ("a.tsx", written_files.TSX, SILENCE),
     "after a stale TSX write": ("a.tsx", written_files.STALE_TSX, "gcTime"),
+    "a TSX write that needs a search": ("a.tsx", written_files.LOST_TSX, "ipv4"),
 }
 FAILURE = """Traceback (most recent call last):
   File "app.py", line 3, in <module>

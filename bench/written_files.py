@@ -184,3 +184,6 @@ TSX = _whole(_TSX_HEAD, _TSX_PART)
 # Each has one name from an earlier version. The check must search for the option's successor.
 STALE_PYTHON = PYTHON.replace("np.float64", "np.float_", 1)
 STALE_TSX = TSX.replace("gcTime", "cacheTime", 1)
+# These names are like none that the library has, so its docs are searched too.
+LOST_PYTHON = PYTHON.replace("session.commit()", "session.save()", 1)
+LOST_TSX = TSX.replace(".trim().min(1)", ".ip().min(1)", 1)
