@@ -97,15 +97,17 @@ def fit_gate(models: DraftModels, model: str, rows: list[Row]) -> None:
     margins = logits - np.array([points[row.footing] for row in rows])
 
     of_words = examples.inputs[:, [names.index(name) for name in word_names]]
-    must_pass = np.where((margins > 0) & examples.wanted, 0.0, np.nan)
-    screen = gates.fit_screen(of_words, margins > 0, must_pass)
-    margins[gates.evaluate([screen], of_words) < 0] = -np.inf
+    screen = gates.fit_screen(of_words, margins > 0, (margins > 0) & examples.wanted)
+    margins[gates.evaluate(screen, of_words) < 0] = -np.inf
     report(f"The {model} gate, each fifth of the data left out in turn", rows, margins.tolist())
 
-    layers = [layer.round(3).tolist() for layer in gates.fit_gate(examples)]
-    models.adopt(f"{model} gate", names, layers)
-    models.adopt(f"{model} screen", word_names, [screen.round(3).tolist()])
+    models.adopt(f"{model} gate", names, _rounded(gates.fit_gate(examples)))
+    models.adopt(f"{model} screen", word_names, _rounded(screen))
     models.constants |= {f"{model} point, {footing}": point for footing, point in points.items()}
+
+
+def _rounded(layers: gates.Layers) -> list[list[list[float]]]:
+    return [layer.round(3).tolist() for layer in layers]
 
 
 def _part(row: Row) -> int:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 HIDDEN_UNITS, NETWORKS, EPOCHS, STIFFNESS = 12, 5, 40, 0.2
+SCREEN_UNITS, SCREEN_STIFFNESS, WEIGHT_OF_A_FIRE = 6, 0.05, 8.0
 # The share of the prompts that a gate would answer which its screen may turn away.
-SCREEN_LOSS = 0.002
+SCREEN_LOSS = 0.001
 Layers = list[np.ndarray]
 
 
@@ -34,33 +34,32 @@ def held_out_logits(examples: Examples, parts: np.ndarray) -> np.ndarray:
 
 
 def fit_gate(examples: Examples) -> Layers:
+    return _fit_networks(examples, NETWORKS, HIDDEN_UNITS, STIFFNESS)
+
+
+def fit_screen(inputs: np.ndarray, fires: np.ndarray, must_pass: np.ndarray) -> Layers:
+    """A guess, from a prompt's words, at whether the gate fires. It errs towards yes."""
+    examples = Examples(inputs, fires, np.where(fires, WEIGHT_OF_A_FIRE, 1.0))
+    layers = _fit_networks(examples, 1, SCREEN_UNITS, SCREEN_STIFFNESS)
+    layers[-1][0, 0] -= np.quantile(evaluate(layers, inputs[must_pass]), SCREEN_LOSS)
+    return layers
+
+
+def _fit_networks(examples: Examples, count: int, units: int, stiffness: float) -> Layers:
     """The mean of a few small networks, which is steadier than one, written as one network."""
     warnings.simplefilter("ignore", ConvergenceWarning)
     mean, spread = _scale(examples.inputs)
     networks = [
         MLPClassifier(
-            (HIDDEN_UNITS,), alpha=STIFFNESS, batch_size=512, learning_rate_init=0.01,
+            (units,), alpha=stiffness, batch_size=512, learning_rate_init=0.01,
             max_iter=EPOCHS, random_state=seed,
         ).fit((examples.inputs - mean) / spread, examples.wanted, examples.weights)
-        for seed in range(NETWORKS)
+        for seed in range(count)
     ]  # fmt: skip
     hidden = [_unscaled(net.coefs_[0].T, net.intercepts_[0], mean, spread) for net in networks]
     bias = sum(net.intercepts_[1] for net in networks)
-    output = np.hstack([bias, *(net.coefs_[1][:, 0] for net in networks)]) / NETWORKS
+    output = np.hstack([bias, *(net.coefs_[1][:, 0] for net in networks)]) / count
     return [np.vstack(hidden), output[None]]
-
-
-def fit_screen(inputs: np.ndarray, fires: np.ndarray, margins: np.ndarray) -> np.ndarray:
-    """A linear guess, from a prompt's words, at whether the gate fires. It errs towards yes.
-
-    `margins` is, for each example that the gate rightly answers, what the screen must exceed.
-    """
-    mean, spread = _scale(inputs)
-    linear = LogisticRegression(class_weight="balanced", max_iter=300)
-    linear.fit((inputs - mean) / spread, fires)
-    screen = _unscaled(linear.coef_, linear.intercept_, mean, spread)
-    screen[0, 0] -= np.nanquantile(evaluate([screen], inputs) - margins, SCREEN_LOSS)
-    return screen
 
 
 def _scale(inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
