@@ -50,6 +50,9 @@ def main(hook: str = "", usual_event: str = "") -> None:
 
 
 def _reply_to_stdin(hook: str, usual_event: str) -> bytes:
+    from gemdocs_hooks.core.bundle import use_bundle
+
+    use_bundle()
     from gemdocs_hooks.core.dotenv import forget_projects_places
     from gemdocs_hooks.hook import wire
 

@@ -8,6 +8,7 @@ from gemdocs_hooks.core import fastjson, paths
 from gemdocs_hooks.core.errors import GemdocsError
 from gemdocs_hooks.core.files import make_folder
 from gemdocs_hooks.core.owned import INSTALL_RECORD
+from gemdocs_hooks.setup.bundling import renew_bundle
 
 SHIPPED = (
     "commands",
@@ -80,6 +81,7 @@ def install() -> bool:
     uninstall()
     make_folder(folder().parent)
     shutil.move(draft, folder())
+    renew_bundle(folder() / "gemdocs_hooks")
     return True
 
 

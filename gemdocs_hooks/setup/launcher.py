@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gemdocs_hooks.core import environment, paths
 from gemdocs_hooks.core.files import DRAFT_SUFFIX, publish, remove, stamp
+from gemdocs_hooks.setup.bundling import renew_bundle
 
 # Windows runs the `.cmd` files, since a link needs a privilege there.
 ENTRY_POINTS = ("gemdocs", "gemdocs.cmd", "python", "python.cmd")
@@ -36,6 +37,7 @@ def choose_state_folder() -> None:
 
 def register() -> None:
     """Make this interpreter and this copy the ones that the hooks and the launcher use."""
+    renew_bundle(Path(paths.PACKAGE))
     known = environment.known_environment()
     if os.environ.get("GEMDOCS_HOME") and known and environment.is_in_place(known):
         return  # a developer's copy leaves the everyday one in charge
