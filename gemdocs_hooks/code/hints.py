@@ -80,7 +80,7 @@ def _tell_where_it_is(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]
 def _tell_moved_member(misuse: Misuse, holder: Symbol, name: str) -> list[Symbol]:
     moved = places.moved_member(misuse.table, name, holder)[:2]
     attribute = places.attribute_with(misuse.table, holder, moved[0]) if moved else ""
-    if attribute:
+    if attribute and moved[0].summary:  # what has no doc is mostly for the package's own use
         misuse.cause += f" There is `{attribute}.{name}`."
     return tell_namesakes(misuse, moved)
 

@@ -24,11 +24,14 @@ def moved(table: SymbolTable, name: str, old_place: str) -> list[Symbol]:
 
 def moved_member(table: SymbolTable, name: str, holder: Symbol) -> list[Symbol]:
     """What has a member's name and may do its work. Most classes that have it are unrelated."""
+    namesakes = table.namesakes(name)
+    if not namesakes:
+        return []
     wanted = MissingName(holder.last_name)
     is_telling = len(words_of(name)) > 1
     held = {member.value_type for member in _first_members(table, holder)}
     found = []
-    for symbol in table.namesakes(name):
+    for symbol in namesakes:
         place = _place(symbol)
         is_related = place in held or _is_related(wanted, place.rpartition(".")[2])
         is_fitting = is_telling or is_related or not _is_in_class(table, symbol)

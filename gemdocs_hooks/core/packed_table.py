@@ -25,8 +25,12 @@ class PackedTable:
         """The key's value, which is empty for an unknown key."""
         wanted = key.encode("utf-8", "replace")
         block = self._block(max(bisect_right(self._first_keys, wanted) - 1, 0))
-        _, _, rest = block.partition(_BEFORE_KEY + wanted + _BEFORE_VALUE)
-        return rest.partition(_BEFORE_KEY)[0].decode()
+        head = _BEFORE_KEY + wanted + _BEFORE_VALUE
+        start = block.find(head)
+        if start < 0:
+            return ""
+        end = block.find(_BEFORE_KEY, start + 1)
+        return block[start + len(head) : end if end > 0 else None].decode()
 
     def close(self) -> None:
         self._table.close()

@@ -68,6 +68,12 @@ def as_task(**options) -> Callable[[_F], Task]: ...
 def later() -> Pot: ...
 class Cracked(Exception):
     def place(self): ...
+class Rack:
+    def count_pots(self):
+        """How many it holds."""
+    def lock_rails(self): ...
+class Studio:
+    rack: Rack
 class Yard:
     @property
     def spare_shelf(self) -> Shelf: ...
@@ -116,6 +122,15 @@ STALE = {
 @pytest.mark.parametrize(("source", "name"), STALE.items())
 def test_a_missing_member_is_found(library, source, name):
     assert names(library, source) == [name]
+
+
+def test_a_method_that_moved_is_offered_on_its_attribute_only_if_it_is_documented(library):
+    def cause(method):
+        path = str(library.project / "app.py")
+        return misuses(f"import kiln\nkiln.Studio().{method}()", path, library.table_for)[0].cause
+
+    assert "There is `rack.count_pots`." in cause("count_pots")
+    assert "rack.lock_rails" not in cause("lock_rails")
 
 
 VALID = [
