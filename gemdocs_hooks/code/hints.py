@@ -10,6 +10,7 @@ from gemdocs_hooks.code.suggestions import (
     Suggestion,
     Usage,
 )
+from gemdocs_hooks.core.shortening import shortened
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable, words_of
 
 TYPE_CHECKING = False
@@ -208,9 +209,8 @@ def suggest_modules(misuse: Misuse, parent: Symbol, path: str, lost: list[str]) 
 
 
 def quoted(text: str) -> str:
-    if len(text) > LONGEST_QUOTE:
-        return text[:LONGEST_QUOTE].rpartition(" ")[0] + " …"
-    return text if text.endswith((".", "!", "…")) else f"{text}."
+    quote = shortened(text, LONGEST_QUOTE)
+    return quote if quote.endswith((".", "!", "…")) else f"{quote}."
 
 
 def listed(names: list[str]) -> str:

@@ -5,6 +5,7 @@ import os
 from gemdocs_hooks.code.imports import CHECKED_LANGUAGES, LARGEST_SOURCE, language_of, separator_of
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.core import paths
+from gemdocs_hooks.core.shortening import short_line
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 from gemdocs_hooks.search.index import Index
 
@@ -57,7 +58,7 @@ def remark(misuse: Misuse, room: int = LONGEST_REMARK) -> str:
     """The cause, and as many of the fixes' signatures as there is room for."""
     from gemdocs_hooks.search.extracts import received_size
 
-    text = f"- Line {misuse.line}: {_shortened(misuse.cause, room)}"
+    text = f"- Line {misuse.line}: {short_line(misuse.cause, room)}"
     for line in map(in_brief, misuse.instead):
         longer = f"{text}\n  {line}"
         if received_size(longer) <= room:
@@ -66,11 +67,6 @@ def remark(misuse: Misuse, room: int = LONGEST_REMARK) -> str:
 
 
 def in_brief(symbol: Symbol) -> str:
-    signature = _shortened(symbol.signature, LONGEST_SIGNATURE)
+    signature = short_line(symbol.signature, LONGEST_SIGNATURE)
     parts = [f"{symbol.name}:", f"`{signature}`" if signature else ""]
-    return " ".join(filter(None, [*parts, _shortened(symbol.summary, LONGEST_SUMMARY)]))
-
-
-def _shortened(text: str, size: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= size else line[:size].rpartition(" ")[0] + " …"
+    return " ".join(filter(None, [*parts, short_line(symbol.summary, LONGEST_SUMMARY)]))

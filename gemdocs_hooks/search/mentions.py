@@ -3,6 +3,7 @@
 A name and its summary are often all that the model needs, and `get` prints the rest.
 """
 
+from gemdocs_hooks.core.shortening import shortened
 from gemdocs_hooks.search.extracts import (
     ATTENTION_COST,
     MENTIONS_TITLE,
@@ -99,6 +100,4 @@ def _opening(text: str) -> str:
     """The start of the first sentence."""
     paragraph = text[: 4 * LONGEST_SUMMARY].partition("\n\n")[0].partition("```")[0]
     sentence = " ".join(paragraph.split()).partition(". ")[0].removesuffix(".")
-    if len(sentence) <= LONGEST_SUMMARY:
-        return sentence
-    return sentence[:LONGEST_SUMMARY].rpartition(" ")[0] + "…"
+    return shortened(sentence, LONGEST_SUMMARY, "…")

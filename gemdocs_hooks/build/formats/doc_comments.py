@@ -4,6 +4,8 @@ import re
 
 from tree_sitter import Node
 
+from gemdocs_hooks.core.shortening import shortened
+
 LONGEST_SUMMARY = 300
 LONGEST_SIGNATURE = 2000
 _FIRST_PARAGRAPH = re.compile(
@@ -37,10 +39,6 @@ def one_line(code: str) -> str:
         code = " ".join(re.sub(r"(?<!\S)//.*", "", code).split())
         code = re.sub(r"(?<=[(<\[]) |,? (?=[)\]])|, (?=>)|,$", "", code)
     return shortened(code.strip(), LONGEST_SIGNATURE)
-
-
-def shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else text[:length].rpartition(" ")[0] + " …"
 
 
 def summary_of(markdown: str) -> str:

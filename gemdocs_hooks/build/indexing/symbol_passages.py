@@ -12,6 +12,7 @@ from gemdocs_hooks.build.indexing.share import Poster, Traits, next_free_id
 from gemdocs_hooks.build.indexing.weighing import Fields, Phrased
 from gemdocs_hooks.build.pages.outline import outline
 from gemdocs_hooks.build.pages.passages import LARGEST_SIZE, Passage, cut
+from gemdocs_hooks.core.shortening import shortened
 from gemdocs_hooks.core.symbols import Symbol
 from gemdocs_hooks.search.terms import chunks
 from gemdocs_hooks.search.typed_names import term_of_name
@@ -116,7 +117,8 @@ class SymbolAnalyst:
             doc = f"Deprecated: {symbol.deprecation}\n\n{doc}"
         passages = _cut_doc(doc) or [Passage("")]
         if symbol.signature:
-            passages[0].lead = f"```{self._language}\n{shortened(symbol.signature)}\n```"
+            signature = shortened(symbol.signature, LONGEST_SIGNATURE)
+            passages[0].lead = f"```{self._language}\n{signature}\n```"
         return passages
 
     def _post(self, symbol: Symbol, passages: list[Passage], page: int, first_id: int) -> None:
@@ -160,12 +162,6 @@ class SymbolAnalyst:
     def _depth(self, symbol: Symbol) -> int:
         """A type that the package does not export, which has a tilde, is as good as far down."""
         return len(self._path(symbol)) + 2 * ("~" in symbol.name)
-
-
-def shortened(signature: str) -> str:
-    if len(signature) <= LONGEST_SIGNATURE:
-        return signature
-    return signature[:LONGEST_SIGNATURE].rpartition(" ")[0] + " …"
 
 
 def _is_worth_finding(symbol: Symbol) -> bool:

@@ -55,7 +55,8 @@ def _as_need(situation: Situation, misuses: "list[Misuse]") -> Need:
         unsettled.instead = []  # they are among the leads
     found = _with_remarks(misuses)
     diagnosis.remarks = dict(found.remarks)
-    room = ROOM_WITH_LEADS - sum(map(len, found.remarks.values()))
+    room = min(ROOM_WITH_LEADS, situation.index.settings["budget"])
+    room -= sum(map(len, found.remarks.values()))
     for digest in diagnosis.digest(room).values():
         found.remarks[unsettled.key] += f"\n{digest}"
     found.passages = diagnosis.passages

@@ -1,6 +1,7 @@
 """Writes leads out a line each: the likeliest in some detail, and the last by name alone."""
 
 from gemdocs_hooks.code.signatures import declarations_of
+from gemdocs_hooks.core.shortening import short_line
 from gemdocs_hooks.search.explanations.leads import SAME_START, Lead
 from gemdocs_hooks.search.explanations.wording import names_in
 
@@ -78,7 +79,7 @@ def _head(lead: Lead, size: int) -> str:
     """Its name and its declaration."""
     if lead.kind == "parameter" and lead.symbol:
         has_type_in_doc = lead.opening.startswith("(")
-        declaration = lead.name if has_type_in_doc else shortened(lead.declaration, size)
+        declaration = lead.name if has_type_in_doc else short_line(lead.declaration, size)
         return f"{lead.symbol.last_name}({declaration}):"
     if not lead.declaration:
         return f"{_short_name(lead)}:"
@@ -94,8 +95,8 @@ def _declaration(lead: Lead, size: int) -> str:
     names = declarations_of(lead.symbol) if lead.symbol and len(first) > size else {}
     if len(names) > 2 and ": " in first:
         listed = [f"*, {name}" if f"*, {name}:" in first else name for name in names]
-        return shortened(f"{first.partition('(')[0]}({', '.join(listed)})", size)
-    return shortened(lead.declaration, size)
+        return short_line(f"{first.partition('(')[0]}({', '.join(listed)})", size)
+    return short_line(lead.declaration, size)
 
 
 def _short_name(lead: Lead) -> str:
@@ -112,7 +113,7 @@ def _opening(text: str, size: int) -> str:
         if len(first) + len(sentence) >= size:
             break
         first += f" {sentence}"
-    return shortened(first, size)
+    return short_line(first, size)
 
 
 def _quote(lead: Lead, said: str, fit: "Fit", size: int) -> str:
@@ -122,7 +123,7 @@ def _quote(lead: Lead, said: str, fit: "Fit", size: int) -> str:
     best = max(unsaid, key=fit, default="")
     if not best or (lead.opening and fit(best) < LEAST_FIT):
         return ""
-    quote = shortened(" ".join(unsaid[unsaid.index(best) :]), size)
+    quote = short_line(" ".join(unsaid[unsaid.index(best) :]), size)
     return f"… {quote}" if lead.opening else quote
 
 
@@ -144,11 +145,6 @@ def sentences_of(text: str) -> list[str]:
 def _without_addresses(text: str) -> str:
     first, *links = text.split("](")
     return "]".join([first, *[link.partition(")")[2] for link in links]])
-
-
-def shortened(text: str, size: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= size else line[:size].rpartition(" ")[0] + " …"
 
 
 def _holder(lead: Lead) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from gemdocs_hooks.build.formats.python import doc_blocks
 from gemdocs_hooks.build.formats.python.doc_blocks import Lines, fenced, list_item
 from gemdocs_hooks.build.formats.python.inline_markup import plain_inline
+from gemdocs_hooks.core.shortening import shortened
 
 LONGEST_SUMMARY = 300
 LONGEST_DOCSTRING = 200_000
@@ -54,9 +55,7 @@ class Docstring:
         first = next(prose, "").partition("\n")[0]
         if ". " in first and (end := _SENTENCE_END.search(first)):
             first = first[: end.end()]
-        if len(first) > LONGEST_SUMMARY:
-            return first[:LONGEST_SUMMARY].rpartition(" ")[0] + "…"
-        return first
+        return shortened(first, LONGEST_SUMMARY, "…")
 
 
 def read_docstring(raw: str) -> Docstring:

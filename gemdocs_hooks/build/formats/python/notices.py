@@ -9,6 +9,7 @@ from gemdocs_hooks.build.formats.python.definitions import arguments_of, dotted_
 from gemdocs_hooks.build.formats.python.doc_blocks import DEPRECATED_SINCE
 from gemdocs_hooks.build.formats.python.docstrings import one_paragraph
 from gemdocs_hooks.build.formats.python.values import GAP, Evaluator, Frame
+from gemdocs_hooks.core.shortening import shortened
 
 BARE_NOTICE = "Deprecated."
 LONGEST_NOTICE = 500
@@ -126,9 +127,7 @@ def _texts_in(call: ast.Call, evaluator: Evaluator, frame: Frame) -> list[tuple[
 
 def tidied(message: str) -> str:
     message = one_paragraph(re.sub(r"%\(\w+\)s", GAP, message[: 4 * LONGEST_NOTICE]))
-    if len(message) > LONGEST_NOTICE:
-        return message[:LONGEST_NOTICE].rpartition(" ")[0] + GAP
-    return message if message.strip(GAP + " .") else ""
+    return shortened(message, LONGEST_NOTICE, GAP) if message.strip(GAP + " .") else ""
 
 
 def _text_of(node: ast.expr, evaluator: Evaluator, frame: Frame) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from gemdocs_hooks.build.formats.doc_comments import node_text, one_line, shortened
+from gemdocs_hooks.build.formats.doc_comments import node_text, one_line
 from gemdocs_hooks.build.formats.rust import syntax
 from gemdocs_hooks.build.formats.rust.attributes import Attributes
 from gemdocs_hooks.build.formats.rust.items import (
@@ -19,6 +19,7 @@ from gemdocs_hooks.build.formats.rust.items import (
     RustModule,
     RustPath,
 )
+from gemdocs_hooks.core.shortening import shortened
 
 LONGEST_CONSTANT = 160
 MOST_MEMBERS_SHOWN = 30

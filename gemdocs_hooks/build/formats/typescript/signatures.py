@@ -8,6 +8,7 @@ from gemdocs_hooks.build.formats.typescript.members import METHODS, modifiers
 from gemdocs_hooks.build.formats.typescript.scopes import CLASSES, FUNCTIONS, Declaration
 from gemdocs_hooks.build.formats.typescript.syntax import field_text
 from gemdocs_hooks.code.typescript.nodes import parts
+from gemdocs_hooks.core.shortening import shortened
 
 MOST_LINE = 400
 MOST_LINES = 6
@@ -46,7 +47,9 @@ def _line(name: str, declaration: Declaration) -> str:
     if kind in ("property_signature", "public_field_definition", "enum_assignment"):
         return _compact(declaration, node.start_byte, node.end_byte)
     if kind in _KEYWORDS:
-        return _cut(_KEYWORDS[kind] + name + _generics(node) + _heritage(declaration))
+        return shortened(
+            _KEYWORDS[kind] + name + _generics(node) + _heritage(declaration), MOST_LINE
+        )
     function = function_in(node)
     if function or kind in ("call_signature", "construct_signature"):
         return _function_line(name, declaration, function or node)
@@ -96,8 +99,4 @@ def _compact(declaration: Declaration, start: int, end: int) -> str:
         code = _COMMENT_OR_STRING.sub(lambda found: found[1] or "", code)
     if "\n" in code or "$" in code or "import(" in code:
         code = _NOISE.sub("", " ".join(code.split(maxsplit=MOST_LINE))[: 3 * MOST_LINE])
-    return _cut(code.strip().rstrip(";"))
-
-
-def _cut(line: str) -> str:
-    return line if len(line) <= MOST_LINE else line[:MOST_LINE].rpartition(" ")[0] + " …"
+    return shortened(code.strip().rstrip(";"), MOST_LINE)
