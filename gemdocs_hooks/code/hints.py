@@ -43,7 +43,7 @@ def suggest(misuse: Misuse, holder: Symbol, name: str, usage: Usage, least: floa
     is_in_place = misuse.is_fix_known or holder.kind == "module"
     _offer(misuse, [*told, *([] if is_in_place else symbols[:1]), *moved, *symbols])
     _tell_old_place(misuse, holder, name)
-    misuse.is_fix_known |= is_respelt
+    misuse.is_fix_known |= is_respelt and "." not in nearest[0].shown
 
 
 def _at_least(found: list[Suggestion], score: float) -> list[Suggestion]:

@@ -35,7 +35,7 @@ def moved_member(table: SymbolTable, name: str, holder: Symbol) -> list[Symbol]:
         place = _place(symbol)
         is_related = place in held or _is_related(wanted, place.rpartition(".")[2])
         is_fitting = is_telling or is_related or not _is_in_class(table, symbol)
-        is_fitting &= place != holder.name
+        is_fitting &= place != holder.name and (holder.is_minor or not symbol.is_minor)
         if is_fitting and not symbol.deprecation and not is_out_of_the_way(place, holder.name):
             found.append(symbol)
     return sorted(found, key=lambda symbol: _place(symbol) not in held)

@@ -120,3 +120,9 @@ def test_a_name_like_no_other_gets_the_docs_that_may_hold_its_successor(tmp_path
     context = written(user, 'import { dunk } from "kiln"; dunk()', **session)
     assert "`function quench(seconds: number): void` Makes a pot wet" in context
     assert written(user, 'import { dunk, light } from "kiln"; dunk(light())', **session) == ""
+
+
+def test_a_remark_that_leaves_no_room_for_leads_keeps_its_signatures(potter):
+    potter.env["GEMDOCS_BUDGET"] = "600"
+    context = written(potter, 'import { lights } from "kiln"; lights()')
+    assert "may bear on it" not in context and "`function light(): void`" in context

@@ -6,7 +6,7 @@ from gemdocs_hooks.search.need import Need
 MOST_REMARKS = 6
 GUIDE_CHARACTERS = 900
 ROOM_FOR_REMARKS = 2600
-ROOM_WITH_LEADS = 1700
+ROOM_WITH_LEADS, LEAST_FOR_LEADS = 1700, 350
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,10 @@ def need(situation: Situation) -> Need | None:
     if not added:
         situation.reasons.append("The write adds no name that these provably lack or deprecate.")
         return None
-    return _as_need(situation, added[:MOST_REMARKS])
+    found = _with_remarks(added[:MOST_REMARKS])
+    if unsettled := [misuse for misuse in added[:MOST_REMARKS] if not misuse.is_fix_known]:
+        _search_docs(situation, found, unsettled[0])
+    return found
 
 
 def _added(misuses: "list[Misuse]", text: str, old_text: str) -> "list[Misuse]":
@@ -42,26 +45,22 @@ def _added(misuses: "list[Misuse]", text: str, old_text: str) -> "list[Misuse]":
     return list(first.values())
 
 
-def _as_need(situation: Situation, misuses: "list[Misuse]") -> Need:
-    """The docs are searched for the first name whose successor the package does not show."""
-    unsettled = next((misuse for misuse in misuses if not misuse.is_fix_known), None)
-    if not unsettled:
-        return _with_remarks(misuses)
+def _search_docs(situation: Situation, found: Need, misuse: "Misuse") -> None:
+    """Leads take the place of the signatures in its remark, which are among them."""
+    cause = found.remarks[misuse.key].partition("\n")[0]
+    others = found.remarks | {misuse.key: cause}
+    room = min(ROOM_WITH_LEADS, situation.index.settings["budget"]) - sum(map(len, others.values()))
+    if room < LEAST_FOR_LEADS:
+        return
     from gemdocs_hooks.search.explanations.written import diagnose
 
     event = situation.event
-    diagnosis = diagnose(situation.index, event.file, event.written_file, unsettled)
-    if diagnosis.leads:
-        unsettled.instead = []  # they are among the leads
-    found = _with_remarks(misuses)
-    diagnosis.remarks = dict(found.remarks)
-    room = min(ROOM_WITH_LEADS, situation.index.settings["budget"])
-    room -= sum(map(len, found.remarks.values()))
+    diagnosis = diagnose(situation.index, event.file, event.written_file, misuse)
+    diagnosis.remarks = others
     for digest in diagnosis.digest(room).values():
-        found.remarks[unsettled.key] += f"\n{digest}"
+        found.remarks[misuse.key] = f"{cause}\n{digest}"
     found.passages = diagnosis.passages
     found.most_characters = GUIDE_CHARACTERS
-    return found
 
 
 def _with_remarks(misuses: "list[Misuse]") -> Need:
