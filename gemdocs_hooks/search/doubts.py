@@ -7,6 +7,7 @@ from gemdocs_hooks.search.wanted import Wanted
 
 LONG_PROMPT, PER_LENGTH, MOST_FOR_LENGTH = 900, 3.0, 5.0
 MOST_FOR_CROWDING = 2.5
+CLEAR_DEFINITION, PER_DEFINITION = 0.5, 2.0
 ANY_PRODUCT, FOREIGN_PRODUCT = 0.5, 1.5
 SELDOM_MENTIONED = 0.005
 MOST_WORDS_READ = 200
@@ -25,6 +26,12 @@ def of_length(prompt: str, query: Query, signals: dict[str, float]) -> float:
 def of_crowding(peers: int, defining_chance: float) -> float:
     """Words alone share their odds with a source's peers. A name that it defines is its own."""
     return min(log(peers), MOST_FOR_CROWDING) * (1 - defining_chance)
+
+
+def against_a_definition(signals: dict[str, float]) -> float:
+    """Less than none, for a question whose best passages document a symbol that it names."""
+    is_clear = signals["is_symbol"] and signals["defining_chance"] > CLEAR_DEFINITION
+    return -PER_DEFINITION * signals["defining_chance"] * is_clear * signals["is_question"]
 
 
 def of_other_products(wanted: Wanted) -> float:

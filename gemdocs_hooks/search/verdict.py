@@ -79,6 +79,7 @@ class Verdict:
         if self.footing == "words":
             doubt += doubts.of_crowding(self._peers, self.signals["defining_chance"])
             doubt += doubts.of_other_products(self.wanted)
+            doubt += doubts.against_a_definition(self.signals)
         if self.standing == "library":
             has_its_name = self.signals["named"] >= UNMISTAKABLE
             doubt += doubts.of_unused_library(query, self.signals, has_its_name)

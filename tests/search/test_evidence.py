@@ -68,3 +68,10 @@ def test_a_prompt_about_a_product_that_the_docs_never_mention_is_doubted(index):
 )
 def test_nodes_types_go_by_the_name_of_node(index, prompt, is_named):
     assert (naming(query_of(index, prompt), spoken_names(["@types/node"])) == 1) is is_named
+
+
+def test_only_a_question_gains_by_naming_the_symbol_that_ranks_first():
+    clear = {"is_symbol": True, "is_question": True, "defining_chance": 0.8}
+    assert doubts.against_a_definition(clear) < 0
+    for change in ({"is_symbol": False}, {"is_question": False}, {"defining_chance": 0.3}):
+        assert doubts.against_a_definition(clear | change) == 0
