@@ -12,6 +12,7 @@ ANY_PRODUCT, FOREIGN_PRODUCT = 0.5, 1.5
 SELDOM_MENTIONED = 0.005
 MOST_WORDS_READ = 200
 USUAL_LOGGEDNESS, PER_LOGGEDNESS = -0.5, 2.0
+LENIENCE_FOR_TASKS = 1.5
 UNUSED, UNUSED_AND_UNNAMED, UNUSED_AND_UNASKED = 2.0, 3.0, 6.0
 
 
@@ -62,6 +63,11 @@ def _proper_names(query: Query) -> set[str]:
 def of_everyday_talk(query: Query) -> float:
     """People steer an agent in words that the gates seldom met, and that match by chance."""
     return PER_LOGGEDNESS * max(query.vote(query.all_terms, "logged") - USUAL_LOGGEDNESS, 0.0)
+
+
+def of_steering(query: Query) -> float:
+    """The same for a library. Real tasks that want its docs sound so too, so it takes more."""
+    return 0.0 if query.puts_a_question else max(of_everyday_talk(query) - LENIENCE_FOR_TASKS, 0.0)
 
 
 def of_unused_library(query: Query, signals: dict[str, float], has_its_name: bool) -> float:

@@ -75,7 +75,7 @@ class Verdict:
         query = self.wanted.query
         if self._model == "cli":
             return 0.0 if self.is_named else doubts.of_everyday_talk(query)
-        doubt = doubts.of_length(self._prompt, query, self.signals)
+        doubt = doubts.of_length(self._prompt, query, self.signals) + doubts.of_steering(query)
         if self.footing == "words":
             doubt += doubts.of_crowding(self._peers, self.signals["defining_chance"])
             doubt += doubts.of_other_products(self.wanted)

@@ -52,6 +52,13 @@ def test_steering_the_agent_is_doubted_more_than_a_question(index):
     assert doubt("how do I stop it asking before each shell command?") < 0.5
 
 
+def test_a_question_to_a_library_is_never_taken_for_steering(index):
+    steering = "ok now i want you to continue, make sure you don't change anything else"
+    assert doubts.of_steering(query_of(index, steering)) > 0
+    assert doubts.of_steering(query_of(index, f"can you {steering}?")) == 0
+    assert doubts.of_steering(query_of(index, "skip the rows that another worker locked")) == 0
+
+
 def test_a_prompt_about_a_product_that_the_docs_never_mention_is_doubted(index):
     def doubt(prompt):
         query = query_of(index, prompt)
