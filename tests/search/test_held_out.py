@@ -16,9 +16,9 @@ from training.data import HERE, read_cases
 ANSWERS_TOLERANCE, FALSE_FIRES_TOLERANCE = 2, 1
 # The number answered, the number of false fires, and the largest mean context.
 FLOORS = {
-    "cases/gemini-cli.test.jsonl": (114, 1, 2200),
+    "cases/gemini-cli.test.jsonl": (115, 1, 2200),
     "cases/own-words.test.jsonl": (40, 0, 2300),
-    "libraries/held-out/fastify.jsonl": (42, 0, 2550),
+    "libraries/held-out/fastify.jsonl": (42, 0, 2500),
 }
 
 
