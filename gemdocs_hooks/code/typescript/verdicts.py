@@ -25,7 +25,7 @@ from gemdocs_hooks.code.typescript.values import Values
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gemdocs_hooks.code.misuse import Additions
-    from gemdocs_hooks.code.typescript.package_code import PackageCode
+    from gemdocs_hooks.code.typescript.package_scripts import PackageScripts
 
 _OF_ALL_PROPS = ("Attributes", "IntrinsicAttributes", "IntrinsicClassAttributes")
 _CALLED = ("method", "function")
@@ -53,7 +53,7 @@ class _Judge:
         self._guards = Guards(values.source, names)
         self._project = Project(values.source, values.imports.table_for, names)
         self._names = names
-        self._package_code: PackageCode | None = None
+        self._scripts: PackageScripts | None = None
         self._searches = 0
         self._absent: dict[tuple[str, str, str], bool] = {}
 
@@ -71,12 +71,12 @@ class _Judge:
             return False
         return self._is_absent_once(suspect)
 
-    def _code(self) -> "PackageCode":
+    def _code(self) -> "PackageScripts":
         """Most of what TypeScript gets wrong is proven without it, so it is loaded late."""
-        from gemdocs_hooks.code.typescript.package_code import PackageCode
+        from gemdocs_hooks.code.typescript.package_scripts import PackageScripts
 
-        self._package_code = self._package_code or PackageCode(self._values, self._names)
-        return self._package_code
+        self._scripts = self._scripts or PackageScripts(self._values, self._names)
+        return self._scripts
 
     def _is_path_absent(self, suspect: Suspect) -> bool:
         return self._code().lacks_path(suspect) and self._project.adds(suspect.name, set()) is False

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 
-class PackageCode:
+class PackageScripts:
     def __init__(self, values: Values, names: list[str]) -> None:
         """`names` are all that it may be asked about."""
         self._values = values
