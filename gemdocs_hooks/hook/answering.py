@@ -31,7 +31,7 @@ def answer(event: wire.Event) -> wire.Reply:
 
 def _look_up(situation: Situation, need: Need) -> "list[Extract]":
     is_prompt = not situation.event.tool
-    if not is_prompt and need.remarks and not need.sources and not need.passages:
+    if not is_prompt and need.remarks and not need.passages:
         return []  # the remarks say it all, so the search need not be loaded
     from gemdocs_hooks.search.retrieval import retrieve
 

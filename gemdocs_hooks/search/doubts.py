@@ -37,10 +37,9 @@ def against_a_definition(signals: dict[str, float]) -> float:
 
 def of_other_products(wanted: Wanted) -> float:
     """How to retry a step in GitHub Actions matches the docs of any library that can retry."""
-    query, source = wanted.query, wanted.source
-    known = {term for term in query.all_terms if query.lexicon.word(term).is_technology}
-    known -= wanted.name_terms
-    named = known | (_proper_names(query) - wanted.name_terms)
+    source = wanted.source
+    known = wanted.other_technologies()
+    named = known | (_proper_names(wanted.query) - wanted.name_terms)
     seldom = SELDOM_MENTIONED * source.passage_count
     is_foreign = any(source.frequency(term) <= seldom for term in named)
     return ANY_PRODUCT * bool(known) + FOREIGN_PRODUCT * is_foreign

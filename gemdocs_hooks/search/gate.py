@@ -83,9 +83,8 @@ def _identifiers(identifiers: list[_Term]) -> dict[str, float]:
 
 
 def _technologies(wanted: Wanted) -> dict[str, float]:
-    query, source = wanted.query, wanted.source
-    named = {term for term in query.all_terms if query.lexicon.word(term).is_technology}
-    others = named - wanted.name_terms
+    source = wanted.source
+    others = wanted.other_technologies()
     seldom = source.passage_count / 1000
     return {
         "technologies": log(1 + len(others)),

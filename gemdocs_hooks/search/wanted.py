@@ -49,6 +49,11 @@ class Wanted:
             self._typed_symbols = self._read_symbols() if self.source.record["symbols"] else []
         return self._typed_symbols
 
+    def other_technologies(self) -> set[str]:
+        """The products and languages that the prompt names, but for the source itself."""
+        word = self.query.lexicon.word
+        return {term for term in self.query.all_terms if word(term).is_technology} - self.name_terms
+
     def _read_symbols(self) -> list[str]:
         from gemdocs_hooks.search.typed_names import term_of_name, typed_names
 

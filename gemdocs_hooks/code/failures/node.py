@@ -11,6 +11,7 @@ from gemdocs_hooks.code.failures.failure import (
     StackFrame,
 )
 from gemdocs_hooks.code.failures.wordings import complaint_in, fields_in, frame_at
+from gemdocs_hooks.code.typescript.exports import split_import_path
 
 MOST_LINES = 60
 MOST_MESSAGE_LINES = 6
@@ -147,7 +148,7 @@ def _tidy_complaint(failure: Failure) -> None:
         return
     inside = package_in(complaint.holder)
     if inside:
-        complaint.holder = "/".join(inside.split("/")[: 2 if inside[0] == "@" else 1])
+        complaint.holder = split_import_path(inside)[0]
     if complaint.kind == NO_MODULE:
         complaint.name = package_in(complaint.name) or complaint.holder + complaint.name
 

@@ -21,33 +21,33 @@ class PackageScripts:
     def lacks_path(self, suspect: Suspect) -> bool:
         # TypeScript drops an import of types, whether or not it says `type`.
         may_be_for_types = self._source.is_compiled and suspect.node.type == "string"
-        installed = Installed(self._source.path, suspect.name, suspect.dependency.table)
+        installed = self._installed(suspect, suspect.name)
         return installed.lacks_path(is_type_only=may_be_for_types)
 
     def lacks_default(self, suspect: Suspect) -> bool:
         if suspect.role == CALL:
-            installed = Installed(self._source.path, suspect.name, suspect.dependency.table)
+            installed = self._installed(suspect, suspect.name)
             return installed.lacks_default(is_called=True)
         module = self._values.imports.module_of(suspect.node)
         if module is None or any(has_word(around, "type") for around in ancestors(suspect.node)):
             return False
         calls = self._source.all("call_expression", "new_expression")
         callees = map(text, map(first_part, calls))
-        installed = Installed(self._source.path, module.path, suspect.dependency.table)
+        installed = self._installed(suspect, module.path)
         return installed.lacks_default(is_called=text(suspect.node) in callees)
 
     def lacks_value(self, suspect: Suspect) -> bool:
         """A type may share its name with a value that is declared in another file."""
         module = self._values.imports.module_of(suspect.node.parent or suspect.node)
         path = module.path if module else suspect.dependency.import_path
-        installed = Installed(self._source.path, path, suspect.dependency.table)
+        installed = self._installed(suspect, path)
         return installed.exports(suspect.name) is False
 
     def defines(self, suspect: Suspect) -> bool | None:
         """None if that cannot be told."""
         module = self._values.imports.module_named(suspect.owner.faces[0].symbol.name)
         path = module.path if module else suspect.dependency.import_path
-        installed = Installed(self._source.path, path, suspect.dependency.table)
+        installed = self._installed(suspect, path)
         # What moved to another entry point is in the package's code anyway.
         if module and (installed.is_static() or _has_moved(suspect)):
             is_exported = installed.exports(suspect.name)
@@ -58,6 +58,9 @@ class PackageScripts:
         files = [face.symbol.file for face in suspect.owner.faces]
         others = {file.partition(":")[0] for file in files if ":" in file}
         return installed.defines(suspect.name, _way_of_defining(suspect), others, self._in_packages)
+
+    def _installed(self, suspect: Suspect, import_path: str) -> Installed:
+        return Installed(self._source.path, import_path, suspect.dependency.table)
 
 
 def _way_of_defining(suspect: Suspect) -> "Callable[[bytes, bytes], bool]":

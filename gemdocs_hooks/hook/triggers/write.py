@@ -28,8 +28,9 @@ def need(situation: Situation) -> Need | None:
     if not added:
         situation.reasons.append("The write adds no name that these provably lack or deprecate.")
         return None
-    found = _with_remarks(added[:MOST_REMARKS])
-    if unsettled := [misuse for misuse in added[:MOST_REMARKS] if not misuse.is_fix_known]:
+    told = added[:MOST_REMARKS]
+    found = _with_remarks(told)
+    if unsettled := [misuse for misuse in told if not misuse.is_fix_known]:
         _search_docs(situation, found, unsettled[0])
     return found
 

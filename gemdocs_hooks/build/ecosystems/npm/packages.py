@@ -18,6 +18,7 @@ from gemdocs_hooks.build.ecosystems.npm.package_json import (
 from gemdocs_hooks.build.folders import real_path
 from gemdocs_hooks.build.formats.kinds import PAGE_FORMATS
 from gemdocs_hooks.build.origins.disk import DiskTree
+from gemdocs_hooks.code.typescript.exports import split_import_path
 from gemdocs_hooks.core.files import decode
 
 ECOSYSTEM = "npm"
@@ -64,7 +65,7 @@ def find(importer: Path, name: str) -> Path | None:
 
 
 def neighbour(package: Package, import_name: str) -> Package | None:
-    name = "/".join(import_name.split("/")[: 2 if import_name.startswith("@") else 1])
+    name, _ = split_import_path(import_name)
     own_types = map(types_name, (package.name, *package.import_names))
     if isinstance(package, PackageWithTypes) and name in own_types:
         return package.types
