@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from gemdocs_hooks.build.indexing.change_notes import LONGEST_NOTE, MOST_NOTES, change_notes
 from gemdocs_hooks.core.symbols import CHANGES
 from tests.library.support import install_npm
-from tests.support.user import User, context_of
+from tests.support.user import User, context_of, write_files
 
 CHANGELOG = """# Changes
 
@@ -126,3 +126,12 @@ def test_a_remark_that_leaves_no_room_for_leads_keeps_its_signatures(potter):
     potter.env["GEMDOCS_BUDGET"] = "600"
     context = written(potter, 'import { lights } from "kiln"; lights()')
     assert "may bear on it" not in context and "`function light(): void`" in context
+
+
+def test_an_added_guide_follows_even_where_no_leads_fit(potter):
+    page = "# Upgrading\n\n`steep` was removed. Call `light` instead.\n"
+    install = "# Kiln\n\nRun `npm install kiln`.\n"
+    guide = write_files(potter.home / "guide", {"upgrading.md": page, "README.md": install})
+    potter.gemdocs("add", "kiln", str(guide))
+    context = written(potter, 'import { steep, aa, bb, cc, dd, ee } from "kiln"; steep()')
+    assert "may bear on it" not in context and "Call `light` instead." in context

@@ -48,20 +48,19 @@ def _added(misuses: "list[Misuse]", text: str, old_text: str) -> "list[Misuse]":
 
 def _search_docs(situation: Situation, found: Need, misuse: "Misuse") -> None:
     """Leads take the place of the signatures in its remark, which are among them."""
-    cause = found.remarks[misuse.key].partition("\n")[0]
-    others = found.remarks | {misuse.key: cause}
-    room = min(ROOM_WITH_LEADS, situation.index.settings["budget"]) - sum(map(len, others.values()))
-    if room < LEAST_FOR_LEADS:
-        return
     from gemdocs_hooks.search.explanations.written import diagnose
 
     event = situation.event
     diagnosis = diagnose(situation.index, event.file, event.written_file, misuse)
-    diagnosis.remarks = others
-    for digest in diagnosis.digest(room).values():
-        found.remarks[misuse.key] = f"{cause}\n{digest}"
     found.passages = diagnosis.passages
     found.most_characters = GUIDE_CHARACTERS
+    cause = found.remarks[misuse.key].partition("\n")[0]
+    diagnosis.remarks = found.remarks | {misuse.key: cause}
+    room = min(ROOM_WITH_LEADS, situation.index.settings["budget"])
+    room -= sum(map(len, diagnosis.remarks.values()))
+    if room >= LEAST_FOR_LEADS:
+        for digest in diagnosis.digest(room).values():
+            found.remarks[misuse.key] = f"{cause}\n{digest}"
 
 
 def _with_remarks(misuses: "list[Misuse]") -> Need:
