@@ -10,7 +10,7 @@ from bench import homes
 from bench.hooks import peer_index
 from bench.peers.hook import PEERS, context
 from bench.report import Rows
-from gemdocs_hooks.search.extracts import received_size
+from gemdocs_hooks.core.shortening import received_size
 from tests.support.user import User, write_files
 from training.data import HERE, PACKAGES, Case, prompts_in, read_cases
 

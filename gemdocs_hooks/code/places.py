@@ -24,7 +24,7 @@ def moved(table: SymbolTable, name: str, old_place: str) -> list[Symbol]:
 
 def moved_member(table: SymbolTable, name: str, holder: Symbol) -> list[Symbol]:
     """What has a member's name and may do its work. Most classes that have it are unrelated."""
-    namesakes = table.namesakes(name)
+    namesakes = current_namesakes(table, name, holder.name)
     if not namesakes:
         return []
     wanted = MissingName(holder.last_name)
@@ -35,10 +35,15 @@ def moved_member(table: SymbolTable, name: str, holder: Symbol) -> list[Symbol]:
         place = _place(symbol)
         is_related = place in held or _is_related(wanted, place.rpartition(".")[2])
         is_fitting = is_telling or is_related or not _is_in_class(table, symbol)
-        is_fitting &= place != holder.name and (holder.is_minor or not symbol.is_minor)
-        if is_fitting and not symbol.deprecation and not is_out_of_the_way(place, holder.name):
+        if is_fitting and place != holder.name and (holder.is_minor or not symbol.is_minor):
             found.append(symbol)
     return sorted(found, key=lambda symbol: _place(symbol) not in held)
+
+
+def current_namesakes(table: SymbolTable, name: str, start: str) -> list[Symbol]:
+    """Not those that are deprecated, or kept for old code, which may be the very missing one."""
+    namesakes = [symbol for symbol in table.namesakes(name) if not symbol.deprecation]
+    return [symbol for symbol in namesakes if not is_out_of_the_way(symbol.name, start)]
 
 
 def attribute_with(table: SymbolTable, holder: Symbol, member: Symbol) -> str:

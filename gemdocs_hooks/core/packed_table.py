@@ -1,6 +1,6 @@
 """A table of text that repeats itself, as symbols do: sorted, and compressed a block at a time."""
 
-from bisect import bisect_right
+from _bisect import bisect_right  # the compiled part alone, which is quicker to import
 from zlib import compress, decompress
 
 from gemdocs_hooks.core import keys

@@ -3,6 +3,7 @@
 import time
 
 from gemdocs_hooks.core import journal
+from gemdocs_hooks.core.shortening import cut_for_notice
 from gemdocs_hooks.hook import wire
 from gemdocs_hooks.hook.conversation import fingerprint
 from gemdocs_hooks.hook.situation import Situation
@@ -61,9 +62,9 @@ def _worth_sending(
 
 
 def _announcement(remarks: dict[str, str], extracts: "list[Extract]") -> str:
-    from gemdocs_hooks.search.extracts import announcement, cut_for_notice
-
     if not remarks:
+        from gemdocs_hooks.search.extracts import announcement
+
         return announcement(extracts)
     first = next(iter(remarks.values())).removeprefix("- ").partition("\n")[0]
     return cut_for_notice(f"Told the model: {first}", len(remarks) - 1)

@@ -5,7 +5,7 @@ import os
 from gemdocs_hooks.code.imports import CHECKED_LANGUAGES, LARGEST_SOURCE, language_of, separator_of
 from gemdocs_hooks.code.misuse import Misuse
 from gemdocs_hooks.core import paths
-from gemdocs_hooks.core.shortening import short_line
+from gemdocs_hooks.core.shortening import received_size, short_line
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
 from gemdocs_hooks.search.index import Index
 
@@ -56,8 +56,6 @@ def installed_for(path: str, records: "list[SourceRecord]") -> "SourceRecord | N
 
 def remark(misuse: Misuse, room: int = LONGEST_REMARK) -> str:
     """The cause, and as many of the fixes' signatures as there is room for."""
-    from gemdocs_hooks.search.extracts import received_size
-
     text = f"- Line {misuse.line}: {short_line(misuse.cause, room)}"
     for line in map(in_brief, misuse.instead):
         longer = f"{text}\n  {line}"

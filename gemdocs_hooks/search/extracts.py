@@ -1,6 +1,7 @@
 """Chooses the passages that are worth their room, and writes them out as quoted reference."""
 
 from gemdocs_hooks.core import paths
+from gemdocs_hooks.core.shortening import cut_for_notice, received_size
 from gemdocs_hooks.search.index import Index
 
 MARK = "[gemdocs]"
@@ -11,7 +12,6 @@ ATTENTION_COST = 150
 SHORTEST_EXTRACT = 60
 SELF_CONTAINED = 150
 MOST_EXTRACTS = 10
-LONGEST_NOTICE = 100
 LONGEST_TRAIL = 3
 
 TYPE_CHECKING = False
@@ -72,11 +72,6 @@ class Extract:
     @property
     def markdown(self) -> str:
         return f"{self.lead}\n{self.text}" if self.lead else self.text
-
-
-def received_size(text: str) -> int:
-    """The host turns each angle bracket into four characters."""
-    return len(text) + 3 * (text.count("<") + text.count(">"))
 
 
 def choose_extracts(
@@ -188,9 +183,3 @@ def announcement(extracts: list[Extract]) -> str:
     place = " › ".join(dict.fromkeys([best.trail[0], best.subject])).replace("`", "")
     others = [extract for extract in extracts[1:] if not extract.is_mention]
     return cut_for_notice(f"Added {best.source.label} docs: {place}", len(others))
-
-
-def cut_for_notice(text: str, others: int) -> str:
-    if len(text) >= LONGEST_NOTICE:
-        text = text[:LONGEST_NOTICE] + "…"
-    return f"{text} and {others} more" if others else text

@@ -3,13 +3,12 @@
 A name and its summary are often all that the model needs, and `get` prints the rest.
 """
 
-from gemdocs_hooks.core.shortening import shortened
+from gemdocs_hooks.core.shortening import received_size, shortened
 from gemdocs_hooks.search.extracts import (
     ATTENTION_COST,
     MENTIONS_TITLE,
     Extract,
     choose_extracts,
-    received_size,
     render,
 )
 from gemdocs_hooks.search.index import Index

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gemdocs_hooks.core.shortening import received_size
 from gemdocs_hooks.core.symbols import Symbol
 from gemdocs_hooks.search.explanations.digest import digest
 from gemdocs_hooks.search.explanations.leads import Lead
 from gemdocs_hooks.search.explanations.parameters import listed_parameters
-from gemdocs_hooks.search.extracts import received_size
 from tests.failures.test_runs import run_file
 from tests.support.user import write_files
 

@@ -1,5 +1,6 @@
 """Where a missing name is now, in the ways that only types can show."""
 
+from gemdocs_hooks.code.places import current_namesakes
 from gemdocs_hooks.code.typescript.shapes import Shape
 from gemdocs_hooks.code.typescript.types import member_shape
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
@@ -10,7 +11,7 @@ _VERBS = ("get", "create", "to", "use")
 
 def nested_place(table: SymbolTable, owner: Shape, name: str) -> tuple[str, Symbol] | None:
     """A member that now holds the name, as `form.errors` became `form.formState.errors`."""
-    is_declared_elsewhere = bool(table.namesakes(name))
+    is_declared_elsewhere = bool(current_namesakes(table, name, owner.faces[0].symbol.name))
     for member, target in list(owner.members().items())[:MOST_LOOKED_INTO]:
         declared = table.get(target)
         if not (is_declared_elsewhere or (declared and name in declared.signature)):

@@ -177,7 +177,7 @@ def _explain(
 
 
 def _as_need(situation: Situation, explained: "list[Diagnosis]") -> Need:
-    from gemdocs_hooks.search.extracts import received_size
+    from gemdocs_hooks.core.shortening import received_size
 
     found = Need("", is_certain=True)
     room = min(MOST_CHARACTERS, situation.index.settings["budget"])

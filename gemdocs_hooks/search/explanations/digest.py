@@ -1,7 +1,7 @@
 """Writes leads out a line each: the likeliest in some detail, and the last by name alone."""
 
 from gemdocs_hooks.code.signatures import declarations_of
-from gemdocs_hooks.core.shortening import short_line
+from gemdocs_hooks.core.shortening import received_size, short_line
 from gemdocs_hooks.search.explanations.leads import SAME_START, Lead
 from gemdocs_hooks.search.explanations.wording import names_in
 
@@ -57,7 +57,7 @@ def _imitates_framing(line: str) -> bool:
 
 def _size(line: str) -> int:
     """With its indent, and as the host escapes it."""
-    return len(line) + 3 + 3 * (line.count("<") + line.count(">"))
+    return received_size(line) + 3
 
 
 def _line(lead: Lead, fit: "Fit", lengths: list[int], said: str) -> str:

@@ -1,7 +1,7 @@
 """An installed package's symbols and docs, read as leads."""
 
 from gemdocs_hooks.code.failures.sighting import LibraryCall
-from gemdocs_hooks.code.places import is_out_of_the_way
+from gemdocs_hooks.code.places import current_namesakes, is_out_of_the_way
 from gemdocs_hooks.code.signatures import declarations_of
 from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.core.symbols import Symbol, SymbolTable
@@ -105,9 +105,11 @@ class Library:
             return found
         return self._best_namesake(name, last)
 
+    def namesakes(self, last_name: str) -> list[Symbol]:
+        return current_namesakes(self.table, last_name, self._place)
+
     def _best_namesake(self, name: str, last: str) -> Symbol | None:
-        namesakes = self.table.namesakes(last)
-        namesakes = [s for s in namesakes if not is_out_of_the_way(s.name, self._place)]
+        namesakes = self.namesakes(last)
         namesakes.sort(key=lambda symbol: (not symbol.name.endswith(name), not symbol.summary))
         is_telling = is_compound(last) or len(namesakes) <= MOST_NAMESAKES
         return namesakes[0] if namesakes and is_telling else None

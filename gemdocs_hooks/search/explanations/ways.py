@@ -4,7 +4,7 @@ from math import log
 
 from gemdocs_hooks.code.failures.sighting import LibraryCall
 from gemdocs_hooks.core.symbols import Symbol, words_of
-from gemdocs_hooks.search.explanations import passages, suspects, throwing, wording
+from gemdocs_hooks.search.explanations import passages, throwing, wording
 from gemdocs_hooks.search.explanations.digest import MOST_LINES
 from gemdocs_hooks.search.explanations.inquiry import Inquiry
 from gemdocs_hooks.search.explanations.leads import Lead
@@ -45,7 +45,8 @@ class Ways:
     def leads(self) -> list[Lead]:
         """The function that was called and a section on the very error, then the likeliest."""
         self._from_the_calls()
-        self._from_the_error()
+        if self._scene.failure.kind or self._scene.failure.message:  # a write has neither
+            self._from_the_error()
         self._from_the_words()
         if self._inquiry.missing:
             self._from_the_missing_name()
@@ -89,6 +90,8 @@ class Ways:
             self._add("its section", library.at(sections[:MOST_FROM_GUIDES]))
 
     def _from_the_error(self) -> None:
+        from gemdocs_hooks.search.explanations import suspects
+
         library = self._library
         failure = self._scene.failure
         self._add("named", self._named(wording.code_in_message(failure.message), self._called))
@@ -124,9 +127,7 @@ class Ways:
         told = passages.telling_of(self._scene.index, library.source, inquiry.missing)
         self._add("told", library.at(told[:MOST_FROM_GUIDES]))
         self._add("advised", library.leads_for(inquiry.advised))
-        self._add(
-            "namesake", library.leads_for(self._table.namesakes(inquiry.missing)[:MOST_NAMED])
-        )
+        self._add("namesake", library.leads_for(library.namesakes(inquiry.missing)[:MOST_NAMED]))
         if inquiry.holder:
             self._add("holder", library.leads_for([inquiry.holder]))
             self._add("member", self._members(inquiry.holder, MOST_MEMBERS))
