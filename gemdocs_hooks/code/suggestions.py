@@ -119,15 +119,19 @@ def _members_like(
 
 
 def _public_members(table: SymbolTable, holder: Symbol) -> dict[str, str]:
-    """The best known first. The further back a base lies, the fewer of its members come early."""
-    lineage = table.lineage(holder)
+    """The best known first."""
     members = table.members(holder)
+    ordered = _by_generation(table.lineage(holder)) if holder.bases else members
+    return {name: members[name] for name in ordered if name[:1] != "_" and "*" not in name}
+
+
+def _by_generation(lineage: list[Symbol]) -> list[str]:
+    """The further back a base lies, the fewer of its members come early."""
     places: dict[str, int] = {}
     for generation, known in enumerate(lineage, 1):
         for place, name in enumerate(known.members):
             places.setdefault(name, generation * (place + 1))
-    ordered = sorted(places, key=places.__getitem__) if lineage[1:] else members
-    return {name: members[name] for name in ordered if name[:1] != "_" and "*" not in name}
+    return sorted(places, key=places.__getitem__)
 
 
 def _main_members(members: dict[str, str], wanted: MissingName, most: int) -> list[str]:
@@ -215,11 +219,12 @@ def _paths_from(
     table: SymbolTable, holder: Symbol, start: str, stems: set[str], most_steps: int
 ) -> "Iterator[tuple[str, Symbol]]":
     for name, target in _public_members(table, holder).items():
-        is_possible = any(stem in name.lower() for stem in stems)
-        symbol = table.get(target) if start and is_possible else None
+        if not any(map(name.lower().count, stems)):
+            continue
+        symbol = table.get(target) if start else None
         if symbol and _stems(name) & stems:
             yield start + name, symbol
-        if is_possible and most_steps > 1 and _stems(name) < stems:
+        if most_steps > 1 and _stems(name) < stems:
             inner = _inside(table, target)
             rest = stems - _stems(name)
             yield from _paths_from(table, inner, f"{start}{name}.", rest, most_steps - 1)

@@ -37,6 +37,8 @@ class Segments:
         self.replaced_pages: set[int] = set(summaries[-1]["replaced"])
         self._first_new_id: int = summaries[-1]["first"]
         self._values: dict[str, list[bytes]] = {}
+        self._block: Any = None
+        self._block_number = -1
 
     @property
     def label(self) -> str:
@@ -68,8 +70,11 @@ class Segments:
         return card if card and card.page not in self.replaced_pages else None
 
     def passage(self, id: int) -> "StoredPassage":
-        block = self._unpacked(id, f"{keys.PASSAGES}{id // BLOCK_SIZE}")
-        trail, anchor, lead, text, file = block[id % BLOCK_SIZE]
+        number, place = divmod(id, BLOCK_SIZE)
+        if number != self._block_number:  # passages are mostly read beside their neighbours
+            self._block = self._unpacked(id, f"{keys.PASSAGES}{number}")
+            self._block_number = number
+        trail, anchor, lead, text, file = self._block[place]
         return {"trail": trail, "anchor": anchor, "lead": lead, "text": text, "file": file}
 
     def page(self, number: int) -> "PageRecord":

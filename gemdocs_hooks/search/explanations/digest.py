@@ -136,10 +136,11 @@ def sentences_of(text: str) -> list[str]:
         words = _without_addresses(" ".join(lines)).split()
         start = 0
         for end, word in enumerate(words, 1):
-            if end == len(words) or (word.endswith(".") and not word.endswith(_ABBREVIATIONS)):
+            if word[-1] == "." and not word.endswith(_ABBREVIATIONS):
                 found.append(" ".join(words[start:end]))
                 start = end
-    return found
+        found.append(" ".join(words[start:]))
+    return list(filter(None, found))
 
 
 def _without_addresses(text: str) -> str:

@@ -23,7 +23,7 @@ MOST_ENTERED = 1
 AMPLE_PARTS = 6
 WEIGHED_FOR_EACH = 5
 MOST_FOLLOWED = 3
-MOST_FILLED = MOST_LINES
+MEMBERS_FOR_A_WRITE, LINES_FOR_A_WRITE = 14, 5
 SHORTEST_PLAIN_NAME = 5
 POPULARITY = 0.1
 _FIRST = {"called", "on the error"}
@@ -45,17 +45,27 @@ class Ways:
     def leads(self) -> list[Lead]:
         """The function that was called and a section on the very error, then the likeliest."""
         self._from_the_calls()
-        if self._scene.failure.kind or self._scene.failure.message:  # a write has neither
-            self._from_the_error()
+        self._from_the_error()
         self._from_the_words()
         if self._inquiry.missing:
-            self._from_the_missing_name()
+            self._from_what_is_told()
+            self._from_the_missing_name(MOST_MEMBERS)
         else:
             self._from_the_top()
         for lead in self._scales.in_order()[:MOST_FOLLOWED]:
             self._onward_from(lead)
+        return self._in_order(MOST_LINES)
+
+    def leads_for_a_write(self) -> list[Lead]:
+        """It has no error to go by, has had the changelog's word, and has less time and room."""
+        self._from_the_calls()
+        self._from_the_words()
+        self._from_the_missing_name(MEMBERS_FOR_A_WRITE)
+        return self._in_order(LINES_FOR_A_WRITE)
+
+    def _in_order(self, most_quoted: int) -> list[Lead]:
         leads = sorted(self._scales.in_order(), key=lambda lead: _FIRST.isdisjoint(lead.signs))
-        for lead in leads[:MOST_FILLED]:
+        for lead in leads[:most_quoted]:
             self._library.fill(lead)
         return leads
 
@@ -121,16 +131,19 @@ class Ways:
         self._add("found", library.at(in_symbols[:MOST_FOUND] + in_guides[:MOST_FROM_GUIDES]))
         self._add("cited", library.at(passages.cited(self._scene, library.source)))
 
-    def _from_the_missing_name(self) -> None:
+    def _from_what_is_told(self) -> None:
+        library = self._library
+        told = passages.telling_of(self._scene.index, library.source, self._inquiry.missing)
+        self._add("told", library.at(told[:MOST_FROM_GUIDES]))
+
+    def _from_the_missing_name(self, most_members: int) -> None:
         library = self._library
         inquiry = self._inquiry
-        told = passages.telling_of(self._scene.index, library.source, inquiry.missing)
-        self._add("told", library.at(told[:MOST_FROM_GUIDES]))
         self._add("advised", library.leads_for(inquiry.advised))
         self._add("namesake", library.leads_for(library.namesakes(inquiry.missing)[:MOST_NAMED]))
         if inquiry.holder:
             self._add("holder", library.leads_for([inquiry.holder]))
-            self._add("member", self._members(inquiry.holder, MOST_MEMBERS))
+            self._add("member", self._members(inquiry.holder, most_members))
             self._add("variant", self._named_alike(inquiry.holder, inquiry.missing))
         top = self._table.get(library.source.record["import_names"][0])
         if top and top is not inquiry.holder:
