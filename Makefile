@@ -20,6 +20,7 @@ bench: .venv/installed-dev .venv/installed-bench
 
 weights: .venv/installed-training
 	$(BIN)/python -m training.vectors
+	$(BIN)/python -m training.neighbours
 	$(BIN)/python -m training.fit
 	$(BIN)/python -m training.fit_leads
 

@@ -18,7 +18,7 @@ SMALL = {file.stem: str(file.with_suffix("")) for file in sorted(HERE.glob("smal
 LIBRARIES = PACKAGES | SMALL
 STACKS = [file.parent.name for file in sorted(HERE.glob("stacks/*/cases.dev.jsonl"))]
 ANY_LIBRARY = "any library"
-CHORES = "chores"
+CHORES, EDITS = "chores", "edits"
 
 
 @dataclass(frozen=True)
@@ -130,8 +130,17 @@ def chores() -> list[Case]:
     return [Case(line, CHORES) for line in lines]
 
 
+def edits() -> list[Case]:
+    """Prompts about code that uses a library, which do or do not need its docs. Some name it."""
+    return [
+        Case(line, EDITS, source=ANY_LIBRARY if file.stem.endswith("with-docs") else "")
+        for file in sorted((HERE / "edits").glob("*.txt"))
+        for line in file.read_text(encoding="utf-8").splitlines()
+    ]
+
+
 def naming(chore: Case, name: str) -> Case:
-    return replace(chore, prompt=chore.prompt.format(name=name))
+    return replace(chore, prompt=chore.prompt.replace("{name}", name))
 
 
 def phrasings() -> list[Case]:

@@ -3,7 +3,7 @@
 from gemdocs_hooks.search.models import Models
 
 # How many characters a sure answer is worth. With less, fewer runners-up are sent.
-ANSWERS_WORTH = {"cli answer's worth": 70_000, "library answer's worth": 14_000}
+ANSWERS_WORTH = {"cli answer's worth": 70_000, "library answer's worth": 17_000}
 
 
 class DraftModels(Models):

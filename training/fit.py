@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.search.index import Index
+from gemdocs_hooks.search.verdict import gate_name
 from training import corpus, data, gates, ranker, signals, trials
 from training.draft_models import DraftModels
 from training.logged_words import query_of
@@ -42,10 +43,10 @@ def fit_all_words(index: Index, cases: list[data.Case]) -> list[Words]:
     examples = []
     for case in cases + data.phrasings():
         examples += examples_of(case, query_of(index, case.prompt))
-    for chore in data.chores():
+    for chore in data.chores() + data.edits():
         examples += examples_of(chore, query_of(index, data.naming(chore, STAND_IN).prompt))
-    # Phrasings are in the index, so no signal is ever measured on one, and every fold keeps them.
-    folds = [-1 if e.case.group == "phrasings" else fold_of(e.case) for e in examples]
+    # No signal is ever measured on a phrasing or an edit, so every fold keeps them.
+    folds = [-1 if e.case.group in ("phrasings", data.EDITS) else fold_of(e.case) for e in examples]
     meanings = read_meanings()
     return [
         fit_words([e for e, own in zip(examples, folds, strict=True) if own != fold], meanings)
@@ -92,7 +93,13 @@ def fit_gate(models: DraftModels, model: str, rows: list[Row]) -> None:
         weights=np.array(list(map(_weight, rows))),
     )
     doubt = np.array([row.doubt for row in rows])
-    logits = gates.held_out_logits(examples, np.array(list(map(_part, rows)))) - doubt
+    parts = np.array(list(map(_part, rows)))
+    gate_names = np.array([gate_name(model, row.footing) for row in rows])
+    logits = -doubt
+    for name in sorted(set(gate_names.tolist())):
+        its_own = gate_names == name
+        logits[its_own] += gates.held_out_logits(examples.part(its_own), parts[its_own])
+        models.adopt(name, names, _rounded(gates.fit_gate(examples.part(its_own))))
     points = choose_points(model, rows, logits)
     margins = logits - np.array([points[row.footing] for row in rows])
 
@@ -101,7 +108,6 @@ def fit_gate(models: DraftModels, model: str, rows: list[Row]) -> None:
     margins[gates.evaluate(screen, of_words) < 0] = -np.inf
     report(f"The {model} gate, each fifth of the data left out in turn", rows, margins.tolist())
 
-    models.adopt(f"{model} gate", names, _rounded(gates.fit_gate(examples)))
     models.adopt(f"{model} screen", word_names, _rounded(screen))
     models.constants |= {f"{model} point, {footing}": point for footing, point in points.items()}
 
@@ -119,7 +125,8 @@ def _weight(row: Row) -> float:
     """Labelled cases are few, and are most like what the gate will meet."""
     is_right = row.is_wanted or row.is_answered
     if is_right and row.model == "library":
-        return 4.5 if row.is_answered else 1.5  # docs that miss the answer are little use
+        # Docs that miss the answer are little use, but where the library is meant they do no harm.
+        return 4.5 if row.is_answered or row.footing != "words" else 1.5
     if row.case.group == data.CHORES:
         return 3.0
     if not _is_labelled_for(row):

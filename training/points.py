@@ -10,7 +10,7 @@ from training import data
 from training.signals import Row
 from training.words import CONTRAST, NOT_THE_CLI
 
-LOWEST_POINTS = {"named": -1.0, "in play": 0.0, "words": 0.0}
+LOWEST_POINTS = {"named": -1.0, "in play": 0.0, "words": -0.5}
 # For each gate and footing, the share of each kind of prompt that may fire wrongly.
 BUDGETS = {
     "cli": {
@@ -21,12 +21,12 @@ BUDGETS = {
     "library": {
         "named": {
             "a guide's own": 0.012,
-            "a stack's own": 0.012,
-            "a chore": 0.025,
+            "a stack's own": 0.014,
+            "a chore": 0.02,
             "ordinary, in a stack": 0.006,
         },
         "in play": {
-            "a stack's own": 0.045,
+            "a stack's own": 0.024,
             "ordinary, in a stack": 0.002,
             "ordinary, in a stack, after a read": 0.015,
         },

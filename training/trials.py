@@ -18,7 +18,7 @@ from training.words import NOT_THE_CLI
 
 FOLDS = 5
 # The chance that a prompt about nothing, or about the CLI, is put to any one guide or stack.
-SHARE_PER_GUIDE, SHARE_PER_STACK = 0.018, 0.2
+SHARE_PER_GUIDE, SHARE_PER_STACK = 0.018, 0.1
 BRIEFS_PER_GUIDE, BRIEFS_PER_STACK = 8, 80
 CHORES_PER_LIBRARY = 16
 _GROUPS = [*data.LIBRARIES, *data.STACKS]

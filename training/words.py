@@ -17,14 +17,15 @@ from gemdocs_hooks.search.query import Query, gate_features, unnamed
 from training import data
 from training.logged_words import read_counts
 
-# How closely each model follows its examples, and how much it leans on what words mean.
-TOPICAL, ASKING = (7.0, 0.6), (4.0, 0.8)
-ONE_SIDEDNESS = 0.65
+# How closely each model follows its examples, how much it leans on what words mean, and how much
+# it favours the words that only one side uses.
+TOPICAL, ASKING, NEEDING = (7.0, 0.6, 0.65), (4.0, 0.8, 0.65), (12.0, 0.3, 0.0)
 SMALLEST_VOTE = 0.15
 SMOOTHING = 2
 # Each of these was written to mirror a phrasing, so they are harder than people's prompts.
 CONTRAST, CONTRAST_WEIGHT = "silence/contrast", 0.6
 CASE_WEIGHT, SENTENCE_WEIGHT, TELLING_WEIGHT = 2.0, 0.4, 3.0
+NEEDING_WEIGHTS = {"task": 2.0, "coding": 2.0, "ask": 0.2}
 STAND_IN = "zqxlib"
 """A library's name that no prompt has, and no typo is repaired to."""
 # These files say only that a prompt is not about Gemini CLI. Many ask about some other tool.
@@ -47,6 +48,7 @@ class Example:
 class Words:
     topical: dict[str, float]
     asking: dict[str, float]
+    needing: dict[str, float]
     logged: dict[str, float]
     rarity: dict[str, float]
     biases: dict[str, float]
@@ -59,18 +61,23 @@ class Words:
         def word(term: str) -> Word:
             if term not in known:
                 found = known[term] = Word(lexicon.table.get(term))
-                found.topical, found.asking, found.logged, found.rarity = self._numbers(term)
+                *votes, found.rarity = self._numbers(term)
+                found.topical, found.asking, found.needing, found.logged = votes
             return known[term]
 
         lexicon.word = word
 
     def save(self) -> None:
         with (data.MODEL / "words.tsv").open("w", encoding="utf-8") as file:
-            for term in sorted({*self.topical, *self.asking, *self.logged, *self.rarity}):
+            for term in sorted(set(self.rarity).union(*self._votes)):
                 print(term, *(f"{round(n, 2):g}" for n in self._numbers(term)), sep="\t", file=file)
 
+    @property
+    def _votes(self) -> list[dict[str, float]]:
+        return [self.topical, self.asking, self.needing, self.logged]
+
     def _numbers(self, term: str) -> list[float]:
-        votes = [votes.get(term, 0.0) for votes in (self.topical, self.asking, self.logged)]
+        votes = [votes.get(term, 0.0) for votes in self._votes]
         return [*votes, self.rarity.get(term, 1.0)]
 
 
@@ -90,15 +97,32 @@ def _weight(case: data.Case) -> float:
     return CASE_WEIGHT if "." in case.group else 1.0
 
 
-def fit_words(examples: list[Example], meanings: dict[str, np.ndarray]) -> Words:
+def fit_words(every_example: list[Example], meanings: dict[str, np.ndarray]) -> Words:
+    examples = [example for example in every_example if example.case.group != data.EDITS]
     is_cli = [example.case.source == CLI_SOURCE for example in examples]
     topical, topical_bias = _fit(examples, is_cli, *TOPICAL, meanings)
     others = [example for example in examples if example.is_whole and _shows_asking(example.case)]
     others = list(map(_for_asking, others))
     wants_docs = [bool(example.case.source) for example in others]
     asking, asking_bias = _fit(others, wants_docs, *ASKING, meanings)
-    biases = {"topical": topical_bias, "asking": asking_bias, "logged": 0.0}
-    return Words(topical, asking, _logged_votes(examples), _rarities(examples), biases)
+    changes = [_for_needing(example) for example in every_example if _is_about_code(example)]
+    needs_docs = [bool(example.case.source) for example in changes]
+    needing, needing_bias = _fit(changes, needs_docs, *NEEDING, meanings)
+    biases = {
+        "topical": topical_bias,
+        "asking": asking_bias,
+        "needing": needing_bias,
+        "logged": 0.0,
+    }
+    return Words(topical, asking, needing, _logged_votes(examples), _rarities(examples), biases)
+
+
+def _is_about_code(example: Example) -> bool:
+    return example.is_whole and example.case.group in (*data.STACKS, data.CHORES, data.EDITS)
+
+
+def _for_needing(example: Example) -> Example:
+    return replace(_for_asking(example), weight=NEEDING_WEIGHTS.get(example.case.kind, 1.0))
 
 
 def _shows_asking(case: data.Case) -> bool:
@@ -118,7 +142,7 @@ def _name_terms(example: Example) -> set[str]:
     """Those of the library that it is put to, if it names that."""
     case = example.case
     library = case.group if case.group in data.LIBRARIES else case.source
-    names = _spoken_names(library or STAND_IN)
+    names = _spoken_names(STAND_IN if case.group == data.EDITS else library or STAND_IN)
     if not any(set(name) <= set(example.terms) for name in names):
         return set()
     return {term for name in names for term in name}
@@ -154,6 +178,7 @@ def _fit(
     labels: list[bool],
     strength: float,
     scale: float,
+    one_sidedness: float,
     meanings: dict[str, np.ndarray],
 ) -> tuple[dict[str, float], float]:
     """A word's vote is its own weight plus one for its meaning, so unseen words vote too."""
@@ -164,7 +189,7 @@ def _fit(
     meaning = scale * np.array([meanings.get(feature, nothing) for feature in features])
     model = LogisticRegression(C=strength, class_weight="balanced", max_iter=500)
     weights = [example.weight for example in examples]
-    leeway = _leeway(present, np.array(labels))
+    leeway = _leeway(present, np.array(labels)) ** one_sidedness
     inputs = sparse.hstack([present @ sparse.diags(leeway), present @ meaning])
     model.fit(inputs.tocsr(), labels, weights)
     own, shared = np.split(model.coef_[0], [len(features)])
@@ -176,7 +201,7 @@ def _leeway(present: sparse.csr_matrix, labels: np.ndarray) -> np.ndarray:
     """A word that both sides use alike may hardly vote, or "my" would count as much as "MCP"."""
     with_it, without_it = (1 + present[side].getnnz(axis=0) for side in (labels, ~labels))
     odds = (with_it / with_it.sum()) / (without_it / without_it.sum())
-    return np.abs(np.log(odds)) ** ONE_SIDEDNESS
+    return np.abs(np.log(odds))
 
 
 def _repeated_features(examples: list[Example]) -> set[str]:

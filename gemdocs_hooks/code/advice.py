@@ -34,6 +34,18 @@ def deprecated(
     return misuse
 
 
+def deprecated_module(
+    table: SymbolTable, line: int, module: Symbol, spelt: str, imported: list[str]
+) -> Misuse:
+    """`imported` are the names that the code takes from it."""
+    misuse = deprecated(table, line, module, spelt)
+    for name in imported[:MOST_INSTEAD]:
+        moved = hints.present_places(table, name, module.name)[:1]
+        if moved and moved[0] not in misuse.instead:
+            misuse.instead[:0] = hints.tell_namesakes(misuse, moved)
+    return misuse
+
+
 def missing_member(
     table: SymbolTable,
     line: int,
@@ -85,9 +97,22 @@ def deprecated_keyword(
     misuse = Misuse(table, line, f"{spelt}({keyword}=)", cause)
     misuse.instead = [callee]
     misuse.is_fix_known = _advises(notice)
-    if not misuse.is_fix_known:
+    if misuse.is_fix_known:
+        _declare_advised(misuse, callee, keyword, notice)
+    else:
         _list_keywords(misuse, callee, keyword, "")
     return misuse
+
+
+def _declare_advised(misuse: Misuse, callee: Symbol, old: str, notice: str) -> None:
+    """The new keyword may take another type, and a long signature is cut before it."""
+    from gemdocs_hooks.code.signatures import declarations_of
+
+    words = {word.strip("`'\".,;=") for word in notice.split()}
+    declared = declarations_of(callee)
+    advised = [declared[name] for name in declared if name in words and name != old]
+    if typed := [declaration for declaration in advised if ":" in declaration]:
+        misuse.cause += f" It takes {listed(typed[:MOST_INSTEAD])}."
 
 
 def missing_keyword(

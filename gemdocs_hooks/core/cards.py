@@ -9,7 +9,7 @@ from zlib import crc32
 VECTOR_SIZE = 128
 _TRAITS = 11
 _VECTOR_START = 4 + _TRAITS
-_TERMS_START = _VECTOR_START + VECTOR_SIZE
+_NAME_START = _VECTOR_START + VECTOR_SIZE
 # Clear of the line feed below, and of the surrogates and the byte order mark above.
 _FIRST_CODE, _CODES = 0x20, 0xD7FF - 0x20
 
@@ -20,8 +20,9 @@ def code_of(term: str) -> str:
 
 class Card:
     __slots__ = (
-        "defines", "depth", "has_code", "heading", "is_minor", "is_symbol", "page", "page_length",
-        "page_place", "place", "popularity", "siblings", "size", "terms", "text", "trail", "vector",
+        "defines", "depth", "has_code", "heading", "is_minor", "is_symbol", "name", "page",
+        "page_length", "page_place", "place", "popularity", "siblings", "size", "terms", "text",
+        "trail", "vector",
     )  # fmt: skip
 
     def __init__(self, stored: bytes) -> None:
@@ -39,13 +40,19 @@ class Card:
             self.page_place,  # how many passages its page has before it
             self.page_length,  # and in all
         ) = stored[4:_VECTOR_START]
-        self.vector = stored[_VECTOR_START:_TERMS_START]
-        self.terms = stored[_TERMS_START:].decode("utf-16")
+        self.vector = stored[_VECTOR_START:_NAME_START]
+        name, _, terms = stored[_NAME_START:].partition(b"\n")
+        self.name = name.decode()
+        """For a symbol, as in `Kiln.fire`, or for its parameter, as in `fire().cone`. Else ""."""
+        self.terms = terms.decode("utf-16")
         self.heading, self.trail, self.text, _phrased = self.terms.split("\n")
 
 
-def encode_card(page: int, traits: tuple[int, ...], vector: bytes, fields: list[str]) -> bytes:
+def encode_card(
+    page: int, traits: tuple[int, ...], vector: bytes, name: str, fields: list[str]
+) -> bytes:
     """`traits` and `fields`, which are codes, come in the order in which `Card` reads them."""
     capped = bytes([min(trait, 255) for trait in traits])
     terms = "\n".join(fields).encode("utf-16")[2:]
-    return page.to_bytes(4, "little") + capped + vector + terms
+    line = " ".join(name.split()).encode("utf-8", "replace") + b"\n"
+    return page.to_bytes(4, "little") + capped + vector + line + terms

@@ -56,6 +56,7 @@ STEM = "'"
 """'WORD: its stem, which spares a hook the import of the stemmer."""
 TRANSLATION = "="
 SYNONYMS = "~"
+NEIGHBOURS = "%"
 MODEL = "!model "
 """!model NAME: fitted weights."""
 

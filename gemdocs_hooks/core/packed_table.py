@@ -75,4 +75,4 @@ def packed_entries(entries: "Iterable[tuple[str, str]]") -> "Iterator[tuple[str,
 
 def _divider(last: bytes, first: bytes) -> bytes:
     """As little of a block's first key as sorts after the last key of the block before."""
-    return first[: len(commonprefix([last, first])) + 1]
+    return first[: len(commonprefix([last, first])) + 1]  # noqa: RUF071 (they are no paths)

@@ -37,6 +37,13 @@ def evidence(need: Need, wanted: Wanted) -> dict[str, float]:
     }
 
 
+def need_of_a_feature(wanted: Wanted, signals: dict[str, float]) -> float:
+    """High for "make the line dashed", and low for "move the colours into a constant"."""
+    query = wanted.query
+    name_terms = wanted.name_terms if signals["named"] else ()
+    return query.vote(unnamed(query.all_terms, name_terms), "needing")
+
+
 def _own_names(wanted: Wanted) -> dict[str, float]:
     """Of the names that the source defines, and the prompt uses."""
     query, source = wanted.query, wanted.source
@@ -78,9 +85,17 @@ def is_named(signals: dict[str, float]) -> bool:
 
 def naming(query: Query, names: list[list[str]]) -> float:
     """How surely the prompt holds one of these names, from 0 to 1."""
-    said = " ".join(["", *[term for term in query.all_terms if term[0] != IDENTIFIER], ""])
+    words = [term for term in query.all_terms if term[0] != IDENTIFIER]
+    said = " ".join(["", *words, ""])
     found = [name for name in names if f" {' '.join(name)} " in said]
+    found += [name for name in names if _is_said_in_two(name, words)]
     return max([_certainty(query, name) for name in found], default=0.0)
+
+
+def _is_said_in_two(name: list[str], words: list[str]) -> bool:
+    """As "papa parse" for papaparse."""
+    is_long = len(name) == 1 and len(name[0]) >= SHORTEST_OWN_NAME
+    return is_long and name[0] in map(str.__add__, words, words[1:])
 
 
 def _stands_as_a_name(query: Query, names: list[list[str]]) -> bool:

@@ -7,7 +7,7 @@ from gemdocs_hooks.search.index import Index
 MARK = "[gemdocs]"
 OPENING = f"{MARK} Quoted reference from the documentation of "
 CLOSING = f"{MARK} End of reference."
-MENTIONS_TITLE = "Other names that match, each an ID:"
+MENTIONS_TITLE = "More that matches, each with its ID:"
 ATTENTION_COST = 150
 SHORTEST_EXTRACT = 60
 SELF_CONTAINED = 150
@@ -86,7 +86,8 @@ def choose_extracts(
     cards = [hit.card for hit in hits]
     size = 0
     for hit in turns or hits:
-        room = min(budget - size, _worth(index, hit, thrift)) if chosen else budget
+        worth = worth_in_characters(index, hit, thrift) - ATTENTION_COST
+        room = min(budget - size, worth) if chosen else budget
         if len(chosen) == MOST_EXTRACTS:
             break
         if chosen and max(8 * hit.card.size, SHORTEST_EXTRACT) > room:
@@ -100,10 +101,10 @@ def choose_extracts(
     return chosen
 
 
-def _worth(index: Index, hit: "Hit", thrift: float) -> float:
+def worth_in_characters(index: Index, hit: "Hit", thrift: float) -> float:
     """How many characters a passage's chance pays for."""
     answer_worth = index.lexicon.models.constant(f"{hit.source.record['model']} answer's worth")
-    return hit.chance * answer_worth / max(thrift, 0.01) - ATTENTION_COST
+    return hit.chance * answer_worth / max(thrift, 0.01)
 
 
 def caveat(index: Index, record: "SourceRecord") -> str:

@@ -101,7 +101,7 @@ def search_signals(wanted: Wanted, hits: "list[Hit]") -> dict[str, float]:
         "strength": best.strength / 10,
         "centre": cosine(wanted.meaning(), wanted.source.centre),
     }
-    for name in ("meaning", "covered", "pairs"):
+    for name in ("meaning", "covered", "covered_in_other_words", "name_asked", "pairs"):
         signals[name] = max([hit.features[name] for hit in leaders])
     for name in ("covered_by_heading", "heading_asked", "popularity", "is_minor", "is_symbol"):
         signals[name] = best.features[name]

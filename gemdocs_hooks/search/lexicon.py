@@ -15,22 +15,26 @@ class Word:
     """A term, or a pair of terms, in the lexicon.
 
     `topical` is its vote that a prompt is about Gemini CLI, and `asking` that a prompt wants a
-    library's docs. `logged` is the log of how much commoner it is in people's logs than in the
+    library's docs. `needing` is its vote that a change to code takes a feature of a library, and is
+    no plain edit. `logged` is the log of how much commoner it is in people's logs than in the
     prompts that taught the gates to be silent. `rarity` runs from 0 to 1, for a term that ordinary
     programming talk never uses.
     """
 
-    __slots__ = ("asking", "is_english", "is_technology", "logged", "rarity", "topical", "vector")
+    __slots__ = (
+        "asking", "is_english", "is_technology", "logged", "needing", "rarity", "topical", "vector",
+    )  # fmt: skip
 
     def __init__(self, stored: bytes) -> None:
         self.topical = int.from_bytes(stored[:2], "little", signed=True) * WEIGHT_STEP
         self.asking = int.from_bytes(stored[2:4], "little", signed=True) * WEIGHT_STEP
-        self.logged = int.from_bytes(stored[4:6], "little", signed=True) * WEIGHT_STEP
-        self.rarity = stored[6] * RARITY_STEP if stored else 1.0
-        kinds = stored[7] if stored else 0
+        self.needing = int.from_bytes(stored[4:6], "little", signed=True) * WEIGHT_STEP
+        self.logged = int.from_bytes(stored[6:8], "little", signed=True) * WEIGHT_STEP
+        self.rarity = stored[8] * RARITY_STEP if stored else 1.0
+        kinds = stored[9] if stored else 0
         self.is_technology = bool(kinds & TECHNOLOGY)
         self.is_english = bool(kinds & ENGLISH)
-        self.vector = stored[8:]
+        self.vector = stored[10:]
 
 
 def encode_word(votes: list[float], rarity: float, kinds: int) -> bytes:
@@ -44,6 +48,7 @@ class Lexicon:
         self.table = Table(path)
         self.models = Models(self.table)
         self._words: dict[str, Word] = {}
+        self._synonyms: dict[str, list[str]] = {}
 
     def word(self, term: str) -> Word:
         if term not in self._words:
@@ -55,7 +60,13 @@ class Lexicon:
 
     def synonyms(self, said: str) -> list[str]:
         """The terms that docs use for what people say with this term or pair."""
-        return self.table.get(keys.SYNONYMS + said).decode().split()
+        if said not in self._synonyms:
+            self._synonyms[said] = self.table.get(keys.SYNONYMS + said).decode().split()
+        return self._synonyms[said]
+
+    def neighbours(self, term: str) -> list[str]:
+        """The terms that are nearest to it in meaning."""
+        return self.table.get(keys.NEIGHBOURS + term).decode().split()
 
     def translation(self, form: str) -> list[str]:
         """The English terms for a word, or for a word's start that ends in `*`."""

@@ -7,8 +7,6 @@ from gemdocs_hooks.search.prompt_words import WordReader
 from gemdocs_hooks.search.terms import IDENTIFIER, pairs
 
 MOST_TERMS = 32
-MOST_SYNONYMS = 14
-PHRASE_WEIGHT = 1.6
 ASIDE_WEIGHT = 0.35
 TOPIC_WEIGHT = 0.6
 IDENTIFIER_WEIGHT = 0.6
@@ -16,7 +14,6 @@ START = "^"
 ANY_NAME = "^name"
 SECOND_PERSON = ("you", "your", "yourself", "youv", "youll")
 _SIGNS_OF_AN_ERROR = ("Error", "Exception", "Warning", "ERR", "error:", "warning:")
-_BETWEEN_WORDS = {"the", "a", "an", "my", "our", "its", "it", "this", "that", "all", "of", "their"}
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -142,22 +139,3 @@ class Query:
 
     def _logit(self, votes: list[float], question: str) -> float:
         return sum(votes) / sqrt(len(votes) or 1) + self.lexicon.models.constant(question)
-
-    def synonyms(self) -> dict[str, float]:
-        """Terms that docs may use in place of the prompt's, with weights."""
-        found: dict[str, float] = {}
-        for said, weight in self._sayings().items():
-            for place, term in enumerate(self.lexicon.synonyms(said)):
-                if term not in self.weights:
-                    found[term] = max(found.get(term, 0.0), weight / (1 + place / 2))
-        return dict(sorted(found.items(), key=lambda pair: -pair[1])[:MOST_SYNONYMS])
-
-    def _sayings(self) -> dict[str, float]:
-        """A rare word or a phrase says more surely what is meant than a common word does."""
-        weights = self.weights
-        sayings = {t: w * (0.4 + 0.8 * self.lexicon.word(t).rarity) for t, w in weights.items()}
-        # "Rotate the labels" is listed as "rotate labels".
-        kept = [term for term in self.all_terms if term in weights and term not in _BETWEEN_WORDS]
-        for pair in pairs(kept[:MOST_TERMS]):
-            sayings[pair] = PHRASE_WEIGHT * min([weights[term] for term in pair.split()])
-        return sayings | {pair: PHRASE_WEIGHT * weight for pair, weight in self.pairs.items()}

@@ -1,6 +1,6 @@
 """The one ranker: keyword scores pick candidates, and a small linear model orders them."""
 
-from math import exp, log, sqrt
+from math import exp, fsum, log, sqrt
 
 from gemdocs_hooks.core.cards import Card, code_of
 from gemdocs_hooks.core.segments import Segments
@@ -12,9 +12,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Iterator
 
-# Without phrasings the keyword scores are less sure, so more candidates get a closer look.
-CANDIDATES, CANDIDATES_WITH_PHRASINGS = 48, 24
+# Without phrasings the keyword scores are less sure, so more candidates get a closer look. Of a
+# package's symbols, even unlikely ones are worth their bare names.
+CANDIDATES, CANDIDATES_WITH_PHRASINGS, CANDIDATES_WITH_SYMBOLS = 48, 24, 72
 NEIGHBOURED = 4
+MOST_REPLACED = 10
 SELF_CONTAINED = 20
 DEEP_POSTINGS = 4000
 VARIANTS_SHARE, VARIANTS_COMPARED = 0.7, 4
@@ -44,8 +46,7 @@ def rank(wanted: Wanted, within: "Container[int] | None" = None, extra: int = 0)
     scores = wanted.keyword_scores(_further_postings(source, within, extra))
     if within is not None:
         scores = {id: score for id, score in scores.items() if id in within}
-    usual = CANDIDATES_WITH_PHRASINGS if source.has_phrasings else CANDIDATES
-    hits = _candidates(source, scores, usual + extra)
+    hits = _candidates(source, scores, _usual_count(source) + extra)
     if not hits:
         return []
     _describe(wanted, hits)
@@ -57,6 +58,12 @@ def rank(wanted: Wanted, within: "Container[int] | None" = None, extra: int = 0)
         hit.strength = logit
         hit.chance = exp(logit - top) / total
     return sorted(hits, key=lambda hit: -hit.chance)
+
+
+def _usual_count(source: Segments) -> int:
+    if source.has_phrasings:
+        return CANDIDATES_WITH_PHRASINGS
+    return CANDIDATES_WITH_SYMBOLS if source.record["symbols"] else CANDIDATES
 
 
 def _further_postings(source: Segments, within: "Container[int] | None", extra: int) -> int:
@@ -124,6 +131,7 @@ class _Describer:
         self.understood = _share_with_vectors(wanted, worth)
         self.least_telling = max(self.worth.values(), default=0.0) / 5
         self.synonyms = set(map(code_of, wanted.synonyms))
+        self.stand_ins = self._stand_ins(wanted, worth)
         self.own_names = {code_of(term) for term in worth if wanted.is_own_name(term)}
         self.typed = set(map(code_of, wanted.typed_symbols))
         self.pair_worth = {}
@@ -131,6 +139,16 @@ class _Describer:
             first, second = map(code_of, pair.split())
             least = min(self.worth.get(first, 0.0), self.worth.get(second, 0.0))
             self.pair_worth[first + second] = least
+
+    def _stand_ins(self, wanted: Wanted, worth: dict[str, float]) -> dict[str, dict[str, float]]:
+        """For each, the query's terms whose work it may do, with the worth that it then has."""
+        found: dict[str, dict[str, float]] = {}
+        telling = sorted(worth, key=worth.__getitem__, reverse=True)[:MOST_REPLACED]
+        for term, others in wanted.stand_ins(telling).items():
+            code = code_of(term)
+            for other, share in others.items():
+                found.setdefault(code_of(other), {})[code] = share * self.worth[code]
+        return found
 
     def features(self, hit: Hit) -> dict[str, float]:
         card = hit.card
@@ -145,7 +163,10 @@ class _Describer:
             "covered_by_text": by_text,
             "covered_by_trail": by_trail,
             "covered_by_heading": by_heading,
+            "covered_in_other_words": self._in_other_words(card),
+            "covered_by_name": by_heading * card.is_symbol,
             "heading_asked": telling / heading_length,
+            "name_asked": telling / heading_length * card.is_symbol,
             "heading_in_other_words": len(in_other_words) / heading_length,
             "heading_is_own_name": not self.own_names.isdisjoint(card.heading),
             "is_typed": not self.typed.isdisjoint(card.trail),
@@ -179,6 +200,15 @@ class _Describer:
                 by_heading += worth
                 telling += worth > self.least_telling
         return covered, by_text, by_trail, by_heading, telling
+
+    def _in_other_words(self, card: Card) -> float:
+        """The query's share that the card lacks, but has stand-ins for."""
+        replaced: dict[str, float] = {}
+        for other in self.stand_ins.keys() & card.terms if self.stand_ins else ():
+            for code, worth in self.stand_ins[other].items():
+                if code not in card.terms and worth > replaced.get(code, 0.0):
+                    replaced[code] = worth
+        return fsum(replaced.values())  # a set's order differs from run to run
 
 
 def _share_with_vectors(wanted: Wanted, worth: dict[str, float]) -> float:

@@ -1,12 +1,14 @@
 """Puts a prompt to one source: the screen, then the ranker, then the gate."""
 
 from gemdocs_hooks.search import doubts, gate
-from gemdocs_hooks.search.evidence import UNMISTAKABLE, evidence, is_named
+from gemdocs_hooks.search.evidence import UNMISTAKABLE, evidence, is_named, need_of_a_feature
 from gemdocs_hooks.search.need import Need
 from gemdocs_hooks.search.query import probability
 from gemdocs_hooks.search.wanted import Wanted
 
 LEAST_UNMUTED_CHANCE = 0.15
+LIKELY_A_NAME = 0.45
+"""In a project that depends on helmet, "helmet" seldom means a hat."""
 NOTABLE = 0.35
 """Less prominent names are parameters and fields, which the user's own code has too."""
 
@@ -40,7 +42,7 @@ class Verdict:
         self.naming = self.is_named + (found["named"] >= UNMISTAKABLE)
         """2 if the prompt has the source's name, and 1 if only an identifier of its own."""
         self.belongs = self.is_named or standing != "library"
-        self.footing = _footing(found)
+        self.footing = _footing(found, standing)
         self._model = self.source.record["model"]
         self.doubt = 0.0
         self._prompt = need.text
@@ -66,8 +68,10 @@ class Verdict:
         self.hits = hits
         if hits:
             self.signals |= gate.search_signals(self.wanted, hits)
+            if self._model != "cli":
+                self.signals["needing"] = need_of_a_feature(self.wanted, self.signals)
             self.doubt += self._doubt()
-            logit = self._models.evaluate(f"{self._model} gate", self.signals)
+            logit = self._models.evaluate(gate_name(self._model, self.footing), self.signals)
             point = self._models.constant(f"{self._model} point, {self.footing}")
             self.confidence = probability(logit - self.doubt - point)
 
@@ -86,13 +90,19 @@ class Verdict:
         return doubt
 
 
-def _footing(found: dict[str, float]) -> str:
+def gate_name(model: str, footing: str) -> str:
+    """Prompts that name a library, or follow its code, are too few to sway a gate for all."""
+    return "cli gate" if model == "cli" else f"{model} gate, {footing}"
+
+
+def _footing(found: dict[str, float], standing: str) -> str:
     """The best kind of evidence. Each has its own point of firing."""
     if is_named(found):
         return "named"
+    may_be_named = found["named"] >= LIKELY_A_NAME and standing in ("installed", "dependency")
     is_at_hand = found["is_attached"] or found["is_in_play"] or found["name_in_place"]
     is_its_code = found["own_path"] or found["own_identifier"] >= NOTABLE
-    return "in play" if is_at_hand or is_its_code else "words"
+    return "in play" if may_be_named or is_at_hand or is_its_code else "words"
 
 
 def unmuted(hits: "list[Hit]", muted_pages: set[int]) -> "list[Hit]":

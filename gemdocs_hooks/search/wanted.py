@@ -37,10 +37,21 @@ class Wanted:
     @property
     def synonyms(self) -> dict[str, float]:
         if self._synonyms is None:
-            # Phrasings say it in people's own words already.
-            found = {} if self.source.has_phrasings else self.query.synonyms()
-            self._synonyms = {term: SYNONYM_WEIGHT * weight for term, weight in found.items()}
+            self._synonyms = {} if self.source.has_phrasings else self._find_synonyms()
         return self._synonyms
+
+    def _find_synonyms(self) -> dict[str, float]:
+        from gemdocs_hooks.search.other_words import synonyms
+
+        return {term: SYNONYM_WEIGHT * weight for term, weight in synonyms(self.query).items()}
+
+    def stand_ins(self, terms: list[str]) -> dict[str, dict[str, float]]:
+        """Phrasings say it in people's own words already, so docs that have them need none."""
+        if self.source.has_phrasings:
+            return {}
+        from gemdocs_hooks.search.other_words import stand_ins
+
+        return stand_ins(self.query, terms)
 
     @property
     def typed_symbols(self) -> list[str]:

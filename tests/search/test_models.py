@@ -54,7 +54,8 @@ def test_the_stamp_follows_content_and_not_sizes_times_or_places(tmp_path, file)
 
 
 def test_no_held_out_prompt_stands_in_the_training_data():
-    trained = {data.plain_prompt(case.prompt) for case in data.training_cases() + data.phrasings()}
+    cases = data.training_cases() + data.phrasings() + data.edits()
+    trained = {data.plain_prompt(case.prompt) for case in cases}
     for file in data.held_out_files():
         shared = trained.intersection(map(data.plain_prompt, data.prompts_in(file)))
         assert len(shared) == 0, file.name  # only the count: a sealed prompt is never shown

@@ -8,7 +8,12 @@ from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.indexing.anchors import Anchors, defined_names
 from gemdocs_hooks.build.indexing.framing import as_quoted
 from gemdocs_hooks.build.indexing.jobs import Job
-from gemdocs_hooks.build.indexing.labels import is_minor_page, page_keys, page_labels
+from gemdocs_hooks.build.indexing.labels import (
+    is_minor_page,
+    is_table_of_contents,
+    page_keys,
+    page_labels,
+)
 from gemdocs_hooks.build.indexing.repeats import without_repeats
 from gemdocs_hooks.build.indexing.share import Poster, Share, Traits, packed
 from gemdocs_hooks.build.indexing.vocabulary import Vocabulary
@@ -68,10 +73,11 @@ class Analyst:
         summary = self.words.terms(page.front_matter.get("description") or job.page.summary)
         path = self.words.terms(job.page.path.replace("/", " "))
         trails = [list(map(self.words.terms, section.trail)) for section in page.sections]
-        is_minor = job.is_minor or is_minor_page(job.page.path, page)
+        is_page_minor = job.is_minor or is_minor_page(job.page.path, page)
         written = Counter[str]()
         for at, (passage, place) in enumerate(zip(passages, _places(passages), strict=True)):
             *parents, heading = trails[passage.section]
+            is_minor = is_page_minor or is_table_of_contents(page.sections[passage.section].trail)
             words = _words_of(passage)
             written.update(words)
             trail = list(chain(path, *parents, () if at else summary))

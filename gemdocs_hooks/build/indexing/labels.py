@@ -75,6 +75,11 @@ def is_minor_page(path: str, page: Outline) -> bool:
     return bool(_HISTORY_PATH.search(path)) and 2 * releases > len(headings)
 
 
+def is_table_of_contents(trail: list[str]) -> bool:
+    """It has the words of every section, and the answer of none."""
+    return trail[-1].lower().strip("*: ") in ("table of contents", "contents", "toc")
+
+
 def page_keys(page: Page, own_aliases: list[str]) -> list[str]:
     """The keys by which it is found. No alias can take another page's path or address."""
     # An old address differs from today's as the old path does.

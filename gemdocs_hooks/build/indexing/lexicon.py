@@ -14,7 +14,7 @@ from gemdocs_hooks.search.terms import terms
 from gemdocs_hooks.search.vectors import DIMENSIONS
 
 MOST_SYNONYMS = 5
-_NO_VOTES = "0\t0\t0\t1"
+_NO_VOTES = "0\t0\t0\t0\t1"
 
 
 def write_lexicon(path: str, data: Path) -> None:
@@ -27,6 +27,7 @@ def write_lexicon(path: str, data: Path) -> None:
         [(keys.STEM + word, found.encode()) for word, found in stems.items()],
         _translations(data / "vocabulary" / "languages.tsv"),
         _synonyms(data / "vocabulary" / "synonyms.tsv"),
+        _neighbours(data / "model" / "neighbours.tsv"),
         [(keys.MODEL + name, json_bytes.dumps(model)) for name, model in models.items()],
     ]
     write_table(path, batches)
@@ -65,6 +66,12 @@ def _translations(file: Path) -> Iterator[tuple[str, bytes]]:
         translation = " ".join(terms(english)).encode()
         for form in forms.split(" | "):
             yield keys.TRANSLATION + form, translation
+
+
+def _neighbours(file: Path) -> Iterator[tuple[str, bytes]]:
+    for line in read_text(file).splitlines():
+        term, _, others = line.partition("\t")
+        yield keys.NEIGHBOURS + term, others.encode()
 
 
 def _synonyms(file: Path) -> Iterator[tuple[str, bytes]]:

@@ -32,6 +32,7 @@ class Traits:
     siblings: int = 0
     page_place: int = 0
     page_length: int = 0
+    name: str = ""
 
 
 @dataclass
@@ -96,7 +97,8 @@ class Poster:
         trail = fields.trail + fields.heading if defines else fields.trail
         phrased = [term for term in fields.phrased.uses if " " not in term]
         codes = list(map(self.words.codes, (heading, trail, fields.text, phrased)))
-        self.share.entries[f"{keys.CARD}{id}"] = encode_card(page, numbers, vector, codes)
+        card = encode_card(page, numbers, vector, traits.name, codes)
+        self.share.entries[f"{keys.CARD}{id}"] = card
         self.share.passages += 1
 
     def _post_terms(self, id: int, weights: dict[str, float], scale: float) -> bytes:

@@ -12,12 +12,15 @@ from gemdocs_hooks.build.indexing.share import Poster, Traits, next_free_id
 from gemdocs_hooks.build.indexing.weighing import Fields, Phrased
 from gemdocs_hooks.build.pages.outline import outline
 from gemdocs_hooks.build.pages.passages import LARGEST_SIZE, Passage, cut
-from gemdocs_hooks.core.shortening import shortened
+from gemdocs_hooks.code.signatures import declarations_of
+from gemdocs_hooks.core.shortening import short_line, shortened
 from gemdocs_hooks.core.symbols import Symbol
 from gemdocs_hooks.search.terms import chunks
 from gemdocs_hooks.search.typed_names import term_of_name
 
 LONGEST_SIGNATURE = 320
+LONGEST_NAME = 120
+SIGNATURE_READ, SHORTEST_BARE_NAME = 200, 5
 USUAL_SIZE = 500
 MOST_TAKERS = 3
 SHORTEST_PARAMETER = 60
@@ -54,6 +57,7 @@ class SymbolAnalyst:
         self._language = language
         self._roots = sorted(import_names, key=len, reverse=True)
         self._mentions = Counter[str]()
+        self._bare_parameter_names: set[str] = set()
         self._ids: dict[tuple[str, str], int] = {}
 
     def add(self, symbols: list[Symbol], guides: Collection[str], first_id: int) -> int:
@@ -61,11 +65,20 @@ class SymbolAnalyst:
         public = [symbol for symbol in symbols if _is_worth_finding(symbol)]
         self._count_mentions(public, guides)
         self._note_popularity(symbols)
+        public += self._bare_values(symbols, {symbol.last_name for symbol in public})
         symbols += change_notes(guides)
         public.sort(key=self._precedence)
         for _, members in groupby(public, key=_parent):
             first_id = self._add_namespace(list(members), first_id)
         return first_id
+
+    def _bare_values(self, symbols: list[Symbol], known_names: set[str]) -> list[Symbol]:
+        """Of a value with no doc only the name can be found, so one stands for its namesakes."""
+        first: dict[str, Symbol] = {}
+        values = [s for s in symbols if s.last_name not in known_names and _is_telling_value(s)]
+        for symbol in sorted(values, key=self._precedence):
+            first.setdefault(symbol.last_name, symbol)
+        return list(first.values())
 
     def _precedence(self, symbol: Symbol) -> tuple[bool, bool, int, int, str]:
         """The first stands for all with the same doc, such as its async twin and its overrides."""
@@ -102,7 +115,7 @@ class SymbolAnalyst:
             content = (symbol.last_name, symbol.doc or symbol.signature)
             if content not in self._ids:
                 self._ids[content] = first_id + len(stored)
-                passages = self._passages(symbol)
+                passages = self._passages(symbol) + self._bare_parameters(symbol)
                 self._post(symbol, passages, first_id, self._ids[content])
                 stored += [([symbol.name], "", p.lead, p.text, symbol.file) for p in passages]
             if symbol.doc:
@@ -121,6 +134,20 @@ class SymbolAnalyst:
             passages[0].lead = f"```{self._language}\n{signature}\n```"
         return passages
 
+    def _bare_parameters(self, symbol: Symbol) -> list[Passage]:
+        """Those that have no doc, and come too late in a long signature to be found by that."""
+        if len(symbol.signature) <= SIGNATURE_READ or symbol.is_minor or symbol.deprecation:
+            return []
+        known = symbol.signature[:SIGNATURE_READ] + symbol.doc
+        passages = []
+        for name, declaration in declarations_of(symbol).items():
+            is_new = name not in known and name not in self._bare_parameter_names
+            if is_new and _is_telling_name(name) and name not in symbol.deprecated_parameters:
+                self._bare_parameter_names.add(name)
+                text = f"- `{name}`: `{short_line(declaration, LONGEST_NAME)}`"
+                passages.append(Passage(text, "", (name,)))
+        return passages
+
     def _post(self, symbol: Symbol, passages: list[Passage], page: int, first_id: int) -> None:
         words, share = self._words, self._poster.share
         heading = words.terms(symbol.last_name)
@@ -131,7 +158,8 @@ class SymbolAnalyst:
         siblings = self._mentions[_parent(symbol).rpartition(".")[2]]
         depth = self._depth(symbol)
         for place, passage in enumerate(passages):
-            written = chunks(passage.text if place else f"{passage.text} {symbol.signature[:200]}")
+            signature = "" if place else symbol.signature[:SIGNATURE_READ]
+            written = chunks(f"{passage.text} {signature}")
             names = words.terms(" ".join(passage.names))
             own_trail = trail if place else trail + summary
             fields = Fields(
@@ -139,6 +167,7 @@ class SymbolAnalyst:
             )
             is_minor = symbol.is_minor or bool(symbol.deprecation)
             traits = Traits(place, passage.text, is_minor, popularity, True, depth, siblings)
+            traits.name = _short_name(symbol, passage)
             self._poster.post(first_id + place, page, fields, traits)
             share.spellings.update(written if not place else ())
             self._note_name(names, 0.3)
@@ -169,6 +198,24 @@ def _is_worth_finding(symbol: Symbol) -> bool:
     if symbol.taken_by and not has_text:  # an option's name says much by itself
         return bool(symbol.signature)
     return symbol.is_public and (has_text or (symbol.kind in _CALLABLE and bool(symbol.signature)))
+
+
+def _is_telling_value(symbol: Symbol) -> bool:
+    is_value = symbol.is_public and not symbol.is_minor and symbol.kind in ("property", "variable")
+    return is_value and _is_telling_name(symbol.last_name)
+
+
+def _is_telling_name(name: str) -> bool:
+    """Constants are many, and are found in the docs of what takes them."""
+    return len(name) >= SHORTEST_BARE_NAME and name[0] != "_" and not name.isupper()
+
+
+def _short_name(symbol: Symbol, passage: Passage) -> str:
+    if passage.names:
+        name = f"{symbol.last_name}().{passage.names[0].rpartition('.')[2]}"
+    else:
+        name = ".".join(symbol.name.split(".")[-2:])
+    return as_quoted(name) if len(name) <= LONGEST_NAME else ""
 
 
 def _parent(symbol: Symbol) -> str:

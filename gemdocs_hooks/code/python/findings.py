@@ -33,6 +33,8 @@ def _advised(finding: StaleUse) -> Misuse:
     symbol = finding.subject.symbol
     spelt = finding.subject.spelt
     line = finding.line
+    if finding.kind == judge.DEPRECATED and finding.imported:
+        return advice.deprecated_module(table, line, symbol, spelt, finding.imported)
     if finding.kind == judge.DEPRECATED:
         return advice.deprecated(table, line, symbol, spelt)
     if finding.kind == judge.MISSING_MODULE:

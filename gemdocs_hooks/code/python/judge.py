@@ -78,8 +78,8 @@ class Judge:
             if reached and not symbol and proofs.lacks_submodule(reached, step):
                 self.note(StaleUse(MISSING_MODULE, line, reached, path)).imported = imported
             reached = Named(table, symbol, spelt) if symbol else None
-            if reached:
-                self.use(reached, line)
+            if reached and reached.symbol.deprecation:
+                self.note(StaleUse(DEPRECATED, line, reached)).imported = imported
         return reached
 
     def note_plugin(self, path: str) -> None:

@@ -32,6 +32,8 @@ _GOOGLE_ITEM = re.compile(
     r"(?:[-*] )?[*`]*?(\*{0,2}[\w.]+)[*`]*\s*(?:\((.*?)\))?\s*(?::|-\s)\s*(.*)"
 )
 _NUMPY_ITEM = re.compile(r"([^:]++)(?::(?:\s+|$)(.*))?")
+# The docstring of compiled code often opens with the function's signature.
+_CALL_FORM = re.compile(r"[\w.]++\(.*\)(?: -> [^.]++)?")
 _UNDERLINE = re.compile(r"([-=~^*+#\"'])\1{2,}")
 _SENTENCE_END = re.compile(r"\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?= +[^a-z ])")
 _NOT_PROSE = ("```", "- `", "**", "Added in version", "Changed in version", "|")
@@ -66,6 +68,8 @@ def read_docstring(raw: str) -> Docstring:
     first, *others = map(str.rstrip, raw[:LONGEST_DOCSTRING].expandtabs().split("\n"))
     lines = [first.lstrip(), *doc_blocks.dedented(others)]
     doc.blocks = _Reader(lines, doc, 0).blocks()
+    if doc.blocks and _CALL_FORM.fullmatch(doc.blocks[0]):
+        doc.blocks[0] = fenced(doc.blocks[:1])
     return doc
 
 

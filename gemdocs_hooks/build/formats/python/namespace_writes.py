@@ -244,7 +244,8 @@ def _notice_for(value: ast.expr) -> str:
     """A table of deprecated names often gives the path of each one's heir."""
     path = string_in(value)
     is_path = "." in path and path.replace(".", "_").isidentifier()
-    return f"Use `{path}` instead." if is_path else BARE_NOTICE
+    # A relative path says where the old name is kept, and not what replaces it.
+    return f"Use `{path}` instead." if is_path and path[0] != "." else BARE_NOTICE
 
 
 @lru_cache(maxsize=64)

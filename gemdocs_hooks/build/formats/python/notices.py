@@ -16,7 +16,10 @@ LONGEST_NOTICE = 500
 SAYS_REMOVED = re.compile(r"\b(removed|renamed|no longer|deprecated|replaced by)\b", re.IGNORECASE)
 _CATEGORY = re.compile(r"Deprecat|RemovedIn|MovedIn")
 _WARNS = re.compile(r"_*(warn(_external|_explicit|ing)?|(emit|issue)\w*_warning|warn_and_\w+)")
-_HELPER = re.compile(r"_*(deprecat(e|ed|ion)|\w*warn\w*deprecat\w*|\w*deprecat\w*warn\w*)")
+_HELPER = re.compile(
+    r"_*(((note|issue|emit|show|report)_)?deprecat(e|ed|ion)"
+    r"|\w*warn\w*deprecat\w*|\w*deprecat\w*warn\w*)"
+)
 _CONDITIONAL_HELPER = re.compile(r"check|maybe|ignore|suppress|catch|filter|silence|_if|_on_|_for_")
 _REPLACEMENT_KEYWORD = re.compile(r"alt|replace|new|instead|use|successor")
 _IDLE_KEYWORD = re.compile(r"(old_)?name|obj_type|.*(target|url|link|code|category|module|package)")
