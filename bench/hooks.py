@@ -31,6 +31,7 @@ WRITES = {
     "after a valid TSX write of 300 lines": ("a.tsx", written_files.TSX, SILENCE),
     "after a stale TSX write": ("a.tsx", written_files.STALE_TSX, "gcTime"),
     "a TSX write that needs a search": ("a.tsx", written_files.LOST_TSX, "ipv4"),
+    "the same, among 250 functions": ("a.tsx", written_files.LOST_IN_A_LARGE_MODULE, "may bear"),
 }
 FAILURE = """Traceback (most recent call last):
   File "app.py", line 3, in <module>

@@ -187,3 +187,4 @@ STALE_TSX = TSX.replace("gcTime", "cacheTime", 1)
 # These names are like none that the library has, so its docs are searched too.
 LOST_PYTHON = PYTHON.replace("session.commit()", "session.save()", 1)
 LOST_TSX = TSX.replace(".trim().min(1)", ".ip().min(1)", 1)
+LOST_IN_A_LARGE_MODULE = TSX.replace("parseISO", "readStamp")

@@ -5,6 +5,7 @@ import random
 from training.data import Case
 
 MENTIONS_PER_GUIDE = 12
+PASTED, SHARE_PASTED_ALONE = "pasted code", 0.25
 IN_PASSING = (
     "this is a {name} project. {prompt}",
     "we use {name} here, but leave that alone. {prompt}",
@@ -39,6 +40,15 @@ class Composer:
     def long_briefs(self, names: list[str], count: int) -> list[Case]:
         """Pages of things to do, which say what the project is built with."""
         return [Case(self._brief(self._chance.choice(names)), "long briefs") for _ in range(count)]
+
+    def pasted(self, case: Case) -> Case:
+        """With its file in the prompt. People also paste one alone, which asks for nothing."""
+        path, code = (case.attached + case.read)[0]
+        if self._chance.random() < SHARE_PASTED_ALONE:
+            return Case(code, PASTED)
+        parts = [code, case.prompt.replace(f"@{path}", "").strip()]
+        self._chance.shuffle(parts)
+        return Case("\n\n".join(parts), PASTED, source=case.source)
 
     def _brief(self, name: str) -> str:
         chance = self._chance

@@ -21,6 +21,9 @@ from training.signals import Row
 from training.trials import FOLDS, Trial, fold_of
 from training.words import CONTRAST, STAND_IN, Words, examples_of, fit_words, read_meanings
 
+OTHER_ROWS_STEP = 4
+"""A gate also learns from every fourth row of the others, for what its own show too seldom."""
+
 
 def main() -> None:
     models = DraftModels()
@@ -98,8 +101,9 @@ def fit_gate(models: DraftModels, model: str, rows: list[Row]) -> None:
     logits = -doubt
     for name in sorted(set(gate_names.tolist())):
         its_own = gate_names == name
-        logits[its_own] += gates.held_out_logits(examples.part(its_own), parts[its_own])
-        models.adopt(name, names, _rounded(gates.fit_gate(examples.part(its_own))))
+        seen = its_own | (np.arange(len(rows)) % OTHER_ROWS_STEP == 0)
+        logits[its_own] += gates.held_out_logits(examples.part(seen), parts[seen])[its_own[seen]]
+        models.adopt(name, names, _rounded(gates.fit_gate(examples.part(seen))))
     points = choose_points(model, rows, logits)
     margins = logits - np.array([points[row.footing] for row in rows])
 

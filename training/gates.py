@@ -8,8 +8,6 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 HIDDEN_UNITS, NETWORKS, EPOCHS, STIFFNESS = 12, 5, 40, 0.2
-AMPLE_EXAMPLES, STIFFNESS_IF_SCANT = 4000, 0.6
-"""Counted are those for which it should fire."""
 SCREEN_UNITS, SCREEN_STIFFNESS, WEIGHT_OF_A_FIRE = 6, 0.05, 8.0
 # The share of the prompts that a gate would answer which its screen may turn away.
 SCREEN_LOSS = 0.001
@@ -36,9 +34,7 @@ def held_out_logits(examples: Examples, parts: np.ndarray) -> np.ndarray:
 
 
 def fit_gate(examples: Examples) -> Layers:
-    is_scant = examples.wanted.sum() < AMPLE_EXAMPLES
-    stiffness = STIFFNESS_IF_SCANT if is_scant else STIFFNESS
-    return _fit_networks(examples, NETWORKS, HIDDEN_UNITS, stiffness)
+    return _fit_networks(examples, NETWORKS, HIDDEN_UNITS, STIFFNESS)
 
 
 def fit_screen(inputs: np.ndarray, fires: np.ndarray, must_pass: np.ndarray) -> Layers:

@@ -21,6 +21,7 @@ FOLDS = 5
 SHARE_PER_GUIDE, SHARE_PER_STACK = 0.018, 0.1
 BRIEFS_PER_GUIDE, BRIEFS_PER_STACK = 8, 80
 CHORES_PER_LIBRARY = 16
+PASTED_PER_GUIDE, PASTED_PER_STACK = 16, 50
 _GROUPS = [*data.LIBRARIES, *data.STACKS]
 
 
@@ -52,11 +53,13 @@ def guide_trials(index: Index, cases: list[Case]) -> Iterator[Trial]:
     chance = random.Random(0)
     general = list(filter(_is_general, cases))
     composer = Composer(cases, chance)
+    edits = [case for case in cases if _has_a_file(case) and not case.source]
     for record in index.records()[1:]:
         name = record["name"].removesuffix(corpus.FEW_PAGES_SUFFIX)
         own = [case for case in cases if case.group == name]
         others = chance.sample(general, int(len(general) * SHARE_PER_GUIDE))
         others += composer.mentions(name) + composer.long_briefs([name], BRIEFS_PER_GUIDE)
+        others += map(composer.pasted, chance.sample(edits, PASTED_PER_GUIDE))
         if name != record["name"]:
             own = _within(own, index.open(record))
         yield from (_trial(case, index, record["name"], name) for case in own + others)
@@ -85,13 +88,21 @@ def stack_trials(name: str, index: Index, cases: list[Case]) -> Iterator[Trial]:
     others = chance.sample(general, int(len(general) * SHARE_PER_STACK))
     others[::2] = [replace(case, read=chance.choice(files)) for case in others[::2]]
     libraries = sorted({case.source for case in own} - {""})
-    others += Composer(cases, chance).long_briefs(libraries, BRIEFS_PER_STACK)
+    composer = Composer(cases, chance)
+    others += composer.long_briefs(libraries, BRIEFS_PER_STACK)
     situation = Situation(Event({}), index)
     for case in own + others:
         yield Trial(case, index, _need_with_files(case, situation), name, fold_of(case))
+    for case in chance.sample(list(filter(_has_a_file, own)), PASTED_PER_STACK):
+        pasted = composer.pasted(case)
+        yield Trial(pasted, index, Need(pasted.prompt), name, fold_of(case))
     for library in libraries:
         for chore, fold in _chores(library, chance):
             yield Trial(chore, index, Need(chore.prompt), name, fold)
+
+
+def _has_a_file(case: Case) -> bool:
+    return bool(case.attached or case.read)
 
 
 def _need_with_files(case: Case, situation: Situation) -> Need:

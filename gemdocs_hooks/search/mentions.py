@@ -157,8 +157,12 @@ def _without_type(parameter: str) -> str:
 
 
 def _opening(text: str, size: int) -> str:
-    """The start of its prose, up to a sentence's end if one comes late enough."""
-    prose = " ".join(" ".join(text.split("```")[::2])[: 4 * size].split())
+    """The start of its prose, up to a sentence's end if one comes late enough.
+
+    No gap is closed, since the words on its two sides might then spell our marks.
+    """
+    around_code = [part.strip() for part in text.split("```")[::2]]
+    prose = " … ".join(filter(None, around_code)).replace("\n", " ")
     end = prose.rfind(". ", size // 3, size)
     if len(prose) > size and end > 0:
         return prose[: end + 1]

@@ -104,6 +104,19 @@ def test_a_function_that_is_imported_as_a_module_is_called_a_function(table):
     assert misuse.cause.endswith("`fire` is a function, which is imported from `kiln`.")
 
 
+def test_a_deprecated_module_says_where_its_names_are(table):
+    old = symbol("kiln.faults", "module", deprecation="Deprecated.")
+    misuse = advice.deprecated_module(table, 1, old, old.name, ["Crack"])
+    assert misuse.cause == "kiln 2.0 deprecates `kiln.faults`. It has `kiln.errors.Crack`."
+
+
+def test_the_keyword_that_a_notice_advises_comes_with_its_type(table):
+    cool = symbol("kiln.cool", signature="def cool(hours: int, span: Span)")
+    cool.parameters = ["hours", "span"]
+    cool.deprecated_parameters = {"hours": "hours is deprecated, use span instead."}
+    assert advice.deprecated_keyword(table, 1, cool, "hours").cause.endswith("takes `span: Span`.")
+
+
 def test_keywords_are_listed_nearest_first(table):
     fire = table.get("kiln.fire")
     misuse = advice.missing_keyword(table, 1, fire, "heat")

@@ -99,6 +99,12 @@ def test_the_summary_is_one_sentence():
     assert read_docstring("Fire, e.g. A pot. Then cool it.").summary == "Fire, e.g. A pot."
 
 
+def test_a_signature_that_opens_a_docstring_is_code_and_no_summary():
+    doc = read_docstring("fire(pot, cone=6) -> Pot\n\nFire a pot.")
+    assert doc.text == "```python\nfire(pot, cone=6) -> Pot\n```\n\nFire a pot."
+    assert doc.summary == "Fire a pot."
+
+
 def test_history_names_the_parameter_that_took_over():
     doc = read_docstring("Fire.\n\n:param heat: Degrees.\n\n    Renamed from *temp*.\n")
     assert history_in(doc.text, doc.parameters) == {"temp": "`heat`: Renamed from *temp*."}

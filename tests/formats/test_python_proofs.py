@@ -188,6 +188,9 @@ DEPRECATIONS = {
     'def f():\n  raise TypeError("The file was removed.")': "",
     "def deprecate(table):\n  sys._getframe(1).f_globals.update(table)\n"
     "deprecate({'f': 'kiln.g'})": "Use `kiln.g` instead.",
+    "def deprecate(table):\n  sys._getframe(1).f_globals.update(table)\n"
+    "deprecate({'f': '.legacy.old'})": "Deprecated.",
+    'def f():\n  note_deprecation("Call g in its place.")': "Deprecated. Call g in its place.",
     "@expiring('f() is deprecated, use g.')\ndef f(): ...": "f() is deprecated, use g.",
     "@expiring('f is deprecated for lists.')\ndef f(): ...": "",
     "@deprecate_positional_args\ndef f(a): ...": "",

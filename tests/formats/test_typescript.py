@@ -166,11 +166,18 @@ def test_members_are_inherited_through_bases_intersections_and_aliases(project):
     assert table.resolve("kiln.GasKiln.make.options.heat").signature == "heat: number"
 
 
+def test_a_protected_member_is_offered_only_if_it_has_a_doc(project):
+    members = "/** Runs first. */ protected warm(): void; protected vent(): void;"
+    found = public(read(project, f"export declare class Kiln {{ {members} }}"))
+    assert found == {"kiln", "kiln.Kiln", "kiln.Kiln.warm"}
+
+
 CLOSEDNESS = {
     "interface X { a: 1 }": True,
     "interface B { b: 1 } interface X extends B { a: 1 }": True,
     "type X = { a: 1 } | { b: 1 }": True,
     "interface X<in out T> { a: import('./index').X<T>[]; abstract?: 1; using(): 1 }": True,
+    "interface X<A, // why\n in out T> { a: 1 }": True,
     "interface X { a: 1; [key: string]: 1 }": False,
     "interface X {}": False,
     "class X extends Error { a: 1 }": False,

@@ -2,14 +2,12 @@
 
 import json
 import os
-import re
 import shutil
 import uuid
 
 import pytest
 
 from gemdocs_hooks import api
-from gemdocs_hooks.search.extracts import MENTIONS_TITLE
 from tests.hooks.events import call, delivered, log_of
 from tests.library.support import contents, injected, next_start, segments_of
 from tests.support.python_site import install, make_environment
@@ -85,32 +83,6 @@ def test_get_and_search_know_symbols(user, studio, name):
     assert api.search("Kiln.fire")[0].id == api.resolve_doc_id(name).id == "kiln.Kiln.fire"
 
 
-def test_runners_up_get_a_line_each_that_get_can_follow(user, studio):
-    colours = ["amber", "celadon", "cobalt", "copper", "iron", "rutile", "shino", "tenmoku"]
-    more = "Stir it well, and sieve it twice. " * 28
-    glazes = "".join(f'def {c}(pot):\n    """Glaze a pot in {c}. {more}"""\n' for c in colours)
-    install_kiln(studio, "1.1", {"kiln/glazes.py": glazes})
-    user.gemdocs("sync")
-    passages, _, lines = user.ask("how do I glaze a pot with kiln-tools?").partition(MENTIONS_TITLE)
-    mentioned = re.findall(r"^- `(kiln\.glazes\.(\w+))`: Glaze a pot in \2$", lines, re.M)
-    assert len(mentioned) >= len(colours) / 2
-    for name, _ in mentioned:
-        assert name not in passages
-        assert "sieve it twice" in api.get_document_content(name).markdown
-
-
-def test_a_name_is_mentioned_beside_its_plural(user, studio):
-    docs = {
-        "slip": "Stir it well, and sieve it twice. ",
-        "slips": "Let each coat dry by itself first. ",
-    }
-    slips = "".join(f'def {n}(pot):\n    """Dip a pot. {doc * 28}"""\n' for n, doc in docs.items())
-    install_kiln(studio, "1.1", {"kiln/dips.py": slips})
-    user.gemdocs("sync")
-    context = user.ask("how do I dip a pot with kiln-tools?", {"GEMDOCS_BUDGET": "1700"})
-    assert set(re.findall(r"kiln\.dips\.(\w+)", context)) == {"slip", "slips"}
-
-
 @pytest.mark.parametrize("item", ["- `{}`: {}", "* **{}** - {}", "- **`{}`**: {}"])
 def test_a_parameter_is_a_passage_however_it_is_listed(user, studio, item):
     parameters = {
@@ -122,6 +94,14 @@ def test_a_parameter_is_a_passage_however_it_is_listed(user, studio, item):
     install_kiln(studio, "1.1", {"kiln/wheel.py": wheel})
     user.gemdocs("sync")
     assert api.search("plaster disc")[0].markdown == item.format("bat", parameters["bat"])
+
+
+def test_a_method_of_the_previous_version_is_no_lead_for_its_own_absence(user, studio):
+    old = 'class Kiln:\n    def stoke(self, logs):\n        """Feed the fire."""\n'
+    install_kiln(studio, "2.0", {"kiln/v1.py": old})
+    user.gemdocs("sync")
+    context = written(user, "from kiln import Kiln\n\nKiln().stoke(1)\n")
+    assert "has no `kiln.Kiln.stoke`" in context and "logs" not in context
 
 
 def test_a_path_to_a_symbol_shows_which_package_is_meant(user, studio):

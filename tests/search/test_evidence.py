@@ -77,6 +77,19 @@ def test_nodes_types_go_by_the_name_of_node(index, prompt, is_named):
     assert (naming(query_of(index, prompt), spoken_names(["@types/node"])) == 1) is is_named
 
 
+def test_a_name_may_be_written_as_two_words(index):
+    assert naming(query_of(index, "skip a row in clay parse"), spoken_names(["clayparse"])) == 1
+    assert naming(query_of(index, "parse the clay"), spoken_names(["clayparse"])) == 0
+
+
+def test_a_wish_for_behaviour_needs_docs_more_than_a_plain_edit(index):
+    def vote(prompt):
+        query = query_of(index, prompt)
+        return query.vote(query.all_terms, "needing")
+
+    assert vote("retry when it times out") > 0 > vote("rename the helper and add a docstring")
+
+
 def test_only_a_question_gains_by_naming_the_symbol_that_ranks_first():
     clear = {"is_symbol": True, "is_question": True, "defining_chance": 0.8}
     assert doubts.against_a_definition(clear) < 0
