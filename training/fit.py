@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.search.index import Index
+from gemdocs_hooks.search.rank import PACKAGE_RANKER, ranker_name
 from gemdocs_hooks.search.verdict import gate_name
 from training import corpus, data, gates, ranker, signals, trials
 from training.draft_models import DraftModels
@@ -72,7 +73,9 @@ def ranker_lists(
     for _, trial, verdict in signals.verdicts(labelled, words):
         if signals.is_wanted(trial, verdict):
             found = ranker.candidates(trial.case, verdict.hits)
-            lists[verdict.source.record["model"]].append(found)
+            lists[ranker_name(verdict.source)].append(found)
+    # Packages ship guides too, and only the guides' labels show that a changelog is no answer.
+    lists[PACKAGE_RANKER] += lists["library ranker"]
     return lists
 
 
@@ -83,9 +86,9 @@ def _teaches_ranking(trial: Trial) -> bool:
 
 
 def fit_rankers(models: DraftModels, every_trial: list[Trial], words: list[Words]) -> None:
-    for model, lists in ranker_lists(every_trial, words).items():
+    for name, lists in ranker_lists(every_trial, words).items():
         names, weights = ranker.fit_ranker(lists)
-        models.adopt(f"{model} ranker", names, [[[0.0, *weights]]])
+        models.adopt(name, names, [[[0.0, *weights]]])
 
 
 def fit_gate(models: DraftModels, model: str, rows: list[Row]) -> None:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # Without phrasings the keyword scores are less sure, so more candidates get a closer look. Of a
 # package's symbols, even unlikely ones are worth their bare names.
 CANDIDATES, CANDIDATES_WITH_PHRASINGS, CANDIDATES_WITH_SYMBOLS = 48, 24, 72
+PACKAGE_RANKER = "package ranker"
 NEIGHBOURED = 4
 MOST_REPLACED = 10
 SELF_CONTAINED = 20
@@ -50,14 +51,18 @@ def rank(wanted: Wanted, within: "Container[int] | None" = None, extra: int = 0)
     if not hits:
         return []
     _describe(wanted, hits)
-    model = f"{source.record['model']} ranker"
-    logits = wanted.query.lexicon.models.evaluate_all(model, [hit.features for hit in hits])
+    models = wanted.query.lexicon.models
+    logits = models.evaluate_all(ranker_name(source), [hit.features for hit in hits])
     top = max(logits)
     total = sum([exp(logit - top) for logit in logits])
     for hit, logit in zip(hits, logits, strict=True):
         hit.strength = logit
         hit.chance = exp(logit - top) / total
     return sorted(hits, key=lambda hit: -hit.chance)
+
+
+def ranker_name(source: Segments) -> str:
+    return PACKAGE_RANKER if source.record["symbols"] else f"{source.record['model']} ranker"
 
 
 def _usual_count(source: Segments) -> int:

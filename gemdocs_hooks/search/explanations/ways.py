@@ -23,7 +23,7 @@ MOST_ENTERED = 1
 AMPLE_PARTS = 6
 WEIGHED_FOR_EACH = 5
 MOST_FOLLOWED = 3
-MEMBERS_FOR_A_WRITE, LINES_FOR_A_WRITE = 14, 5
+MEMBERS_FOR_A_WRITE, LINES_FOR_A_WRITE = 10, 5
 SHORTEST_PLAIN_NAME = 5
 POPULARITY = 0.1
 _FIRST = {"called", "on the error"}
@@ -146,7 +146,7 @@ class Ways:
             self._add("member", self._members(inquiry.holder, most_members))
             self._add("variant", self._named_alike(inquiry.holder, inquiry.missing))
         top = self._table.get(library.source.record["import_names"][0])
-        if top and top is not inquiry.holder:
+        if top and not (inquiry.holder and inquiry.holder.name == top.name):
             self._add("variant at the top", self._named_alike(top, inquiry.missing))
 
     def _from_the_top(self) -> None:
@@ -209,11 +209,10 @@ class Ways:
         words = set(words_of(own))
         shares = {}
         for name, full_name in self._library.members(holder).items() if holder else ():
-            if name != own and any(map(name.lower().count, words)):
+            lowered = name.lower()
+            if name != own and any(map(lowered.count, words)):
                 theirs = set(words_of(name))
-                holds_it = name.lower().startswith(own.lower()) or name.lower().endswith(
-                    own.lower()
-                )
+                holds_it = lowered.startswith(own.lower()) or lowered.endswith(own.lower())
                 shares[full_name] = len(words & theirs) / len(words | theirs) + holds_it
         names = sorted(filter(shares.get, shares), key=shares.__getitem__, reverse=True)
         return self._library.leads_for(map(self._table.get, names[:MOST_VARIANTS]))
