@@ -9,7 +9,10 @@ from zlib import crc32
 VECTOR_SIZE = 128
 _TRAITS = 11
 _VECTOR_START = 4 + _TRAITS
-_NAME_START = _VECTOR_START + VECTOR_SIZE
+LEVELS = bytes([93, 107, 115, 120, 123, 125, 126, 128, 129, 130, 132, 134, 137, 141, 147, 159])
+"""Symbols are many and short, so each number of their vectors is one of these, in half a byte."""
+_BY_LOW_HALF = LEVELS * 16
+_BY_HIGH_HALF = bytes(sorted(_BY_LOW_HALF))
 # Clear of the line feed below, and of the surrogates and the byte order mark above.
 _FIRST_CODE, _CODES = 0x20, 0xD7FF - 0x20
 
@@ -40,8 +43,11 @@ class Card:
             self.page_place,  # how many passages its page has before it
             self.page_length,  # and in all
         ) = stored[4:_VECTOR_START]
-        self.vector = stored[_VECTOR_START:_NAME_START]
-        name, _, terms = stored[_NAME_START:].partition(b"\n")
+        name_start = _VECTOR_START + (VECTOR_SIZE // 2 if self.is_symbol else VECTOR_SIZE)
+        self.vector = stored[_VECTOR_START:name_start]
+        if self.is_symbol:
+            self.vector = self.vector.translate(_BY_LOW_HALF) + self.vector.translate(_BY_HIGH_HALF)
+        name, _, terms = stored[name_start:].partition(b"\n")
         self.name = name.decode()
         """For a symbol, as in `Kiln.fire`, or for its parameter, as in `fire().cone`. Else ""."""
         self.terms = terms.decode("utf-16")

@@ -1,7 +1,11 @@
 """Every key of the index's tables. A term is its own key, and starts with none of these marks."""
 
+from zlib import crc32
+
 SUMMARY = "!"
 """Of any table: counts and names."""
+
+_END_OF_A_NAME = 8
 
 # A segment. A page's number is the id of its first passage, and the others follow on.
 FURTHER_POSTINGS = "+"
@@ -69,6 +73,13 @@ WITH_WORD = "%"
 """%WORD: the public symbols whose last name holds the word."""
 NAMESAKES = "^"
 """^NAME: the public symbols whose name ends in it."""
+
+
+def definitions(name: str) -> str:
+    """A symbol's full name is longer than all that is stored under it, so a checksum stands in."""
+    if len(name) <= 2 * _END_OF_A_NAME:
+        return DEFINITIONS + name
+    return f"{DEFINITIONS}{crc32(name.encode('utf-8', 'replace')):x}{name[-_END_OF_A_NAME:]}"
 
 
 def spellings(initial: str, length: int) -> str:

@@ -115,7 +115,7 @@ class Segments:
         return sorted(current, key=lambda page: page["path"])
 
     def definitions(self, name: str) -> list[tuple[int, Card]]:
-        ids = map(int, b" ".join(self._stored(keys.DEFINITIONS + name)).split())
+        ids = map(int, b" ".join(self._stored(keys.definitions(name))).split())
         return [(id, card) for id in ids if (card := self.card(id))]
 
     def prominence(self, term: str) -> float:

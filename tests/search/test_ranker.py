@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 from gemdocs_hooks.build.indexing import weighing
 from gemdocs_hooks.build.indexing.jobs import Job
 from gemdocs_hooks.build.indexing.segment import POSTINGS_READ, write_segment
+from gemdocs_hooks.build.indexing.share import halved
 from gemdocs_hooks.build.store.shelf import Page
+from gemdocs_hooks.core.cards import LEVELS, VECTOR_SIZE, Card, encode_card
 from gemdocs_hooks.core.segments import Segments
 from gemdocs_hooks.search.prompt_words import WordReader
 from gemdocs_hooks.search.query import Query
@@ -101,3 +103,12 @@ def test_packed_vectors_agree_with_plain_arithmetic(weighted, other):
         )
         packed = narrow(sum(widen(vector) * weight for vector, weight in weighted))
         assert cosine(tuple(packed), narrow(widen(other))) == pytest.approx(expected, abs=0.06)
+
+
+@given(st.lists(st.integers(90, 165), min_size=VECTOR_SIZE, max_size=VECTOR_SIZE))
+def test_a_symbols_card_keeps_each_number_of_its_vector_at_the_nearest_level(numbers):
+    traits = (0, 0, 0, 0, 0, 0, True, 0, 0, 0, 0)
+    card = Card(encode_card(1, traits, halved(bytes(numbers)), "Kiln.fire", ["a", "b", "c", ""]))
+    assert (card.name, card.heading, card.text) == ("Kiln.fire", "a", "c")
+    for number, kept in zip(numbers, card.vector, strict=True):
+        assert abs(kept - number) == min(abs(level - number) for level in LEVELS)

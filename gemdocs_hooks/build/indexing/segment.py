@@ -107,7 +107,7 @@ def _shares(batches: list[list[Job]], lexicon_file: str, saturation: float) -> I
 
 def _definitions(definitions: dict[str, list[int]]) -> Entries:
     for name, ids in definitions.items():
-        yield keys.DEFINITIONS + name, " ".join(map(str, ids)).encode()
+        yield keys.definitions(name), " ".join(map(str, ids)).encode()
 
 
 def _postings(by_term: "dict[str, array[int]]") -> Iterator[tuple[str, bytes]]:

@@ -11,12 +11,13 @@ from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.indexing.vocabulary import Vocabulary
 from gemdocs_hooks.build.indexing.weighing import Fields, weigh
 from gemdocs_hooks.core import keys
-from gemdocs_hooks.core.cards import encode_card
+from gemdocs_hooks.core.cards import LEVELS, VECTOR_SIZE, encode_card
 from gemdocs_hooks.core.segments import BLOCK_SIZE
 from gemdocs_hooks.search.vectors import narrow, widen
 
 IMPACT_SHIFT = 32
 MINOR_IMPACT = 0.7
+_NEAREST_LEVEL = bytes(min(range(16), key=lambda at: abs(LEVELS[at] - n)) for n in range(256))
 
 
 @dataclass(slots=True)
@@ -97,7 +98,8 @@ class Poster:
         trail = fields.trail + fields.heading if defines else fields.trail
         phrased = [term for term in fields.phrased.uses if " " not in term]
         codes = list(map(self.words.codes, (heading, trail, fields.text, phrased)))
-        card = encode_card(page, numbers, vector, traits.name, codes)
+        stored_vector = halved(vector) if traits.is_symbol else vector
+        card = encode_card(page, numbers, stored_vector, traits.name, codes)
         self.share.entries[f"{keys.CARD}{id}"] = card
         self.share.passages += 1
 
@@ -116,6 +118,13 @@ class Poster:
         stored = narrow(total)
         self.share.centre += widen(stored)
         return stored
+
+
+def halved(vector: bytes) -> bytes:
+    """The first half of the numbers go in the bytes' low halves, and the rest in the high ones."""
+    levels = vector.translate(_NEAREST_LEVEL)
+    size = VECTOR_SIZE // 2
+    return (int.from_bytes(levels[:size]) | int.from_bytes(levels[size:]) << 4).to_bytes(size)
 
 
 def packed(value: object) -> bytes:
