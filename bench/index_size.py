@@ -8,10 +8,12 @@ from bench.report import Rows
 from gemdocs_hooks.build.indexing.scope_tables import files_of
 from gemdocs_hooks.search.index import Index
 
+STACKS = ("python-web", "node-web", "python-pipeline", "node-console", "python-backoffice")
+
 
 def index_size_rows() -> Rows:
     rows = [["Stack", "The docs' text", "Index", "Ratio"]]
-    for name in ("python-web", "node-web"):
+    for name in STACKS:
         with homes.installed_user() as user, patch.dict(os.environ, user.env, clear=True):
             homes.enter_stack(user, name)
             user.gemdocs("sync")

@@ -118,11 +118,13 @@ class Run:
         for group, title, rows in [
             ("answers", "Gemini CLI", answers.cli_rows),
             ("guides", "Guides", answers.guide_rows),
-            ("stacks", "Stacks", stacks.stack_rows),
             ("silence", "Silence", lambda: answers.silence_rows(logs)),
         ]:
             if group in self.groups:
                 self.figures.add(title, rows())
+        if "stacks" in self.groups:
+            for title, table in stacks.stack_tables().items():
+                self.figures.add(title, table)
 
 
 @click.command(help=__doc__)

@@ -4,8 +4,6 @@ How a passage opens, or just a symbol's name, is often all that the model needs,
 the rest.
 """
 
-from itertools import islice
-
 from gemdocs_hooks.core.shortening import received_size, shortened
 from gemdocs_hooks.search.extracts import (
     ATTENTION_COST,
@@ -45,7 +43,7 @@ def extracts_and_mentions(
         return chosen
     room = budget - received_size(render(chosen)) - len(f"\n\n{MENTIONS_TITLE}")
     mentions = _Mentions(chosen, room)
-    mentions.add_lines(for_lines, min(names_size, room // 2))
+    mentions.add_lines(for_lines[: 2 * MOST_LINES], min(names_size, room // 2))
     mentions.add_names(for_names)
     return chosen + mentions.extracts
 
@@ -64,7 +62,7 @@ def _share_in_line(hit: Hit) -> float:
 
 
 def _has_a_name(hit: Hit) -> bool:
-    return bool(hit.card.name) and not hit.card.is_minor
+    return "." in hit.card.name and not hit.card.is_minor
 
 
 def _opening_size(hit: Hit) -> int:
@@ -95,13 +93,12 @@ class _Mentions:
         self._said = {_subject(extract) for extract in chosen}
 
     def add_lines(self, hits: list[Hit], kept_free: int) -> None:
-        for hit in islice(filter(self._is_new, hits), MOST_LINES):
+        for hit in filter(self._is_new, hits):
+            if len(self.extracts) == MOST_LINES or self._room - kept_free < LINE_WITHOUT_OPENING:
+                return
             mention = Extract(hit)
             line = _line(mention)
-            if not line:
-                continue
-            size = received_size(line) + 1
-            if size <= self._room - kept_free:
+            if line and received_size(line) < self._room - kept_free:
                 self._said.add(_subject(hit))
                 self._add(mention, line)
 
@@ -109,16 +106,18 @@ class _Mentions:
         """A holder's names stand together, as in "`Kiln`: fire, cool; `fire()`: cone"."""
         groups: dict[str, list[str]] = {}
         room = self._room - len(_NAMES_TITLE)
-        for hit in islice(filter(self._is_new, hits), MOST_NAMES):
+        named: list[Hit] = []
+        for hit in filter(self._is_new, hits):
             holder, _, name = hit.card.name.rpartition(".")
             room -= received_size(f"{name}, " if holder in groups else f"`{holder}`: {name}; ")
-            if room < 0:
+            if room < 0 or len(named) == MOST_NAMES:
                 break
+            named.append(hit)
             self._said.add(_subject(hit))
             groups.setdefault(holder, []).append(name)
         lists = [f"`{holder}`: {', '.join(names)}" for holder, names in groups.items()]
-        if lists:
-            self._add(Extract(hits[0]), _NAMES_TITLE + "; ".join(lists))
+        if named:
+            self._add(Extract(named[0]), _NAMES_TITLE + "; ".join(lists))
 
     def _is_new(self, hit: Hit) -> bool:
         return hit.source.label in self._labels and _subject(hit) not in self._said
@@ -142,9 +141,8 @@ def _line(extract: Extract) -> str:
         heading = shortened(extract.trail[-1], LONGEST_HEADING, "…")
         return f"- `{extract.page_id}` › {heading}: {opening}" if opening else ""
     if extract.card.defines:
-        return (
-            f"- `{extract.page_id}`, {_opening(_without_type(extract.text[2:]), SYMBOLS_OPENING)}"
-        )
+        parameter = _opening(_without_type(extract.text[2:]), SYMBOLS_OPENING)
+        return f"- `{extract.page_id}`, {parameter}"
     opening = _opening(extract.text, SYMBOLS_OPENING)
     return f"- `{extract.page_id}`: {opening}" if opening else ""
 

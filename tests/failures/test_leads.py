@@ -42,7 +42,7 @@ FOUND = {
     "property": ("app.py", MOULD + "form.seam\n", "where two parts meet"),
     "warning of a property": ("app.py", MOULD + "form.wear\n", "How worn it is"),
     "refused by json": ("app.py", MOULD + "import json\njson.dumps(form)\n", "comes apart into"),
-    "joined to a string": ("app.py", MOULD + "'a' + form\n", "comes apart into"),
+    "joined to a string": ("app.py", MOULD + "'a' + form\n", "pieces"),
     "frozen result": ("app.py", MOULD + "tag = mould.tag()\ntag.text = 'mug'\n", "reworded"),
     "caught and printed": ("app.py", MOULD + CAUGHT, "mould 3.0"),
     "missing global": ("app.js", TRIM + "screen();\n", "Needs a browser"),

@@ -37,9 +37,9 @@ def names_of(user, source):
         return [" ".join(name) for name in index.named(source)[0]["names"]]
 
 
-def test_an_option_with_no_doc_is_found_but_a_field_of_a_result_is_not(potter):
+def test_an_option_and_a_field_with_no_doc_are_found(potter):
     assert found("cooling minutes")[0].endswith(".coolingMinutes")
-    assert not [name for name in found("cracked pots") if name.endswith(".crackedPots")]
+    assert found("cracked pots")[0].endswith(".crackedPots")
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ _BLOCK = re.compile(
     re.M | re.S,
 )
 _PARAMETER = re.compile(r"[-*] (?:`\**|\*\*`?)([\w.$]+)")
+_LISTED_PARAMETER = re.compile(f"\n{_PARAMETER.pattern}")
 _MENTION = re.compile(r"(?<=[.`@<])[A-Za-z_]\w+|\b[A-Za-z_]\w+(?=\()")
 _NO_PHRASINGS = Phrased()
 
@@ -57,7 +58,7 @@ class SymbolAnalyst:
         self._language = language
         self._roots = sorted(import_names, key=len, reverse=True)
         self._mentions = Counter[str]()
-        self._bare_parameter_names: set[str] = set()
+        self._known_parameters: set[str] = set()
         self._ids: dict[tuple[str, str], int] = {}
 
     def add(self, symbols: list[Symbol], guides: Collection[str], first_id: int) -> int:
@@ -65,7 +66,9 @@ class SymbolAnalyst:
         public = [symbol for symbol in symbols if _is_worth_finding(symbol)]
         self._count_mentions(public, guides)
         self._note_popularity(symbols)
-        public += self._bare_values(symbols, {symbol.last_name for symbol in public})
+        self._known_parameters = _documented_parameters(public)
+        known_names = self._known_parameters | {symbol.last_name for symbol in public}
+        public += self._bare_values(symbols, known_names)
         symbols += change_notes(guides)
         public.sort(key=self._precedence)
         for _, members in groupby(public, key=_parent):
@@ -135,15 +138,15 @@ class SymbolAnalyst:
         return passages
 
     def _bare_parameters(self, symbol: Symbol) -> list[Passage]:
-        """Those that have no doc, and come too late in a long signature to be found by that."""
+        """Those that no doc explains, and that come too late in a signature to be found by it."""
         if len(symbol.signature) <= SIGNATURE_READ or symbol.is_minor or symbol.deprecation:
             return []
         known = symbol.signature[:SIGNATURE_READ] + symbol.doc
         passages = []
         for name, declaration in declarations_of(symbol).items():
-            is_new = name not in known and name not in self._bare_parameter_names
+            is_new = name not in known and name not in self._known_parameters
             if is_new and _is_telling_name(name) and name not in symbol.deprecated_parameters:
-                self._bare_parameter_names.add(name)
+                self._known_parameters.add(name)
                 text = f"- `{name}`: `{short_line(declaration, LONGEST_NAME)}`"
                 passages.append(Passage(text, "", (name,)))
         return passages
@@ -198,6 +201,11 @@ def _is_worth_finding(symbol: Symbol) -> bool:
     if symbol.taken_by and not has_text:  # an option's name says much by itself
         return bool(symbol.signature)
     return symbol.is_public and (has_text or (symbol.kind in _CALLABLE and bool(symbol.signature)))
+
+
+def _documented_parameters(symbols: list[Symbol]) -> set[str]:
+    docs = {symbol.doc for symbol in symbols}
+    return {name for doc in docs for name in _LISTED_PARAMETER.findall(doc)}
 
 
 def _is_telling_value(symbol: Symbol) -> bool:
