@@ -27,11 +27,11 @@ ANSWER, SILENCE, DENIAL = "additionalContext", r"\A\{\}\s*\Z", '"deny"'
 WRITES = {
     "after a valid Python write of 300 lines": ("a.py", written_files.PYTHON, SILENCE),
     "after a stale Python write": ("a.py", written_files.STALE_PYTHON, "float64"),
-    "a Python write that needs a search": ("a.py", written_files.LOST_PYTHON, "may bear"),
+    "the same, with a name like no other": ("a.py", written_files.LOST_PYTHON, "other names"),
     "after a valid TSX write of 300 lines": ("a.tsx", written_files.TSX, SILENCE),
     "after a stale TSX write": ("a.tsx", written_files.STALE_TSX, "gcTime"),
-    "a TSX write that needs a search": ("a.tsx", written_files.LOST_TSX, "ipv4"),
-    "the same, among 250 functions": ("a.tsx", written_files.LOST_IN_A_LARGE_MODULE, "may bear"),
+    "TSX, with a method like no other": ("a.tsx", written_files.LOST_TSX, "other names"),
+    "TSX, with a function like no other": ("a.tsx", written_files.LOST_FUNCTION, "other names"),
 }
 FAILURE = """Traceback (most recent call last):
   File "app.py", line 3, in <module>

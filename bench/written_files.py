@@ -184,7 +184,7 @@ TSX = _whole(_TSX_HEAD, _TSX_PART)
 # Each has one name from an earlier version. The check must search for the option's successor.
 STALE_PYTHON = PYTHON.replace("np.float64", "np.float_", 1)
 STALE_TSX = TSX.replace("gcTime", "cacheTime", 1)
-# These names are like none that the library has, so its docs are searched too.
+# These names are like none that the library has, so the remark lists its best known ones.
 LOST_PYTHON = PYTHON.replace("session.commit()", "session.save()", 1)
 LOST_TSX = TSX.replace(".trim().min(1)", ".ip().min(1)", 1)
-LOST_IN_A_LARGE_MODULE = TSX.replace("parseISO", "readStamp")
+LOST_FUNCTION = TSX.replace("parseISO", "readStamp")

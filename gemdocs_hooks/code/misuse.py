@@ -35,6 +35,11 @@ class Misuse:
         """Whether the package itself shows the fix. If not, its docs are searched for one."""
 
     @property
+    def last_name(self) -> str:
+        """The member, the keyword, or the last step of the path."""
+        return self.name.rstrip("=)").replace("(", ".").replace("/", ".").rpartition(".")[2]
+
+    @property
     def key(self) -> str:
         """A conversation hears of each only once, whether after a write or after a run."""
         return f"{self.table.version} {self.name}"

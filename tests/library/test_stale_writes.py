@@ -109,7 +109,7 @@ def test_what_a_newly_installed_plugin_adds_is_no_longer_missing(potter):
     assert written(potter, code) == ""
 
 
-def test_a_name_like_no_other_gets_the_docs_that_may_hold_its_successor(tmp_path):
+def test_a_name_like_no_other_gets_the_other_names_once(tmp_path):
     user = User.with_small_cli(tmp_path)
     user.trust(user.project)
     declarations = """/** Makes a pot wet, as by dunking it. */
@@ -118,20 +118,19 @@ def test_a_name_like_no_other_gets_the_docs_that_may_hold_its_successor(tmp_path
     install_npm(user, kiln={"index.d.ts": declarations})
     session = {"session_id": "one"}
     context = written(user, 'import { dunk } from "kiln"; dunk()', **session)
-    assert "`function quench(seconds: number): void` Makes a pot wet" in context
+    assert "Its other names: `quench`, `light`." in context
     assert written(user, 'import { dunk, light } from "kiln"; dunk(light())', **session) == ""
 
 
-def test_a_remark_that_leaves_no_room_for_leads_keeps_its_signatures(potter):
-    potter.env["GEMDOCS_BUDGET"] = "600"
+def test_a_like_name_comes_with_its_signature(potter):
     context = written(potter, 'import { lights } from "kiln"; lights()')
-    assert "may bear on it" not in context and "`function light(): void`" in context
+    assert "`function light(): void`" in context
 
 
-def test_an_added_guide_follows_even_where_no_leads_fit(potter):
+def test_an_added_guide_follows_the_remarks(potter):
     page = "# Upgrading\n\n`steep` was removed. Call `light` instead.\n"
     install = "# Kiln\n\nRun `npm install kiln`.\n"
     guide = write_files(potter.home / "guide", {"upgrading.md": page, "README.md": install})
     potter.gemdocs("add", "kiln", str(guide))
     context = written(potter, 'import { steep, aa, bb, cc, dd, ee } from "kiln"; steep()')
-    assert "may bear on it" not in context and "Call `light` instead." in context
+    assert "Call `light` instead." in context

@@ -6,7 +6,6 @@ from gemdocs_hooks.search.need import Need
 MOST_REMARKS = 6
 GUIDE_CHARACTERS = 900
 ROOM_FOR_REMARKS = 2600
-ROOM_WITH_LEADS, LEAST_FOR_LEADS = 1900, 350
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,8 +29,12 @@ def need(situation: Situation) -> Need | None:
         return None
     told = added[:MOST_REMARKS]
     found = _with_remarks(told)
-    if unsettled := [misuse for misuse in told if not misuse.is_fix_known]:
-        _search_docs(situation, found, unsettled[0])
+    unsettled = [misuse for misuse in told if not misuse.is_fix_known]
+    if unsettled and _has_a_guide(situation, libraries):
+        from gemdocs_hooks.search.explanations.written import guide_passages
+
+        found.passages = guide_passages(situation.index, event.file, text, unsettled[0])
+        found.most_characters = GUIDE_CHARACTERS
     return found
 
 
@@ -46,21 +49,9 @@ def _added(misuses: "list[Misuse]", text: str, old_text: str) -> "list[Misuse]":
     return list(first.values())
 
 
-def _search_docs(situation: Situation, found: Need, misuse: "Misuse") -> None:
-    """Leads take the place of the signatures in its remark, which are among them."""
-    from gemdocs_hooks.search.explanations.written import diagnose
-
-    event = situation.event
-    diagnosis = diagnose(situation.index, event.file, event.written_file, misuse)
-    found.passages = diagnosis.passages
-    found.most_characters = GUIDE_CHARACTERS
-    cause = found.remarks[misuse.key].partition("\n")[0]
-    diagnosis.remarks = found.remarks | {misuse.key: cause}
-    room = min(ROOM_WITH_LEADS, situation.index.settings["budget"])
-    room -= sum(map(len, diagnosis.remarks.values()))
-    if room >= LEAST_FOR_LEADS:
-        for digest in diagnosis.digest(room).values():
-            found.remarks[misuse.key] = f"{cause}\n{digest}"
+def _has_a_guide(situation: Situation, libraries: list[str]) -> bool:
+    records = [record for name in libraries for record in situation.index.named(name)]
+    return any(record["standing"] != "installed" for record in records)
 
 
 def _with_remarks(misuses: "list[Misuse]") -> Need:

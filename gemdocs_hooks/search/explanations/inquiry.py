@@ -31,11 +31,6 @@ class Inquiry:
         return self.call.symbol if self.call else None
 
     @property
-    def is_before_a_run(self) -> bool:
-        failure = self.scene.failure
-        return not (failure.kind or failure.message or failure.complaint)
-
-    @property
     def trouble(self) -> int:
         if not self.missing:
             return RAISED

@@ -21,9 +21,7 @@ def search(found: Diagnosis, inquiry: Inquiry, records: "list[SourceRecord]") ->
         if table := index.symbols(source.record):
             used = inquiry.called or inquiry.holder
             library = Library(source, table, used.name if used else "")
-            ways = Ways(inquiry, library, matcher)
-            leads = ways.leads_for_a_write() if inquiry.is_before_a_run else ways.leads()
-            found.add_leads(source.label, leads, matcher.fit)
+            found.add_leads(source.label, Ways(inquiry, library, matcher).leads(), matcher.fit)
             found.trouble = inquiry.trouble
         else:
             from gemdocs_hooks.search.rank import Hit

@@ -25,11 +25,11 @@ def explain(scene: Scene, misuses: list[Misuse], sighting: Sighting) -> Diagnosi
     if is_open and all(map(_has_moved, misuses)):
         found.most_for_leads = ROOM_BESIDE_A_MOVE
     if is_open:
-        add_leads(found, scene, misuses, sighting)
+        _add_leads(found, scene, misuses, sighting)
     return found
 
 
-def add_leads(found: Diagnosis, scene: Scene, misuses: list[Misuse], sighting: Sighting) -> None:
+def _add_leads(found: Diagnosis, scene: Scene, misuses: list[Misuse], sighting: Sighting) -> None:
     from gemdocs_hooks.search.explanations.searching import search
 
     search(found, _inquiry(scene, misuses, sighting), records_of(scene, misuses[0].table))
@@ -55,7 +55,7 @@ def _is_keyword(misuse: Misuse) -> bool:
 def _inquiry(scene: Scene, misuses: list[Misuse], sighting: Sighting) -> Inquiry:
     misuse = misuses[0]
     inquiry = Inquiry(scene, sighting)
-    inquiry.missing = misuse.name.rstrip("=)").replace("(", ".").replace("/", ".").split(".")[-1]
+    inquiry.missing = misuse.last_name
     inquiry.advised = [symbol for each in misuses for symbol in each.instead]
     inquiry.call = _call_lacking_keyword(misuses, sighting.call)
     if not inquiry.call:

@@ -4,7 +4,7 @@ from math import log
 
 from gemdocs_hooks.code.failures.sighting import LibraryCall
 from gemdocs_hooks.core.symbols import Symbol, words_of
-from gemdocs_hooks.search.explanations import passages, throwing, wording
+from gemdocs_hooks.search.explanations import passages, suspects, throwing, wording
 from gemdocs_hooks.search.explanations.digest import MOST_LINES
 from gemdocs_hooks.search.explanations.inquiry import Inquiry
 from gemdocs_hooks.search.explanations.leads import Lead
@@ -23,7 +23,6 @@ MOST_ENTERED = 1
 AMPLE_PARTS = 6
 WEIGHED_FOR_EACH = 5
 MOST_FOLLOWED = 3
-MEMBERS_FOR_A_WRITE, LINES_FOR_A_WRITE = 10, 5
 SHORTEST_PLAIN_NAME = 5
 POPULARITY = 0.1
 _FIRST = {"called", "on the error"}
@@ -49,23 +48,13 @@ class Ways:
         self._from_the_words()
         if self._inquiry.missing:
             self._from_what_is_told()
-            self._from_the_missing_name(MOST_MEMBERS)
+            self._from_the_missing_name()
         else:
             self._from_the_top()
         for lead in self._scales.in_order()[:MOST_FOLLOWED]:
             self._onward_from(lead)
-        return self._in_order(MOST_LINES)
-
-    def leads_for_a_write(self) -> list[Lead]:
-        """It has no error to go by, has had the changelog's word, and has less time and room."""
-        self._from_the_calls()
-        self._from_the_words()
-        self._from_the_missing_name(MEMBERS_FOR_A_WRITE)
-        return self._in_order(LINES_FOR_A_WRITE)
-
-    def _in_order(self, most_quoted: int) -> list[Lead]:
         leads = sorted(self._scales.in_order(), key=lambda lead: _FIRST.isdisjoint(lead.signs))
-        for lead in leads[:most_quoted]:
+        for lead in leads[:MOST_LINES]:
             self._library.fill(lead)
         return leads
 
@@ -100,8 +89,6 @@ class Ways:
             self._add("its section", library.at(sections[:MOST_FROM_GUIDES]))
 
     def _from_the_error(self) -> None:
-        from gemdocs_hooks.search.explanations import suspects
-
         library = self._library
         failure = self._scene.failure
         self._add("named", self._named(wording.code_in_message(failure.message), self._called))
@@ -136,14 +123,14 @@ class Ways:
         told = passages.telling_of(self._scene.index, library.source, self._inquiry.missing)
         self._add("told", library.at(told[:MOST_FROM_GUIDES]))
 
-    def _from_the_missing_name(self, most_members: int) -> None:
+    def _from_the_missing_name(self) -> None:
         library = self._library
         inquiry = self._inquiry
         self._add("advised", library.leads_for(inquiry.advised))
         self._add("namesake", library.leads_for(library.namesakes(inquiry.missing)[:MOST_NAMED]))
         if inquiry.holder:
             self._add("holder", library.leads_for([inquiry.holder]))
-            self._add("member", self._members(inquiry.holder, most_members))
+            self._add("member", self._members(inquiry.holder, MOST_MEMBERS))
             self._add("variant", self._named_alike(inquiry.holder, inquiry.missing))
         top = self._table.get(library.source.record["import_names"][0])
         if top and not (inquiry.holder and inquiry.holder.name == top.name):
