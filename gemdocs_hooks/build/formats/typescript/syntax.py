@@ -14,7 +14,9 @@ GLOBAL_BLOCK = "$"
 
 _IMPORT_TYPE = re.compile(rb"""import\(\s*["']([^"'\n]*)["'](?:\s*,\s*\{[^()]{0,200}\})?\s*\)""")
 _REFERENCE = re.compile(rb"""///\s*<reference\s+(path|types)\s*=\s*["']([^"'\n]+)""")
-_VARIANCE = re.compile(rb"[<,/\n]\s*+(?:(?:in\s+)?out|in)\s+(?!extends\b|as\b)(?=[A-Za-z_$])")
+_VARIANCE = re.compile(
+    rb"(?:[<,/]\s*+|\n[ \t]*+)(?:(?:in\s+)?out|in)\s+(?!extends\b|as\b)(?=[A-Za-z_$])"
+)
 _KEYWORD_AS_NAME = re.compile(rb"\b(?:using|abstract)(?=\??[:(<,]| as | \})|(?<=, )as(?= as )")
 _KEYWORDS = {"usin$": "using", "abstrac$": "abstract", "a$": "as"}
 _INNER_GLOBAL = re.compile(rb"[ \t]global \{(?<!declare global \{)")
