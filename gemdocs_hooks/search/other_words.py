@@ -4,33 +4,36 @@ from gemdocs_hooks.search.query import MOST_TERMS, Query
 from gemdocs_hooks.search.terms import pairs
 
 MOST_SYNONYMS = 14
-PHRASE_WEIGHT = 1.6
+SYNONYM_WEIGHT, PHRASE_WEIGHT = 0.6, 1.6
 NEIGHBOURS_SHARE = 0.55
 _BETWEEN_WORDS = {"the", "a", "an", "my", "our", "its", "it", "this", "that", "all", "of", "their"}
 
 
-def synonyms(query: Query) -> dict[str, float]:
-    """The few that are worth searching for, with weights."""
-    found: dict[str, float] = {}
-    for said, weight in _sayings(query).items():
-        for term, share in _listed_for(query, said).items():
-            if term not in query.weights:
-                found[term] = max(found.get(term, 0.0), weight * share)
-    return dict(sorted(found.items(), key=lambda pair: -pair[1])[:MOST_SYNONYMS])
+class OtherWords:
+    def __init__(self, query: Query) -> None:
+        self._lexicon = query.lexicon
+        sayings = _sayings(query)
+        self._listed = {said: self._listed_for(said) for said in sayings}
+        found: dict[str, float] = {}
+        for said, weight in sayings.items():
+            for term, share in self._listed[said].items():
+                if term not in query.weights:
+                    found[term] = max(found.get(term, 0.0), SYNONYM_WEIGHT * weight * share)
+        self.synonyms = dict(sorted(found.items(), key=lambda pair: -pair[1])[:MOST_SYNONYMS])
+        """The few that are worth searching for, with weights."""
 
+    def stand_ins(self, terms: list[str]) -> dict[str, dict[str, float]]:
+        """For each term, the others that may do its work, and how much of that each does."""
+        found = {t: dict.fromkeys(self._lexicon.neighbours(t), NEIGHBOURS_SHARE) for t in terms}
+        for said, others in self._listed.items():
+            for other, share in others.items():
+                for term in filter(found.__contains__, said.split()):
+                    found[term][other] = max(found[term].get(other, 0.0), share)
+        return found
 
-def stand_ins(query: Query, terms: list[str]) -> dict[str, dict[str, float]]:
-    """For each of these terms, the others that may do its work, and how much of that each does."""
-    found = {t: dict.fromkeys(query.lexicon.neighbours(t), NEIGHBOURS_SHARE) for t in terms}
-    for said in _sayings(query):
-        for other, share in _listed_for(query, said).items():
-            for term in filter(found.__contains__, said.split()):
-                found[term][other] = max(found[term].get(other, 0.0), share)
-    return found
-
-
-def _listed_for(query: Query, said: str) -> dict[str, float]:
-    return {term: 1 / (1 + place / 2) for place, term in enumerate(query.lexicon.synonyms(said))}
+    def _listed_for(self, said: str) -> dict[str, float]:
+        listed = self._lexicon.synonyms(said)
+        return {term: 1 / (1 + place / 2) for place, term in enumerate(listed)}
 
 
 def _sayings(query: Query) -> dict[str, float]:

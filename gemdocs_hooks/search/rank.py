@@ -149,7 +149,8 @@ class _Describer:
         """For each, the query's terms whose work it may do, with the worth that it then has."""
         found: dict[str, dict[str, float]] = {}
         telling = sorted(worth, key=worth.__getitem__, reverse=True)[:MOST_REPLACED]
-        for term, others in wanted.stand_ins(telling).items():
+        stand_ins = wanted.other_words.stand_ins(telling) if wanted.other_words else {}
+        for term, others in stand_ins.items():
             code = code_of(term)
             for other, share in others.items():
                 found.setdefault(code_of(other), {})[code] = share * self.worth[code]

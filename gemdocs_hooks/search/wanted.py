@@ -9,7 +9,7 @@ from gemdocs_hooks.search.terms import IDENTIFIER
 from gemdocs_hooks.search.vectors import narrow, widen
 
 UNSEEN_PASSAGES = 100
-PAIR_WEIGHT, SYNONYM_WEIGHT, NAME_WEIGHT = 0.3, 0.6, 0.2
+PAIR_WEIGHT, NAME_WEIGHT = 0.3, 0.2
 OWN_NAME_WEIGHT, FILLER_WEIGHT = 2.0, 0.2
 TYPED_WEIGHT = 1.5
 TELLING_RARITY = 0.55
@@ -22,6 +22,10 @@ _FILLERS = {
     "want", "way", "we", "what", "whi", "which", "wont", "would", "and", "or",
 }  # fmt: skip
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gemdocs_hooks.search.other_words import OtherWords
+
 
 class Wanted:
     def __init__(self, query: Query, source: Segments) -> None:
@@ -30,28 +34,22 @@ class Wanted:
         self.name_terms = {term for name in source.record["names"] for term in name}
         self._specificity: dict[str, float] = {}
         self._meaning: tuple[int, ...] = ()
-        self._synonyms: dict[str, float] | None = None
+        self._other_words: OtherWords | None = None
         self._typed_symbols: list[str] | None = None
         self.weights = {term: weight * self._share(term) for term, weight in query.weights.items()}
 
     @property
-    def synonyms(self) -> dict[str, float]:
-        if self._synonyms is None:
-            self._synonyms = {} if self.source.has_phrasings else self._find_synonyms()
-        return self._synonyms
-
-    def _find_synonyms(self) -> dict[str, float]:
-        from gemdocs_hooks.search.other_words import synonyms
-
-        return {term: SYNONYM_WEIGHT * weight for term, weight in synonyms(self.query).items()}
-
-    def stand_ins(self, terms: list[str]) -> dict[str, dict[str, float]]:
+    def other_words(self) -> "OtherWords | None":
         """Phrasings say it in people's own words already, so docs that have them need none."""
-        if self.source.has_phrasings:
-            return {}
-        from gemdocs_hooks.search.other_words import stand_ins
+        if self._other_words is None and not self.source.has_phrasings:
+            from gemdocs_hooks.search.other_words import OtherWords
 
-        return stand_ins(self.query, terms)
+            self._other_words = OtherWords(self.query)
+        return self._other_words
+
+    @property
+    def synonyms(self) -> dict[str, float]:
+        return self.other_words.synonyms if self.other_words else {}
 
     @property
     def typed_symbols(self) -> list[str]:

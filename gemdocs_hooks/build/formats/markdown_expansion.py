@@ -11,7 +11,6 @@ from gemdocs_hooks.build.formats.markdown_includes import (
     SYNTAXES,
     IncludeSpot,
     IncludeSyntax,
-    plain_yaml,
 )
 from gemdocs_hooks.build.formats.markdown_text import (
     CODE_SPAN,
@@ -20,6 +19,7 @@ from gemdocs_hooks.build.formats.markdown_text import (
     fence_for,
     split_runs,
 )
+from gemdocs_hooks.build.formats.mkdocs_settings import plain_yaml
 from gemdocs_hooks.build.pages.code_blocks import MARGIN
 
 LONGEST_OPTIONS = 20_000

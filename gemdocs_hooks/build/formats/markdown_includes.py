@@ -4,21 +4,16 @@ import posixpath
 import re
 import textwrap
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import yaml
-
-from gemdocs_hooks.build.formats.base import Repository
 from gemdocs_hooks.build.formats.includes import (
     File,
     Includes,
     folders_upwards,
     in_ranges,
-    nearest_file,
-    remembered,
 )
+from gemdocs_hooks.build.formats.mkdocs_settings import mkdocs_settings
 
-MKDOCS_FILES = ("mkdocs.yml", "mkdocs.yaml")
 _PATH = r"[\w.@/][\w./@\\+-]*+"
 _SNIPPET_PARTS = re.compile(r"(.*?)(?::([-\d:,]{1,400})|:([A-Za-z][\w-]*+))?")
 _SNIPPET_MARK = re.compile(
@@ -54,51 +49,6 @@ class IncludeSyntax(NamedTuple):
     gives_code: bool = False
     """It makes a code block of its own, and means nothing inside one."""
     needs_own_line: bool = False
-
-
-class _MkDocs(NamedTuple):
-    folders: list[str]
-    dedents: bool
-
-
-def plain_yaml(text: str | bytes) -> dict[str, Any]:
-    """Every value is a string, list or dict, whatever its tag."""
-    try:
-        loaded = yaml.load(text, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError):
-        return {}
-    return loaded if isinstance(loaded, dict) else {}
-
-
-def _read_mkdocs(repository: Repository, path: str) -> _MkDocs:
-    extensions = plain_yaml(repository.read(path) or b"").get("markdown_extensions")
-    settings: dict[str, Any] = {}
-    for entry in extensions if isinstance(extensions, list) else [extensions]:
-        for options in entry.values() if isinstance(entry, dict) else []:
-            if isinstance(options, dict):
-                settings |= options
-    bases = settings.get("base_path", [])
-    folders = []
-    for base in bases if isinstance(bases, list) else [bases]:
-        folders.append(_base_folder(posixpath.dirname(path), base))
-    return _MkDocs(folders, settings.get("dedent_subsections") in ("true", "True"))
-
-
-def _base_folder(project: str, base: object) -> str:
-    if not isinstance(base, str):
-        return project
-    return posixpath.join(project, base.replace("$config_dir", ".").replace("$docs_dir", "docs"))
-
-
-def _mkdocs(place: IncludeSpot) -> _MkDocs:
-    """Paths start from `base_path`, or else from where the build runs: a folder above the page."""
-    repository = place.includes.repository
-    above = folders_upwards(place.chain[0])[::-1]
-    path = nearest_file(repository, place.chain[0], MKDOCS_FILES)
-    if repository is None or not path:
-        return _MkDocs(above, dedents=False)
-    settings = remembered(repository, _read_mkdocs, path)
-    return _MkDocs([*settings.folders, posixpath.dirname(path), *above], settings.dedents)
 
 
 def _section(lines: list[str], mark: re.Pattern[str], name: str) -> list[str]:
@@ -139,7 +89,7 @@ def _snippet(target: str, place: IncludeSpot) -> File | None:
     assert parts
     path, ranges, name = parts.groups()
     is_whole = path == parts[0]
-    settings = _mkdocs(place)
+    settings = mkdocs_settings(place.includes, place.chain[0])
     file = place.includes.find(path, settings.folders, place.chain if is_whole else ())
     if file is None:
         return None
@@ -159,7 +109,9 @@ def _snippet_range(span: str, count: int) -> str:
 
 def _starred(match: re.Match[str], place: IncludeSpot) -> list[File]:
     """markdown-include-variants' `{* file ln[1:3,9] hl[2] *}`."""
-    file = place.includes.find(match["path"], _mkdocs(place).folders)
+    file = place.includes.find(
+        match["path"], mkdocs_settings(place.includes, place.chain[0]).folders
+    )
     ranges = re.search(r"\bln\[([^\[\]]++)\]", match["options"])
     if file is None:
         return []
@@ -172,7 +124,9 @@ def _starred(match: re.Match[str], place: IncludeSpot) -> list[File]:
 
 def _exclaimed(match: re.Match[str], place: IncludeSpot) -> list[File]:
     """mdx_include's `{!> file [ln:1-3] !}` and markdown-include's `{!file!lines=1 3-5}`."""
-    file = place.includes.find(match["path"], _mkdocs(place).folders, place.chain)
+    file = place.includes.find(
+        match["path"], mkdocs_settings(place.includes, place.chain[0]).folders, place.chain
+    )
     if file is None:
         return []
     if ranges := match["slice"] or match["lines"]:

@@ -47,7 +47,6 @@ class Ways:
         self._from_the_error()
         self._from_the_words()
         if self._inquiry.missing:
-            self._from_what_is_told()
             self._from_the_missing_name()
         else:
             self._from_the_top()
@@ -118,14 +117,11 @@ class Ways:
         self._add("found", library.at(in_symbols[:MOST_FOUND] + in_guides[:MOST_FROM_GUIDES]))
         self._add("cited", library.at(passages.cited(self._scene, library.source)))
 
-    def _from_what_is_told(self) -> None:
-        library = self._library
-        told = passages.telling_of(self._scene.index, library.source, self._inquiry.missing)
-        self._add("told", library.at(told[:MOST_FROM_GUIDES]))
-
     def _from_the_missing_name(self) -> None:
         library = self._library
         inquiry = self._inquiry
+        told = passages.telling_of(self._scene.index, library.source, inquiry.missing)
+        self._add("told", library.at(told[:MOST_FROM_GUIDES]))
         self._add("advised", library.leads_for(inquiry.advised))
         self._add("namesake", library.leads_for(library.namesakes(inquiry.missing)[:MOST_NAMED]))
         if inquiry.holder:

@@ -92,12 +92,6 @@ def _add(members: Members, declaration: Declaration, body_kind: str) -> None:
         members.is_open = True
 
 
-def _has_doc(member: Node) -> bool:
-    """A protected member that has one is there to be overridden, as a component's callbacks are."""
-    before = member.prev_named_sibling
-    return before is not None and text(before).startswith("/**")
-
-
 def _unbracketed(name: Node) -> Node:
     """`["a-b"]` is the name `a-b`."""
     inner = first_part(name) if name.type == "computed_property_name" else None
@@ -117,7 +111,8 @@ def _add_named(members: Members, declaration: Declaration, name: Node, body_kind
             members.makers.append(declaration)
             members.is_open |= not declaration.scope.file.is_ambient
             return
-        if b"private" in words or (b"protected" in words and not _has_doc(declaration.node)):
+        # A protected member with a doc is there to be overridden, as a component's callbacks are.
+        if b"private" in words or (b"protected" in words and declaration.comment is None):
             members.private.append(key)
             return
     side = members.static if is_static else members.instance
