@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from statistics import mean
 
 from bench import homes
@@ -12,13 +11,13 @@ from bench.peers.hook import PEERS, context
 from bench.report import Rows
 from gemdocs_hooks.core.shortening import received_size
 from tests.support.user import User, write_files
-from training.data import HERE, PACKAGES, Case, prompts_in, read_cases
+from training.data import HERE, PACKAGES, Case, logged, prompts_in, read_cases
+from training.public_logs import MEASURE
 
 PEERS_FALSE_FIRES = 0.01
 COLUMNS = ["Answer present", "Answered", "False fires", "Mean context"]
 HELD_OUT = HERE / "libraries" / "held-out"
 FIVE_LIBRARIES = ("pino", "undici", "bun", "mastra", "flask")
-LOGS_HELP = 'People\'s own prompts that want no docs, as lines of {"prompt": …}.'
 
 
 def cli_rows() -> Rows:
@@ -47,10 +46,11 @@ def guide_rows() -> Rows:
     return rows
 
 
-def silence_rows(logs: Path | None) -> Rows:
-    sets = {"Everyday prompts": prompts_in(HERE / "silence" / "everyday.test.jsonl")}
-    if logs:
-        sets["Prompts from public logs"] = prompts_in(logs)
+def silence_rows() -> Rows:
+    sets = {
+        "Everyday prompts": prompts_in(HERE / "silence" / "everyday.test.jsonl"),
+        "Prompts from public logs": [case.prompt for case in logged(MEASURE) if not case.source],
+    }
     libraries = {name: PACKAGES[name] for name in FIVE_LIBRARIES}
     rows = [["False fires with", *sets]]
     for stack in ("", "python-web", "node-web"):

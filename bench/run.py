@@ -4,7 +4,6 @@ import os
 import platform
 import re
 from collections import defaultdict
-from pathlib import Path
 
 import click
 
@@ -114,11 +113,11 @@ class Run:
         measure(user, chosen, self.rounds, SECONDS_EACH[group])
         return chosen
 
-    def score(self, logs: Path | None) -> None:
+    def score(self) -> None:
         for group, title, rows in [
             ("answers", "Gemini CLI", answers.cli_rows),
             ("guides", "Guides", answers.guide_rows),
-            ("silence", "Silence", lambda: answers.silence_rows(logs)),
+            ("silence", "Silence", answers.silence_rows),
         ]:
             if group in self.groups:
                 self.figures.add(title, rows())
@@ -132,9 +131,8 @@ class Run:
 @click.option("--group", "groups", multiple=True, type=click.Choice(GROUPS), help="Default: all.")
 @click.option("--case", "pattern", default="", help="Only cases whose name holds this pattern.")
 @click.option("--rounds", default=31, type=click.IntRange(1), help="The most runs of a case.")
-@click.option("--logs", type=click.Path(exists=True, path_type=Path), help=answers.LOGS_HELP)
 @click.option("--write", is_flag=True, help=f"Put the figures in {PAGE.relative_to(ROOT)}.")
-def main(chosen, groups, pattern, rounds, logs, write) -> None:
+def main(chosen, groups, pattern, rounds, write) -> None:
     run = Run(groups or GROUPS, pattern, rounds)
     print(f"Python {platform.python_version()}, {platform.platform()}, {os.cpu_count()} cores\n")
     if {"builds", *TITLES}.intersection(run.groups):
@@ -143,7 +141,7 @@ def main(chosen, groups, pattern, rounds, logs, write) -> None:
     for group, by_home in run.timed.items():
         run.figures.add(TITLES[group], report.ratio_rows(by_home))
     run.time_apart()
-    run.score(logs)
+    run.score()
     if write:
         run.figures.write_into(PAGE)
     if write and "hooks" in run.timed:

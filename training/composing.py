@@ -2,10 +2,11 @@
 
 import random
 
-from training.data import Case
+from training.data import LOGS, Case
 
-MENTIONS_PER_GUIDE = 12
+NAMED_IN_PASSING, MENTIONS_PER_GUIDE = "named in passing", 12
 PASTED, SHARE_PASTED_ALONE = "pasted code", 0.25
+BURIED, LONG_PASTE = "buried in a paste", 500
 IN_PASSING = (
     "this is a {name} project. {prompt}",
     "we use {name} here, but leave that alone. {prompt}",
@@ -30,12 +31,13 @@ class Composer:
         self._chance = chance
         self._short = [p for p in _prompts_of(cases, "silence/coding") if len(p) < 99]
         self._work = _prompts_of(cases, "silence/real", "silence/own-code", "silence/coding")
+        self._pastes = [text for text in _prompts_of(cases, LOGS) if len(text) > LONG_PASTE]
 
     def mentions(self, name: str) -> list[Case]:
         """Ordinary work, with a library named in passing."""
         prompts = self._chance.sample(self._short, MENTIONS_PER_GUIDE)
         texts = [self._chance.choice(IN_PASSING).format(name=name, prompt=p) for p in prompts]
-        return [Case(text, "named in passing") for text in texts]
+        return [Case(text, NAMED_IN_PASSING) for text in texts]
 
     def long_briefs(self, names: list[str], count: int) -> list[Case]:
         """Pages of things to do, which say what the project is built with."""
@@ -43,12 +45,18 @@ class Composer:
 
     def pasted(self, case: Case) -> Case:
         """With its file in the prompt. People also paste one alone, which asks for nothing."""
-        path, code = (case.attached + case.read)[0]
+        path, code = case.files[0]
         if self._chance.random() < SHARE_PASTED_ALONE:
             return Case(code, PASTED)
         parts = [code, case.prompt.replace(f"@{path}", "").strip()]
         self._chance.shuffle(parts)
         return Case("\n\n".join(parts), PASTED, source=case.source)
+
+    def buried(self, case: Case) -> Case:
+        """A question beside a person's long paste. In the logs themselves, few of those ask."""
+        parts = [self._chance.choice(self._pastes), case.prompt]
+        self._chance.shuffle(parts)
+        return Case("\n\n".join(parts), BURIED, source=case.source)
 
     def _brief(self, name: str) -> str:
         chance = self._chance

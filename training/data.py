@@ -5,11 +5,13 @@ import json
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
+from zlib import crc32
 
 from gemdocs_hooks.build.indexing.naming import source_name_of
 from gemdocs_hooks.build.indexing.phrasings import read_phrasings
 from gemdocs_hooks.core.manifest import CLI_SOURCE
 from tests.support.packages import ROOT
+from training import public_logs
 
 HERE = ROOT / "training"
 MODEL = ROOT / "index" / "model"
@@ -18,7 +20,8 @@ SMALL = {file.stem: str(file.with_suffix("")) for file in sorted(HERE.glob("smal
 LIBRARIES = PACKAGES | SMALL
 STACKS = [file.parent.name for file in sorted(HERE.glob("stacks/*/cases.dev.jsonl"))]
 ANY_LIBRARY = "any library"
-CHORES, EDITS = "chores", "edits"
+WANTING = ("task", "ask")
+CHORES, EDITS, LOGS = "chores", "edits", "public logs"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,12 @@ class Case:
     attached: tuple[tuple[str, str], ...] = ()
     """Each file's path and text."""
     read: tuple[tuple[str, str], ...] = ()
+    owner: str = ""
+    """Of the public log that it is from."""
+
+    @property
+    def files(self) -> tuple[tuple[str, str], ...]:
+        return self.attached + self.read
 
     def is_answered_by(self, text: str) -> bool:
         if self.group in STACKS:
@@ -104,6 +113,49 @@ def stack_cases() -> list[Case]:
     return [case for file in files for case in read_stack_prompts(file)]
 
 
+def project_prompts() -> list[Case]:
+    """These say whether a library's docs are wanted, but not which passage."""
+    found = []
+    for file in sorted((HERE / "projects").glob("*.tsv")):
+        lines = file.read_text(encoding="utf-8").splitlines()
+        rows = [line.replace("\\n", "\n").split("\t") for line in lines]
+        found += (
+            _in_a_stack(file.stem, rows) if file.stem in STACKS else _of_a_guide(file.stem, rows)
+        )
+    return found
+
+
+def _of_a_guide(name: str, rows: list[list[str]]) -> list[Case]:
+    return [Case(text, name, kind, name if kind in WANTING else "") for kind, text in rows]
+
+
+def _in_a_stack(name: str, rows: list[list[str]]) -> list[Case]:
+    """Each follows the read of a file that imports its package, if a labelled case has one."""
+    labelled = read_stack_prompts(HERE / "stacks" / name / "cases.dev.jsonl")
+    cases = []
+    for kind, package, text in rows:
+        source = source_name_of(package)
+        files = [case.files for case in labelled if case.source == source and case.files]
+        read = files[crc32(text.encode()) % len(files)] if files else ()
+        cases.append(Case(text, name, kind, source if kind in WANTING else "", read=read))
+    return cases
+
+
+def logged(use: str) -> list[Case]:
+    """Those about the agent itself are left out: they were put to other agents than Gemini CLI."""
+    return [
+        Case(text, LOGS, LOGS, _source_of_label(label), owner=owner)
+        for text, owner, label in public_logs.logged_prompts(use)
+        if label not in ("agent", "program")
+    ]
+
+
+def _source_of_label(label: str) -> str:
+    if label == "unknown":
+        return ANY_LIBRARY
+    return source_name_of(label) if label else ""
+
+
 def silence() -> list[Case]:
     rows = read_rows(HERE / "silence" / "everyday.dev.jsonl")
     labelled = [Case(row["prompt"], "silence/everyday.dev", "silence") for row in rows]
@@ -149,8 +201,9 @@ def phrasings() -> list[Case]:
     return [Case(text, "phrasings", source=CLI_SOURCE) for text in texts]
 
 
-def training_cases() -> list[Case]:
-    return cli_cases() + library_cases() + stack_cases() + silence() + asks()
+def written_cases() -> list[Case]:
+    labelled = cli_cases() + library_cases() + stack_cases()
+    return labelled + project_prompts() + silence() + asks()
 
 
 def prompts_in(file: Path) -> list[str]:

@@ -22,8 +22,8 @@ class DraftModels(Models):
             return super().evaluate_all(name, candidates)
         return [0.0] * len(candidates)
 
-    def adopt(self, name: str, inputs: list[str], layers: list[list[list[float]]]) -> None:
-        self._read[name] = {"inputs": inputs, "layers": layers}
+    def adopt(self, name: str, inputs: list[str], **layers_or_trees: list) -> None:
+        self._read[name] = {"inputs": inputs, **layers_or_trees}
 
     def as_json(self) -> dict[str, object]:
         return {"constants": self.constants, **self._read}

@@ -12,23 +12,25 @@ from threadpoolctl import threadpool_limits
 from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.search.index import Index
 from gemdocs_hooks.search.rank import PACKAGE_RANKER, ranker_name
-from gemdocs_hooks.search.verdict import gate_name
-from training import corpus, data, gates, ranker, signals, trials
+from gemdocs_hooks.search.verdict import network_name
+from training import corpus, data, forests, gates, networks, ranker, signals, trials
+from training.composing import NAMED_IN_PASSING
 from training.draft_models import DraftModels
-from training.logged_words import query_of
 from training.points import choose_points
+from training.public_logs import FIT
 from training.report import report
 from training.signals import Row
-from training.trials import FOLDS, Trial, fold_of
-from training.words import CONTRAST, STAND_IN, Words, examples_of, fit_words, read_meanings
+from training.trials import FOLDS, Trial, fold_of, query_of
+from training.word_examples import CONTRAST, STAND_IN, examples_of
+from training.words import Words, fit_words, read_meanings
 
-OTHER_ROWS_STEP = 4
-"""A gate also learns from every fourth row of the others, for what its own show too seldom."""
+LOGS_WEIGHTS = {"cli": 4.0, "library": 3.0}
+"""People's own prompts are few beside the written ones, and mislead a gate more."""
 
 
 def main() -> None:
     models = DraftModels()
-    cases = data.training_cases()
+    cases = data.written_cases() + data.logged(FIT)
     guides = corpus.guides_index()
     stacks = {name: corpus.stack_index(name) for name in data.STACKS}
     for index in (guides, *stacks.values()):
@@ -88,44 +90,38 @@ def _teaches_ranking(trial: Trial) -> bool:
 def fit_rankers(models: DraftModels, every_trial: list[Trial], words: list[Words]) -> None:
     for name, lists in ranker_lists(every_trial, words).items():
         names, weights = ranker.fit_ranker(lists)
-        models.adopt(name, names, [[[0.0, *weights]]])
+        models.adopt(name, names, layers=[[[0.0, *weights]]])
 
 
 def fit_gate(models: DraftModels, model: str, rows: list[Row]) -> None:
     names, word_names = list(rows[0].signals), rows[0].word_signals
-    examples = gates.Examples(
+    examples = networks.Examples(
         inputs=np.array([[row.signals[name] for name in names] for row in rows], float),
         wanted=np.array([row.is_wanted or row.is_answered for row in rows]),
         weights=np.array(list(map(_weight, rows))),
     )
-    doubt = np.array([row.doubt for row in rows])
-    parts = np.array(list(map(_part, rows)))
-    gate_names = np.array([gate_name(model, row.footing) for row in rows])
-    logits = -doubt
-    for name in sorted(set(gate_names.tolist())):
-        its_own = gate_names == name
-        seen = its_own | (np.arange(len(rows)) % OTHER_ROWS_STEP == 0)
-        logits[its_own] += gates.held_out_logits(examples.part(seen), parts[seen])[its_own[seen]]
-        models.adopt(name, names, _rounded(gates.fit_gate(examples.part(seen))))
+    network_names = np.array([network_name(model, row.footing) for row in rows])
+    lesson = gates.Lesson(model, names, examples, network_names)
+    logits = lesson.held_out_logits(np.array([row.fold for row in rows]))
+    logits -= np.array([row.doubt for row in rows])
     points = choose_points(model, rows, logits)
-    margins = logits - np.array([points[row.footing] for row in rows])
+    margins = logits - np.array([points[row.point_name] for row in rows])
 
     of_words = examples.inputs[:, [names.index(name) for name in word_names]]
-    screen = gates.fit_screen(of_words, margins > 0, (margins > 0) & examples.wanted)
-    margins[gates.evaluate(screen, of_words) < 0] = -np.inf
+    screen = networks.fit_screen(of_words, margins > 0, (margins > 0) & examples.wanted)
+    margins[networks.evaluate(screen, of_words) < 0] = -np.inf
     report(f"The {model} gate, each fifth of the data left out in turn", rows, margins.tolist())
 
-    models.adopt(f"{model} screen", word_names, _rounded(screen))
-    models.constants |= {f"{model} point, {footing}": point for footing, point in points.items()}
+    gate = lesson.fit(np.ones(len(rows), bool))
+    models.adopt(f"{model} forest", names, trees=forests.trees_of(gate.forest))
+    for name, layers in gate.networks.items():
+        models.adopt(name, names, layers=_rounded(layers))
+    models.adopt(f"{model} screen", word_names, layers=_rounded(screen))
+    models.constants |= points
 
 
-def _rounded(layers: gates.Layers) -> list[list[list[float]]]:
+def _rounded(layers: networks.Layers) -> list[list[list[float]]]:
     return [layer.round(3).tolist() for layer in layers]
-
-
-def _part(row: Row) -> int:
-    """The CLI's gate is tried on unseen prompts, and the libraries' on unseen libraries."""
-    return fold_of(row.case if row.model == "cli" else data.Case("", row.setting))
 
 
 def _weight(row: Row) -> float:
@@ -133,8 +129,12 @@ def _weight(row: Row) -> float:
     is_right = row.is_wanted or row.is_answered
     if is_right and row.model == "library":
         # Docs that miss the answer are little use, but where the library is meant they do no harm.
-        return 4.5 if row.is_answered or row.footing != "words" else 1.5
-    if row.case.group == data.CHORES:
+        if row.is_answered or row.footing != "words":
+            return 4.5
+        return 1.5 if row.case.evidence else 3.0
+    if row.case.group == data.LOGS:
+        return LOGS_WEIGHTS[row.model]
+    if row.case.group == data.CHORES or row.case.group == NAMED_IN_PASSING:
         return 3.0
     if not _is_labelled_for(row):
         return 0.6 if row.case.group == CONTRAST else 1.0
@@ -150,8 +150,8 @@ def _is_labelled_for(row: Row) -> bool:
 def save(models: DraftModels, words: Words) -> None:
     words.save()
     models.constants.update(words.biases)
-    text = json.dumps(models.as_json()).replace("], ", "],\n")
-    (data.MODEL / "models.json").write_text(text + "\n")
+    text = json.dumps(models.as_json(), separators=(",", ":"))
+    (data.MODEL / "models.json").write_text(text.replace("],", "],\n") + "\n")
 
 
 if __name__ == "__main__":

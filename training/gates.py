@@ -1,80 +1,56 @@
-"""Fits a gate and its screen."""
+"""Fits a gate: the mean of a forest and a network.
 
-import warnings
+The trees are better with odd prompts, such as people's own, and the network where many weak
+signs add up.
+"""
+
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 
-HIDDEN_UNITS, NETWORKS, EPOCHS, STIFFNESS = 12, 5, 40, 0.2
-SCREEN_UNITS, SCREEN_STIFFNESS, WEIGHT_OF_A_FIRE = 6, 0.05, 8.0
-# The share of the prompts that a gate would answer which its screen may turn away.
-SCREEN_LOSS = 0.001
-Layers = list[np.ndarray]
+from training import forests, networks
+from training.networks import Examples
+
+OTHER_ROWS_STEP = 8
+"""A network also learns from every eighth row of the others, for what its own show too seldom."""
 
 
 @dataclass(frozen=True)
-class Examples:
-    inputs: np.ndarray
-    wanted: np.ndarray
-    weights: np.ndarray
-
-    def part(self, chosen: np.ndarray) -> "Examples":
-        return Examples(self.inputs[chosen], self.wanted[chosen], self.weights[chosen])
+class Gate:
+    forest: forests.Forest
+    networks: dict[str, networks.Layers]
 
 
-def held_out_logits(examples: Examples, parts: np.ndarray) -> np.ndarray:
-    """For each example, the logit of a gate that was fitted without the example's part."""
-    logits = np.zeros(len(parts))
-    for part in np.unique(parts):
-        held = parts == part
-        logits[held] = evaluate(fit_gate(examples.part(~held)), examples.inputs[held])
-    return logits
+@dataclass(frozen=True)
+class Lesson:
+    """All that one gate learns from."""
 
+    model: str
+    names: list[str]
+    examples: Examples
+    network_names: np.ndarray
+    """For each example, the network that judges it."""
 
-def fit_gate(examples: Examples) -> Layers:
-    return _fit_networks(examples, NETWORKS, HIDDEN_UNITS, STIFFNESS)
+    def fit(self, chosen: np.ndarray) -> Gate:
+        shared = np.arange(len(chosen)) % OTHER_ROWS_STEP == 0
+        by_name = {}
+        for name in sorted(set(self.network_names.tolist())):
+            seen = chosen & (shared | (self.network_names == name))
+            by_name[name] = networks.fit_network(self.examples.part(seen))
+        return Gate(forests.fit_forest(self.model, self.names, self.examples.part(chosen)), by_name)
 
+    def held_out_logits(self, folds: np.ndarray) -> np.ndarray:
+        """For each example, the logit of a gate that was fitted without the example's fold."""
+        logits = np.zeros(len(folds))
+        for fold in np.unique(folds):
+            held = folds == fold
+            logits[held] = self.logits(self.fit(~held), held)
+        return logits
 
-def fit_screen(inputs: np.ndarray, fires: np.ndarray, must_pass: np.ndarray) -> Layers:
-    """A guess, from a prompt's words, at whether the gate fires. It errs towards yes."""
-    examples = Examples(inputs, fires, np.where(fires, WEIGHT_OF_A_FIRE, 1.0))
-    layers = _fit_networks(examples, 1, SCREEN_UNITS, SCREEN_STIFFNESS)
-    layers[-1][0, 0] -= np.quantile(evaluate(layers, inputs[must_pass]), SCREEN_LOSS)
-    return layers
-
-
-def _fit_networks(examples: Examples, count: int, units: int, stiffness: float) -> Layers:
-    """The mean of a few small networks, which is steadier than one, written as one network."""
-    warnings.simplefilter("ignore", ConvergenceWarning)
-    mean, spread = _scale(examples.inputs)
-    networks = [
-        MLPClassifier(
-            (units,), alpha=stiffness, batch_size=512, learning_rate_init=0.01,
-            max_iter=EPOCHS, random_state=seed,
-        ).fit((examples.inputs - mean) / spread, examples.wanted, examples.weights)
-        for seed in range(count)
-    ]  # fmt: skip
-    hidden = [_unscaled(net.coefs_[0].T, net.intercepts_[0], mean, spread) for net in networks]
-    bias = sum(net.intercepts_[1] for net in networks)
-    output = np.hstack([bias, *(net.coefs_[1][:, 0] for net in networks)]) / count
-    return [np.vstack(hidden), output[None]]
-
-
-def _scale(inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return inputs.mean(0), np.maximum(inputs.std(0), 0.25)
-
-
-def _unscaled(
-    weights: np.ndarray, bias: np.ndarray, mean: np.ndarray, spread: np.ndarray
-) -> np.ndarray:
-    """Rows of a bias and weights that take the signals as they come."""
-    weights = weights / spread
-    return np.column_stack([bias - weights @ mean, weights])
-
-
-def evaluate(layers: Layers, values: np.ndarray) -> np.ndarray:
-    for depth, layer in enumerate(layers):
-        values = (np.maximum(values, 0) if depth else values) @ layer[:, 1:].T + layer[:, 0]
-    return values[:, 0]
+    def logits(self, gate: Gate, chosen: np.ndarray) -> np.ndarray:
+        inputs = self.examples.inputs[chosen]
+        total = gate.forest.decision_function(inputs)
+        for name, layers in gate.networks.items():
+            its_own = self.network_names[chosen] == name
+            total[its_own] += networks.evaluate(layers, inputs[its_own])
+        return total / 2

@@ -5,39 +5,33 @@ from collections import defaultdict
 
 import numpy as np
 
-from gemdocs_hooks.core.manifest import CLI_SOURCE
 from training import data
 from training.signals import Row
-from training.words import CONTRAST, NOT_THE_CLI
+from training.word_examples import CONTRAST, NOT_THE_CLI
 
-LOWEST_POINTS = {"named": -1.0, "in play": 0.0, "words": -0.5}
-# For each gate and footing, the share of each kind of prompt that may fire wrongly.
-BUDGETS = {
-    "cli": {
-        "named": {"ordinary": 0.0001, "ordinary, of other tools": 0.0002},
-        "in play": {"ordinary": 0.0002, "ordinary, of other tools": 0.0005},
-        "words": {"ordinary": 0.0108, "ordinary, of other tools": 0.014},
+LOWEST_POINT = -1.0
+# For each point, the share of each kind of prompt that may fire wrongly.
+_CLI_BUDGETS = {"cli point": {"ordinary": 0.015, "logged": 0.0055}}
+_LIBRARY_BUDGETS = {
+    "library point, named": {"a guide's own": 0.009, "a chore": 0.014},
+    "library point, in play": {"a guide's own": 0.001, "logged": 0.0003},
+    "library point, words": {"a guide's own": 0.021, "logged": 0.006},
+    "package point, named": {
+        "a stack's own": 0.0065,
+        "a chore": 0.014,
+        "logged, in a stack": 0.001,
     },
-    "library": {
-        "named": {
-            "a guide's own": 0.012,
-            "a stack's own": 0.014,
-            "a chore": 0.02,
-            "ordinary, in a stack": 0.006,
-        },
-        "in play": {
-            "a stack's own": 0.024,
-            "ordinary, in a stack": 0.002,
-            "ordinary, in a stack, after a read": 0.015,
-        },
-        "words": {"a guide's own": 0.017, "ordinary, in a stack": 0.002, "ordinary": 0.004},
-    },
+    "package point, in play": {"a stack's own": 0.028, "logged, in a stack, after a read": 0.01},
+    "package point, words": {"ordinary, in a stack": 0.0015, "logged, in a stack": 0.0006},
 }
+BUDGETS = {"cli": _CLI_BUDGETS, "library": _LIBRARY_BUDGETS}
 
 
 def kind_of_silence(row: Row) -> str:
     """Empty for a prompt that wants docs, or that was written to be harder than people's."""
     case = row.case
+    if case.group == data.LOGS:
+        return "" if row.is_wanted or case.kind != data.LOGS else _in_its_setting("logged", row)
     if case.source or case.group == CONTRAST:
         return ""
     if case.group == data.CHORES:
@@ -48,32 +42,32 @@ def kind_of_silence(row: Row) -> str:
         return ""
     if case.group in NOT_THE_CLI:
         return "ordinary, of other tools"
-    if row.setting in (CLI_SOURCE, *data.LIBRARIES):
-        return "ordinary"
-    return "ordinary, in a stack, after a read" if case.read else "ordinary, in a stack"
+    return _in_its_setting("ordinary", row)
+
+
+def _in_its_setting(kind: str, row: Row) -> str:
+    if row.setting not in data.STACKS:
+        return kind
+    return f"{kind}, in a stack, after a read" if row.case.read else f"{kind}, in a stack"
 
 
 def choose_points(model: str, rows: list[Row], logits: np.ndarray) -> dict[str, float]:
     trials = defaultdict(set)
-    for row in rows:
-        trials[kind_of_silence(row)].add(row.trial)
+    # For each prompt, the logit of the source that is likeliest to fire.
+    highest: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
+    for row, logit in zip(rows, logits.tolist(), strict=True):
+        kind = kind_of_silence(row)
+        trials[kind].add(row.trial)
+        by_trial = highest[row.point_name, kind]
+        by_trial[row.trial] = max(by_trial.get(row.trial, logit), logit)
     points = {}
-    for footing, budgets in BUDGETS[model].items():
+    for name, budgets in BUDGETS[model].items():
         least = [
-            _least_point(_highest(rows, logits, footing, kind), int(share * len(trials[kind])))
+            _least_point(list(highest[name, kind].values()), int(share * len(trials[kind])))
             for kind, share in budgets.items()
         ]
-        points[footing] = round(max(LOWEST_POINTS[footing], *least), 3)
+        points[name] = round(max(LOWEST_POINT, *least), 3)
     return points
-
-
-def _highest(rows: list[Row], logits: np.ndarray, footing: str, kind: str) -> list[float]:
-    """For each prompt, the logit of the source that is likeliest to fire."""
-    highest: dict[int, float] = {}
-    for row, logit in zip(rows, logits.tolist(), strict=True):
-        if footing == row.footing and kind_of_silence(row) == kind:
-            highest[row.trial] = max(highest.get(row.trial, logit), logit)
-    return list(highest.values())
 
 
 def _least_point(logits: list[float], allowed: int) -> float:

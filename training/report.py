@@ -26,6 +26,8 @@ def report(title: str, rows: list[Row], margins: list[float]) -> None:
 
 def _groups(row: Row) -> list[str]:
     case = row.case
+    if case.group == row.setting and case.source and not case.evidence:
+        return ["WANTS DOCS, WITH NO PASSAGE LABELLED"]
     if case.group == row.setting and case.group in data.STACKS:
         return [f"{case.group}: {case.kind}", f"ALL STACKS: {case.kind}"]
     if case.kind == "a few pages" or case.group in data.SMALL:

@@ -9,7 +9,8 @@ from gemdocs_hooks.search.retrieval import retrieve
 from gemdocs_hooks.search.verdict import Verdict
 from training.data import Case
 from training.trials import FOLDS, Trial
-from training.words import NOT_OF_LIBRARIES, Words
+from training.word_examples import NOT_OF_LIBRARIES
+from training.words import Words
 
 
 @dataclass(frozen=True)
@@ -17,11 +18,13 @@ class Row:
     """One prompt put to one source."""
 
     trial: int
+    fold: int
     case: Case
     setting: str
     source: str
     model: str
     footing: str
+    point_name: str
     doubt: float
     signals: dict[str, float]
     word_signals: list[str]
@@ -60,11 +63,13 @@ def rows(trials: list[Trial], words: list[Words]) -> Iterator[Row]:
             text = extracts.render(extracts_and_mentions(trial.index, verdict.hits, 4000, 1.0))
         yield Row(
             trial=number,
+            fold=trial.fold,
             case=trial.case,
             setting=trial.setting,
             source=verdict.source.name,
             model=verdict.source.record["model"],
             footing=verdict.footing,
+            point_name=verdict.point_name,
             doubt=verdict.doubt,
             signals=verdict.signals,
             word_signals=verdict.word_signals,

@@ -63,6 +63,8 @@ SYNONYMS = "~"
 NEIGHBOURS = "%"
 MODEL = "!model "
 """!model NAME: fitted weights."""
+TREES = "!trees "
+"""!trees NAME: the nodes of a model that is a forest."""
 
 # A package's symbols, in a packed table
 SYMBOL = "="

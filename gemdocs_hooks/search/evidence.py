@@ -10,6 +10,10 @@ from gemdocs_hooks.search.wanted import Wanted
 
 UNMISTAKABLE = 0.7
 SHORTEST_OWN_NAME = 7
+LONG_PROMPT, MOST_TIMES_AS_LONG = 400, 8.0
+SELDOM_MENTIONED = 0.005
+MOST_WORDS_READ = 200
+_ENDS_OF_AN_ERROR = ("Error", "Exception", "Warning")
 # "react" is also a verb, but seldom in a prompt. "next" and "requests" mostly are plain words.
 _TECHNOLOGY_THAT_IS_A_WORD, _PLAIN_WORD = 0.8, 0.6
 _JARGON = 0.1
@@ -34,14 +38,43 @@ def evidence(need: Need, wanted: Wanted) -> dict[str, float]:
         "is_attached": source.name in need.attached,
         "is_in_play": source.name in need.in_play,
         "others_in_play": log(1 + len(others)),
+        "long_prompt": log(min(max(len(need.text) / LONG_PROMPT, 1.0), MOST_TIMES_AS_LONG)),
     }
 
 
-def need_of_a_feature(wanted: Wanted, signals: dict[str, float]) -> float:
-    """High for "make the line dashed", and low for "move the colours into a constant"."""
+def library_evidence(wanted: Wanted, signals: dict[str, float]) -> dict[str, float]:
+    """What only a library's gate weighs, and so is not worked out before a search.
+
+    `needing` is high for "make the line dashed", and low for "move the colours into a constant".
+    The others show that "retry a step in GitHub Actions" is not about any library that can retry.
+    """
     query = wanted.query
     name_terms = wanted.name_terms if signals["named"] else ()
-    return query.vote(unnamed(query.all_terms, name_terms), "needing")
+    return {
+        "needing": query.vote(unnamed(query.all_terms, name_terms), "needing"),
+        "foreign_technology": _has_a_foreign_one(wanted, wanted.other_technologies()),
+        "foreign_name": _has_a_foreign_one(wanted, _proper_names(query) - wanted.name_terms),
+    }
+
+
+def _has_a_foreign_one(wanted: Wanted, terms: set[str]) -> bool:
+    seldom = SELDOM_MENTIONED * wanted.source.passage_count
+    return any(wanted.source.frequency(term) <= seldom for term in terms)
+
+
+def _proper_names(query: Query) -> set[str]:
+    """The terms of the words with a capital that the start of a sentence does not explain."""
+    names = set()
+    words = query.text.split()[:MOST_WORDS_READ]
+    for before, written in zip([".", *words], words, strict=False):
+        word = written.strip("(),.:;?!\"'")
+        is_capitalised = word.isalpha() and word[0].isupper() and not word.isupper()
+        if is_capitalised and not word.endswith(_ENDS_OF_AN_ERROR):
+            term = query.lexicon.stem(word.lower())
+            is_plain = word.istitle() and query.lexicon.word(term).is_english
+            if not (is_plain and before[-1] in ".?!:"):
+                names.add(term)
+    return names
 
 
 def _own_names(wanted: Wanted) -> dict[str, float]:

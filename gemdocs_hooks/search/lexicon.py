@@ -5,7 +5,7 @@ from gemdocs_hooks.core.table import Table
 from gemdocs_hooks.search import stems
 from gemdocs_hooks.search.models import Models
 
-WEIGHT_STEP = 1 / 1000
+WEIGHT_STEP = 1 / 100
 RARITY_STEP = 1 / 250
 RAREST = 9.5  # a rarity of 1 is one use in e to this power of ordinary prompts
 TECHNOLOGY, ENGLISH = 1, 2
@@ -16,25 +16,20 @@ class Word:
 
     `topical` is its vote that a prompt is about Gemini CLI, and `asking` that a prompt wants a
     library's docs. `needing` is its vote that a change to code takes a feature of a library, and is
-    no plain edit. `logged` is the log of how much commoner it is in people's logs than in the
-    prompts that taught the gates to be silent. `rarity` runs from 0 to 1, for a term that ordinary
-    programming talk never uses.
+    no plain edit. `rarity` runs from 0 to 1, for a term that ordinary programming talk never uses.
     """
 
-    __slots__ = (
-        "asking", "is_english", "is_technology", "logged", "needing", "rarity", "topical", "vector",
-    )  # fmt: skip
+    __slots__ = ("asking", "is_english", "is_technology", "needing", "rarity", "topical", "vector")
 
     def __init__(self, stored: bytes) -> None:
         self.topical = int.from_bytes(stored[:2], "little", signed=True) * WEIGHT_STEP
         self.asking = int.from_bytes(stored[2:4], "little", signed=True) * WEIGHT_STEP
         self.needing = int.from_bytes(stored[4:6], "little", signed=True) * WEIGHT_STEP
-        self.logged = int.from_bytes(stored[6:8], "little", signed=True) * WEIGHT_STEP
-        self.rarity = stored[8] * RARITY_STEP if stored else 1.0
-        kinds = stored[9] if stored else 0
+        self.rarity = stored[6] * RARITY_STEP if stored else 1.0
+        kinds = stored[7] if stored else 0
         self.is_technology = bool(kinds & TECHNOLOGY)
         self.is_english = bool(kinds & ENGLISH)
-        self.vector = stored[10:]
+        self.vector = stored[8:]
 
 
 def encode_word(votes: list[float], rarity: float, kinds: int) -> bytes:

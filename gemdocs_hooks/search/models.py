@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 
 class Models:
-    """A model has the names of its `inputs`, and `layers` of rows: a bias, then the weights."""
+    """A model has the names of its `inputs`. A network also has `layers` of rows, each a bias and
+    then the weights. The others are forests, whose trees are stored apart."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -25,6 +26,10 @@ class Models:
         model = self._model(name)
         _check_names(name, model["inputs"], features)
         values = [features[feature] for feature in model["inputs"]]
+        if "layers" not in model:
+            from gemdocs_hooks.search.forest import evaluate_forest
+
+            return evaluate_forest(self._table.get(keys.TREES + name), values)
         for depth, rows in enumerate(model["layers"]):
             if depth:
                 values = [max(value, 0.0) for value in values]

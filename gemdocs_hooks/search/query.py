@@ -89,10 +89,6 @@ class Query:
         return [term for terms, asks in self.sentences if asks for term in terms]
 
     @property
-    def puts_a_question(self) -> bool:
-        return any(asks and text.endswith(("?", "？")) for text, asks in self._said)
-
-    @property
     def signals(self) -> dict[str, float]:
         """What the gate can tell from the words, whatever the source."""
         self._signals = self._signals or self.signals_without(())
@@ -116,6 +112,9 @@ class Query:
             "strongest_veto": min(votes),
             "vetoes": log(1 - sum([vote for vote in votes if vote < 0])),
             "is_question": "?" in self.text[-400:] or "？" in self.text[-400:],
+            "puts_a_question": any(
+                asks and said.endswith(("?", "？")) for said, asks in self._said
+            ),
             "has_error": any(sign in self.text for sign in _SIGNS_OF_AN_ERROR),
             "length": log(length),
             "sentences": log(len(self.sentences)),

@@ -1,7 +1,7 @@
 """Puts a prompt to one source: the screen, then the ranker, then the gate."""
 
 from gemdocs_hooks.search import doubts, gate
-from gemdocs_hooks.search.evidence import UNMISTAKABLE, evidence, is_named, need_of_a_feature
+from gemdocs_hooks.search.evidence import UNMISTAKABLE, evidence, is_named, library_evidence
 from gemdocs_hooks.search.need import Need
 from gemdocs_hooks.search.query import probability
 from gemdocs_hooks.search.wanted import Wanted
@@ -45,7 +45,6 @@ class Verdict:
         self.footing = _footing(found, standing)
         self._model = self.source.record["model"]
         self.doubt = 0.0
-        self._prompt = need.text
         self._peers = peers
         is_contested = bool(voteless) and not self.is_named
         of_prompt = query.signals_without(voteless) if is_contested else query.signals
@@ -58,6 +57,14 @@ class Verdict:
         if self.footing == "words" and standing != "installed" and not found["own_names"]:
             self.promise -= doubts.of_crowding(peers, 0.0)
 
+    @property
+    def point_name(self) -> str:
+        """Guides and installed packages each have a point of firing for each footing."""
+        if self._model == "cli":
+            return "cli point"
+        kind = "package" if self.standing == "installed" else self._model
+        return f"{kind} point, {self.footing}"
+
     def search(self, muted_pages: set[int]) -> None:
         from gemdocs_hooks.search.rank import rank
 
@@ -69,34 +76,30 @@ class Verdict:
         if hits:
             self.signals |= gate.search_signals(self.wanted, hits)
             if self._model != "cli":
-                self.signals["needing"] = need_of_a_feature(self.wanted, self.signals)
+                self.signals |= library_evidence(self.wanted, self.signals)
             self.doubt += self._doubt()
-            logit = self._models.evaluate(gate_name(self._model, self.footing), self.signals)
-            point = self._models.constant(f"{self._model} point, {self.footing}")
+            halves = (f"{self._model} forest", network_name(self._model, self.footing))
+            logit = sum([self._models.evaluate(name, self.signals) for name in halves]) / 2
+            point = self._models.constant(self.point_name)
             self.confidence = probability(logit - self.doubt - point)
 
     def _doubt(self) -> float:
-        query = self.wanted.query
-        if self._model == "cli":
-            return 0.0 if self.is_named else doubts.of_everyday_talk(query)
-        doubt = doubts.of_length(self._prompt, query, self.signals) + doubts.of_steering(query)
-        if self.footing == "words":
+        doubt = 0.0
+        if self._model != "cli" and self.footing == "words":
             doubt += doubts.of_crowding(self._peers, self.signals["defining_chance"])
-            doubt += doubts.of_other_products(self.wanted)
             doubt += doubts.against_a_definition(self.signals)
         if self.standing == "library":
-            has_its_name = self.signals["named"] >= UNMISTAKABLE
-            doubt += doubts.of_unused_library(query, self.signals, has_its_name)
+            doubt += doubts.of_unused_library(self.signals, self.signals["named"] >= UNMISTAKABLE)
         return doubt
 
 
-def gate_name(model: str, footing: str) -> str:
-    """Prompts that name a library, or follow its code, are too few to sway a gate for all."""
-    return "cli gate" if model == "cli" else f"{model} gate, {footing}"
+def network_name(model: str, footing: str) -> str:
+    """Prompts that name a library, or follow its code, are too few to sway a network for all."""
+    return "cli network" if model == "cli" else f"{model} network, {footing}"
 
 
 def _footing(found: dict[str, float], standing: str) -> str:
-    """The best kind of evidence. Each has its own point of firing."""
+    """The best kind of evidence."""
     if is_named(found):
         return "named"
     may_be_named = found["named"] >= LIKELY_A_NAME and standing in ("installed", "dependency")

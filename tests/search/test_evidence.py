@@ -8,10 +8,10 @@ from gemdocs_hooks import api
 from gemdocs_hooks.build.indexing.naming import spoken_names
 from gemdocs_hooks.core.manifest import CLI_SOURCE
 from gemdocs_hooks.search import doubts
-from gemdocs_hooks.search.evidence import naming
+from gemdocs_hooks.search.evidence import library_evidence, naming
 from gemdocs_hooks.search.wanted import Wanted
 from tests.support.user import write_files
-from training.logged_words import query_of
+from training.trials import query_of
 
 PAGE = "# {0}\n\nRun `npm install {0}`.\n\n## `DATABASE_URL`\n\n`DATABASE_URL` holds the tests.\n"
 
@@ -36,37 +36,29 @@ def test_whether_a_prompt_asks_does_not_depend_on_the_librarys_name(user, home):
 
 def test_a_name_that_an_unused_library_shares_with_other_code_must_be_asked_about(index):
     def doubt(prompt, has_its_name=False):
-        query = query_of(index, prompt)
-        return doubts.of_unused_library(query, query.signals, has_its_name)
+        return doubts.of_unused_library(query_of(index, prompt).signals, has_its_name)
 
     work = doubt("generate the schema from DATABASE_URL")
     assert work > doubt("what is DATABASE_URL for?") == doubt("KeyError: DATABASE_URL")
     assert doubt("what is DATABASE_URL for?") > doubt("set DATABASE_URL in prism", True)
 
 
-def test_steering_the_agent_is_doubted_more_than_a_question(index):
-    def doubt(prompt):
-        return doubts.of_everyday_talk(query_of(index, prompt))
-
-    assert doubt("ok now i want you to continue, make sure you don't change anything else") > 1
-    assert doubt("how do I stop it asking before each shell command?") < 0.5
-
-
-def test_a_question_to_a_library_is_never_taken_for_steering(index):
-    steering = "ok now i want you to continue, make sure you don't change anything else"
-    assert doubts.of_steering(query_of(index, steering)) > 0
-    assert doubts.of_steering(query_of(index, f"can you {steering}?")) == 0
-    assert doubts.of_steering(query_of(index, "skip the rows that another worker locked")) == 0
-
-
-def test_a_prompt_about_a_product_that_the_docs_never_mention_is_doubted(index):
-    def doubt(prompt):
-        query = query_of(index, prompt)
-        return doubts.of_other_products(Wanted(query, index.open(index.named(CLI_SOURCE)[0])))
-
-    assert doubt("Retry the request. Filter it by hostname") == 0
-    assert doubt("filter by hostname in wireshark") > doubt("filter by hostname in docker") > 0
-    assert doubt("filter by hostname in Zorblax") > doubt("filter by hostname in zorblax")
+@pytest.mark.parametrize(
+    ("prompt", "is_of_a_technology", "has_a_name"),
+    [
+        ("Retry the request. Filter it by hostname", False, False),
+        ("filter by hostname in wireshark", True, False),
+        ("filter by hostname in docker", False, False),
+        ("filter by hostname in Zorblax", False, True),
+        ("ZorblaxError: no such hostname", False, False),
+    ],
+)
+def test_a_product_that_the_docs_never_mention_is_noticed(
+    index, prompt, is_of_a_technology, has_a_name
+):
+    wanted = Wanted(query_of(index, prompt), index.open(index.named(CLI_SOURCE)[0]))
+    found = library_evidence(wanted, {"named": 0.0})
+    assert (found["foreign_technology"], found["foreign_name"]) == (is_of_a_technology, has_a_name)
 
 
 @pytest.mark.parametrize(

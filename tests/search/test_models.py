@@ -23,7 +23,7 @@ def verdict(index):
 def test_the_order_of_features_does_not_matter(index, verdict):
     models, signals = index.lexicon.models, verdict.signals
     backwards = dict(reversed(signals.items()))
-    assert models.evaluate("cli gate", backwards) == models.evaluate("cli gate", signals)
+    assert models.evaluate("cli forest", backwards) == models.evaluate("cli forest", signals)
     rows = [hit.features for hit in verdict.hits]
     turned = [dict(reversed(row.items())) for row in rows]
     assert models.evaluate_all("cli ranker", turned) == pytest.approx(
@@ -34,7 +34,7 @@ def test_the_order_of_features_does_not_matter(index, verdict):
 def test_a_feature_that_was_not_fitted_or_is_gone_is_refused(index, verdict):
     models = index.lexicon.models
     with pytest.raises(GemdocsError, match="always_zero"):
-        models.evaluate("cli gate", {"always_zero": 0.0} | verdict.signals)
+        models.evaluate("cli forest", {"always_zero": 0.0} | verdict.signals)
     del verdict.hits[0].features["pairs"]
     with pytest.raises(GemdocsError, match="pairs"):
         models.evaluate_all("cli ranker", [verdict.hits[0].features])
@@ -54,7 +54,7 @@ def test_the_stamp_follows_content_and_not_sizes_times_or_places(tmp_path, file)
 
 
 def test_no_held_out_prompt_stands_in_the_training_data():
-    cases = data.training_cases() + data.phrasings() + data.edits()
+    cases = data.written_cases() + data.phrasings() + data.edits()
     trained = {data.plain_prompt(case.prompt) for case in cases}
     for file in data.held_out_files():
         shared = trained.intersection(map(data.plain_prompt, data.prompts_in(file)))

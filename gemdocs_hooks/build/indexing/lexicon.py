@@ -8,27 +8,27 @@ from gemdocs_hooks.build import json_bytes
 from gemdocs_hooks.build.indexing.table_writer import write_table
 from gemdocs_hooks.core import keys
 from gemdocs_hooks.core.files import read_text
+from gemdocs_hooks.search.forest import encode_forest
 from gemdocs_hooks.search.lexicon import ENGLISH, TECHNOLOGY, encode_word
 from gemdocs_hooks.search.stems import stem
 from gemdocs_hooks.search.terms import terms
 from gemdocs_hooks.search.vectors import DIMENSIONS
 
 MOST_SYNONYMS = 5
-_NO_VOTES = "0\t0\t0\t0\t1"
+_NO_VOTES = "0\t0\t0\t1"
 
 
 def write_lexicon(path: str, data: Path) -> None:
     english = read_text(data / "model" / "english.txt").split()
     typed = read_text(data / "model" / "typed.txt").split()
     stems = {word: stem(word) for word in english + typed}
-    models = json_bytes.loads((data / "model" / "models.json").read_bytes())
     batches = [
         _words(data, {stems[word] for word in english}),
         [(keys.STEM + word, found.encode()) for word, found in stems.items()],
         _translations(data / "vocabulary" / "languages.tsv"),
         _synonyms(data / "vocabulary" / "synonyms.tsv"),
         _neighbours(data / "model" / "neighbours.tsv"),
-        [(keys.MODEL + name, json_bytes.dumps(model)) for name, model in models.items()],
+        _models(data / "model" / "models.json"),
     ]
     write_table(path, batches)
 
@@ -58,6 +58,13 @@ def _words(data: Path, english: set[str]) -> list[tuple[str, bytes]]:
 def _encoded(row: str, kinds: int) -> bytes:
     *votes, rarity = map(float, row.split("\t"))
     return encode_word(votes, rarity, kinds)
+
+
+def _models(file: Path) -> Iterator[tuple[str, bytes]]:
+    for name, model in json_bytes.loads(file.read_bytes()).items():
+        if "trees" in model:
+            yield keys.TREES + name, encode_forest(model.pop("trees"))
+        yield keys.MODEL + name, json_bytes.dumps(model)
 
 
 def _translations(file: Path) -> Iterator[tuple[str, bytes]]:
