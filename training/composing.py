@@ -7,6 +7,7 @@ from training.data import LOGS, Case
 NAMED_IN_PASSING, MENTIONS_PER_GUIDE = "named in passing", 12
 PASTED, SHARE_PASTED_ALONE = "pasted code", 0.25
 BURIED, LONG_PASTE = "buried in a paste", 500
+AMONG_WORK = "among other work"
 IN_PASSING = (
     "this is a {name} project. {prompt}",
     "we use {name} here, but leave that alone. {prompt}",
@@ -57,6 +58,13 @@ class Composer:
         parts = [self._chance.choice(self._pastes), case.prompt]
         self._chance.shuffle(parts)
         return Case("\n\n".join(parts), BURIED, source=case.source)
+
+    def among_work(self, case: Case) -> list[Case]:
+        """A paragraph about other work, with this prompt in it and without."""
+        parts = self._chance.sample(self._work, self._chance.randint(3, 6))
+        without = Case(". ".join(parts), AMONG_WORK)
+        parts.insert(self._chance.choice([0, -1, len(parts), len(parts)]), case.prompt)
+        return [Case(". ".join(parts), AMONG_WORK, source=case.source), without]
 
     def _brief(self, name: str) -> str:
         chance = self._chance

@@ -14,18 +14,15 @@ from gemdocs_hooks.search.index import Index
 from gemdocs_hooks.search.rank import PACKAGE_RANKER, ranker_name
 from gemdocs_hooks.search.verdict import network_name
 from training import corpus, data, forests, gates, networks, ranker, signals, trials
-from training.composing import NAMED_IN_PASSING
 from training.draft_models import DraftModels
 from training.points import choose_points
 from training.public_logs import FIT
 from training.report import report
+from training.row_weights import weight_of
 from training.signals import Row
 from training.trials import FOLDS, Trial, fold_of, query_of
-from training.word_examples import CONTRAST, STAND_IN, examples_of
+from training.word_examples import STAND_IN, examples_of
 from training.words import Words, fit_words, read_meanings
-
-LOGS_WEIGHTS = {"cli": 4.0, "library": 3.0}
-"""People's own prompts are few beside the written ones, and mislead a gate more."""
 
 
 def main() -> None:
@@ -98,7 +95,7 @@ def fit_gate(models: DraftModels, model: str, rows: list[Row]) -> None:
     examples = networks.Examples(
         inputs=np.array([[row.signals[name] for name in names] for row in rows], float),
         wanted=np.array([row.is_wanted or row.is_answered for row in rows]),
-        weights=np.array(list(map(_weight, rows))),
+        weights=np.array(list(map(weight_of, rows))),
     )
     network_names = np.array([network_name(model, row.footing) for row in rows])
     lesson = gates.Lesson(model, names, examples, network_names)
@@ -122,29 +119,6 @@ def fit_gate(models: DraftModels, model: str, rows: list[Row]) -> None:
 
 def _rounded(layers: networks.Layers) -> list[list[list[float]]]:
     return [layer.round(3).tolist() for layer in layers]
-
-
-def _weight(row: Row) -> float:
-    """Labelled cases are few, and are most like what the gate will meet."""
-    is_right = row.is_wanted or row.is_answered
-    if is_right and row.model == "library":
-        # Docs that miss the answer are little use, but where the library is meant they do no harm.
-        if row.is_answered or row.footing != "words":
-            return 4.5
-        return 1.5 if row.case.evidence else 3.0
-    if row.case.group == data.LOGS:
-        return LOGS_WEIGHTS[row.model]
-    if row.case.group == data.CHORES or row.case.group == NAMED_IN_PASSING:
-        return 3.0
-    if not _is_labelled_for(row):
-        return 0.6 if row.case.group == CONTRAST else 1.0
-    if is_right:
-        return 3.0
-    return 1.0 if row.case.source else 7.0  # another library of the stack is a smaller mistake
-
-
-def _is_labelled_for(row: Row) -> bool:
-    return row.case.group == row.setting or (row.model == "cli" and "." in row.case.group)
 
 
 def save(models: DraftModels, words: Words) -> None:

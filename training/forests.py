@@ -40,4 +40,4 @@ def _tree(nodes: np.ndarray, at: int) -> float | list:
 
 def _threshold(exact: float) -> float:
     """It may be a value that many prompts share, and those must stay at or below it."""
-    return round(float(exact) + 1e-4, 4)
+    return round(float(exact) + 1e-5, 5)

@@ -11,7 +11,7 @@ from training.word_examples import CONTRAST, NOT_THE_CLI
 
 LOWEST_POINT = -1.0
 # For each point, the share of each kind of prompt that may fire wrongly.
-_CLI_BUDGETS = {"cli point": {"ordinary": 0.015, "logged": 0.0055}}
+_CLI_BUDGETS = {"cli point": {"ordinary": 0.015, "logged": 0.0068}}
 _LIBRARY_BUDGETS = {
     "library point, named": {"a guide's own": 0.009, "a chore": 0.014},
     "library point, in play": {"a guide's own": 0.001, "logged": 0.0003},
@@ -19,9 +19,9 @@ _LIBRARY_BUDGETS = {
     "package point, named": {
         "a stack's own": 0.0065,
         "a chore": 0.014,
-        "logged, in a stack": 0.001,
+        "logged, in a stack": 0.0013,
     },
-    "package point, in play": {"a stack's own": 0.028, "logged, in a stack, after a read": 0.01},
+    "package point, in play": {"a stack's own": 0.032, "logged, in a stack, after a read": 0.01},
     "package point, words": {"ordinary, in a stack": 0.0015, "logged, in a stack": 0.0006},
 }
 BUDGETS = {"cli": _CLI_BUDGETS, "library": _LIBRARY_BUDGETS}

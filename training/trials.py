@@ -26,7 +26,7 @@ LOGS_PER_GUIDE, LOGS_PER_STACK = 0.035, 0.16
 BRIEFS_PER_GUIDE, BRIEFS_PER_STACK = 8, 80
 CHORES_PER_LIBRARY = 16
 PASTED_PER_GUIDE, PASTED_PER_STACK = 16, 50
-BURIED_FOR_THE_CLI, BURIED_PER_LIBRARY = 300, 3
+CLI_BURIED, CLI_AMONG_WORK, BURIED_PER_LIBRARY = 300, 500, 3
 _GROUPS = [*data.LIBRARIES, *data.STACKS]
 
 
@@ -60,9 +60,12 @@ def cli_trials(index: Index, cases: list[Case]) -> Iterator[Trial]:
     chance = random.Random(0)
     composer = Composer(cases, chance)
     questions = _questions_naming("gemini", CLI_SOURCE, cases)
-    for case in chance.sample(questions, BURIED_FOR_THE_CLI):
-        buried = _trial(composer.buried(case), index, CLI_SOURCE, CLI_SOURCE)
-        yield replace(buried, fold=fold_of(case))
+    plain = [case for case in cases if case.group in ("asks/plain", "asks/sentences")]
+    longer = [(case, composer.buried(case)) for case in chance.sample(questions, CLI_BURIED)]
+    for case in chance.sample(plain, CLI_AMONG_WORK):
+        longer += [(case, composed) for composed in composer.among_work(case)]
+    for case, composed in longer:
+        yield replace(_trial(composed, index, CLI_SOURCE, CLI_SOURCE), fold=fold_of(case))
 
 
 def _questions_naming(name: str, source: str, cases: list[Case]) -> list[Case]:
