@@ -11,7 +11,7 @@ from training.word_examples import CONTRAST, NOT_THE_CLI
 
 LOWEST_POINT = -1.0
 # For each point, the share of each kind of prompt that may fire wrongly.
-_CLI_BUDGETS = {"cli point": {"ordinary": 0.015, "logged": 0.0068}}
+_CLI_BUDGETS = {"cli point": {"ordinary": 0.015, "logged": 0.0055}}
 _LIBRARY_BUDGETS = {
     "library point, named": {"a guide's own": 0.009, "a chore": 0.014},
     "library point, in play": {"a guide's own": 0.001, "logged": 0.0003},

@@ -1,27 +1,34 @@
 """How much a gate's mistake on each row counts."""
 
 from training import data
-from training.composing import NAMED_IN_PASSING
+from training.composing import AMONG_WORK, NAMED_IN_PASSING
 from training.signals import Row
 from training.word_examples import CONTRAST
 
-LOGS_WEIGHTS = {"cli": 4.0, "library": 3.0}
+LOGS_WEIGHTS = {"cli": 10.0, "library": 3.0}
 """People's own prompts are few beside the written ones, and mislead a gate more."""
-WHOLE_SENTENCES = {
-    "asks/pasted": 2.0,
-    "asks/sentences": 2.2,
+MISSES_OF_THE_CLI = {
     "sentences.fit": 7.5,
     "gemini-cli.dev": 7.5,
+    "terse.fit": 4.2,
+    "own-words.dev": 4.2,
+    "asks/pasted": 2.0,
+    "asks/sentences": 1.3,
+    "asks/terse": 1.4,
 }
-"""To miss a whole, clear question about the CLI is worse than to miss a terse one."""
+"""By group. To miss a labelled, whole question is worst."""
+AMONG_WORK_WEIGHT = 0.2
+"""With more, people's long prompts fire on one sentence that matches by chance."""
 
 
 def weight_of(row: Row) -> float:
+    if row.case.group == AMONG_WORK:
+        return AMONG_WORK_WEIGHT
     if not (row.is_wanted or row.is_answered):
         return _of_a_false_fire(row)
     if row.model == "library":
         return _of_a_missed_library(row)
-    return WHOLE_SENTENCES.get(row.case.group, 3.0 if _is_labelled_for(row) else 1.0)
+    return MISSES_OF_THE_CLI.get(row.case.group, 3.0 if _is_labelled_for(row) else 1.0)
 
 
 def _of_a_missed_library(row: Row) -> float:

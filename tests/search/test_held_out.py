@@ -18,6 +18,7 @@ ANSWERS_TOLERANCE, FALSE_FIRES_TOLERANCE = 2, 1
 FLOORS = {
     "cases/gemini-cli.test.jsonl": (115, 1, 2200),
     "cases/own-words.test.jsonl": (40, 0, 2300),
+    "cases/threads.test.jsonl": (104, 0, 2200),
     "libraries/held-out/fastify.jsonl": (42, 0, 2500),
 }
 
