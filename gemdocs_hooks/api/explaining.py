@@ -92,20 +92,24 @@ def _explain(payload: dict[str, object]) -> Explanation:
         repairs = dict(found.query.reader.repairs)
         for verdict in found.verdicts:
             repairs |= verdict.wanted.query.reader.repairs
+        reasons = [_reason(verdict, found.verdicts[0], threshold) for verdict in found.verdicts]
         return Explanation(
             terms={term: round(weight, 2) for term, weight in found.query.weights.items()},
             repairs=repairs,
             threshold=threshold,
             verdicts=list(map(_source_verdict, found.verdicts)),
             context=context_text(need.remarks, found.extracts),
-            reasons=situation.reasons + list(filter(None, map(_reason, found.verdicts))),
+            reasons=situation.reasons + list(filter(None, reasons)),
         )
 
 
-def _reason(verdict: "Verdict") -> str:
-    if verdict.belongs:
-        return ""
-    return f"This project does not use {verdict.source.name}, and the prompt does not name it."
+def _reason(verdict: "Verdict", surest: "Verdict", threshold: float) -> str:
+    name = verdict.source.name
+    if not verdict.belongs:
+        return f"This project does not use {name}, and the prompt does not name it."
+    if verdict.confidence >= threshold and surest.shuts_out(verdict):
+        return f"The prompt names {surest.source.name}, so {name} stays silent."
+    return ""
 
 
 def _source_verdict(verdict: "Verdict") -> SourceVerdict:

@@ -1,7 +1,7 @@
 """Puts the passages of all sources that fire in one order, since they share one budget."""
 
 from gemdocs_hooks.search.rank import Hit
-from gemdocs_hooks.search.verdict import Verdict
+from gemdocs_hooks.search.verdict import Verdict, is_one_library
 
 RUNNER_UP_SHARE = 0.4
 OTHER_VERSION_SHARE = 0.4
@@ -15,17 +15,14 @@ def merged_hits(firing: list[Verdict]) -> list[Hit]:
     """`firing` has the surest source first."""
     hits = []
     for verdict in firing:
-        if share := _share(verdict, firing):
-            hits += [Hit(hit.source, hit.id, hit.card, hit.chance * share) for hit in verdict.hits]
+        share = _share(verdict, firing)
+        hits += [Hit(hit.source, hit.id, hit.card, hit.chance * share) for hit in verdict.hits]
     return sorted(hits, key=lambda hit: -hit.chance)
 
 
 def _share(verdict: Verdict, firing: list[Verdict]) -> float:
     first = firing[0]
-    is_same_library = _is_one_library(verdict.source.record, first.source.record)
-    # Once a surer source is named, the prompt is not about one that merely matches.
-    if first.is_named and not (verdict.is_named or is_same_library):
-        return 0.0
+    is_same_library = is_one_library(verdict.source.record, first.source.record)
     share = min(verdict.confidence / first.confidence, 1.0)
     is_named_alike = verdict.is_named and verdict.naming == first.naming
     if not (verdict is first or is_named_alike or is_same_library):
@@ -35,15 +32,10 @@ def _share(verdict: Verdict, firing: list[Verdict]) -> float:
     return share
 
 
-def _is_one_library(one: "SourceRecord", other: "SourceRecord") -> bool:
-    """As an installed package is with a guide that was added for it."""
-    return not set(one["packages"]).isdisjoint(other["packages"])
-
-
 def _yields_to_installed(record: "SourceRecord", firing: list[Verdict]) -> bool:
     """Where both answer, the installed package's own text goes before another version's."""
     others = [verdict.source.record for verdict in firing]
     installed = [other for other in others if other["standing"] == "installed"]
     if record["standing"] == "installed":
         return False
-    return any(_is_one_library(record, i) and record["release"] != i["version"] for i in installed)
+    return any(is_one_library(record, i) and record["release"] != i["version"] for i in installed)

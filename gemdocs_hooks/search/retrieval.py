@@ -105,11 +105,17 @@ class _Retriever:
         given = [self._given_verdict(source, routed) for source in self.given]
         promising = sorted(filter(self._is_promising, routed), key=lambda v: -v.promise)
         eligible = [*filter(self._is_promising, given), *promising[:MOST_SEARCHED]]
-        for verdict in given + routed if self.is_thorough else eligible:
-            verdict.search(self.index.muted_pages(verdict.source))
-        for verdict in eligible:
-            verdict.fires = bool(verdict.hits) and self._is_sure(verdict)
+        for verdict in given + routed if self.is_thorough else ():
+            self._search(verdict)
+        for verdict in sorted(eligible, key=lambda verdict: not verdict.is_named):
+            if not any(other.shuts_out(verdict) for other in eligible):
+                self._search(verdict)
+                verdict.fires = bool(verdict.hits) and self._is_sure(verdict)
         return sorted(given + routed, key=lambda v: (-v.fires, -v.naming, -v.confidence))
+
+    def _search(self, verdict: Verdict) -> None:
+        if not verdict.hits:
+            verdict.search(self.index.muted_pages(verdict.source))
 
     def _given_verdict(self, source: Segments, rivals: list[Verdict]) -> Verdict:
         """The project's meaning of a word wins: beside Typer, "the CLI" is not Gemini CLI.

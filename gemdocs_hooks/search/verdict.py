@@ -16,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
+    from gemdocs_hooks.core.records import SourceRecord
     from gemdocs_hooks.search.rank import Hit
 
 
@@ -65,6 +66,12 @@ class Verdict:
         kind = "package" if self.standing == "installed" else self._model
         return f"{kind} point, {self.footing}"
 
+    def shuts_out(self, other: "Verdict") -> bool:
+        """Once a named source fires, the prompt is not about one that merely matches."""
+        if not (self.fires and self.is_named) or other.is_named:
+            return False
+        return not is_one_library(self.source.record, other.source.record)
+
     def search(self, muted_pages: set[int]) -> None:
         from gemdocs_hooks.search.rank import rank
 
@@ -91,6 +98,11 @@ class Verdict:
         if self.standing == "library":
             doubt += doubts.of_unused_library(self.signals, self.signals["named"] >= UNMISTAKABLE)
         return doubt
+
+
+def is_one_library(one: "SourceRecord", other: "SourceRecord") -> bool:
+    """As an installed package is with a guide that was added for it."""
+    return not set(one["packages"]).isdisjoint(other["packages"])
 
 
 def network_name(model: str, footing: str) -> str:

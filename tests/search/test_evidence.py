@@ -34,6 +34,18 @@ def test_whether_a_prompt_asks_does_not_depend_on_the_librarys_name(user, home):
     assert asks.pop() > 0 > chores.pop()
 
 
+def test_a_named_source_shuts_out_one_that_merely_matches(user, home):
+    names = ("quuxle", "zorblax")
+    write_files(user.project, {"package.json": json.dumps({"dependencies": dict.fromkeys(names)})})
+    for name in names:
+        page = f"# {name}\n\nRun `npm install {name}`.\n\n## Retries\n\nUploads are retried.\n"
+        api.add_source(name, write_files(home / name, {"README.md": page}))
+    api.set_config("threshold", 0)
+    found = api.why("how do I make zorblax retry a failed upload?")
+    assert [verdict.source for verdict in found.verdicts if verdict.fires] == ["zorblax"]
+    assert "The prompt names zorblax, so quuxle stays silent." in found.reasons
+
+
 def test_a_name_that_an_unused_library_shares_with_other_code_must_be_asked_about(index):
     def doubt(prompt, has_its_name=False):
         return doubts.of_unused_library(query_of(index, prompt).signals, has_its_name)
