@@ -17,7 +17,8 @@ _ENDS_OF_AN_ERROR = ("Error", "Exception", "Warning")
 # "react" is also a verb, but seldom in a prompt. "next" and "requests" mostly are plain words.
 _TECHNOLOGY_THAT_IS_A_WORD, _PLAIN_WORD = 0.8, 0.6
 _JARGON = 0.1
-_SELDOM_TYPED = 0.95
+_SELDOM_TYPED = 0.97
+"""Rarer than this, a word stands in at most one of training's ordinary prompts."""
 _AFTER_A_NAME = ("sdk", "librari", "lib", "crate")
 _PLACES_OF_A_NAME = {"in", "with", "using", "does", "can"}
 _BEFORE_A_NAME = _PLACES_OF_A_NAME | {"for", "of", "from", "under", "my", "our", "is", "a", "use"}

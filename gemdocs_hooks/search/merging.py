@@ -5,6 +5,8 @@ from gemdocs_hooks.search.verdict import Verdict, is_one_library
 
 RUNNER_UP_SHARE = 0.4
 OTHER_VERSION_SHARE = 0.4
+LEAST_OF_THE_SUREST = 0.005
+"""With a low threshold, sources fire that are far less likely than the first."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +17,9 @@ def merged_hits(firing: list[Verdict]) -> list[Hit]:
     """`firing` has the surest source first."""
     hits = []
     for verdict in firing:
-        share = _share(verdict, firing)
-        hits += [Hit(hit.source, hit.id, hit.card, hit.chance * share) for hit in verdict.hits]
+        if verdict.confidence >= LEAST_OF_THE_SUREST * firing[0].confidence:
+            share = _share(verdict, firing)
+            hits += [Hit(hit.source, hit.id, hit.card, hit.chance * share) for hit in verdict.hits]
     return sorted(hits, key=lambda hit: -hit.chance)
 
 

@@ -35,10 +35,8 @@ def test_whether_a_prompt_asks_does_not_depend_on_the_librarys_name(user, home):
 
 
 def test_a_named_source_shuts_out_one_that_merely_matches(user, home):
-    names = ("quuxle", "zorblax")
-    write_files(user.project, {"package.json": json.dumps({"dependencies": dict.fromkeys(names)})})
-    for name in names:
-        page = f"# {name}\n\nRun `npm install {name}`.\n\n## Retries\n\nUploads are retried.\n"
+    for name in ("quuxle", "zorblax"):
+        page = f"# {name}\n\n## Retries\n\nA failed upload is retried.\n"
         api.add_source(name, write_files(home / name, {"README.md": page}))
     api.set_config("threshold", 0)
     found = api.why("how do I make zorblax retry a failed upload?")
